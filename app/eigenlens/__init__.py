@@ -1,0 +1,1 @@
+"""The Eigenlens application: its window and its command line."""

@@ -1,0 +1,3 @@
+from eigenlens.cli.main import main
+
+raise SystemExit(main())

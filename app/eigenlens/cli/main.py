@@ -1,0 +1,83 @@
+"""The `eigenlens` command: opens the window, or hands over to one of the commands."""
+
+import argparse
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from eigenlens.cli import commands
+from eigenlens_engine.errors import EigenlensError, SettingsError
+from eigenlens_engine.version import __version__
+
+REFUSED = 2
+INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SettingsError(f"{message}. See “{self.prog} --help”.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        # A console that cannot show a column's name must not cost the user the result.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return _run_command(words[0], words[1:]) if words and words[0] in _command_names() else _open_window(words)
+    except EigenlensError as error:
+        print(f"eigenlens: {error}", file=sys.stderr)
+    except MemoryError:
+        print("eigenlens: There is not enough memory for this. Use fewer rows or columns.", file=sys.stderr)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted. Python flushes once more on exit, so give it somewhere to go.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return REFUSED
+
+
+def _command_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+
+def _run_command(name: str, words: list[str]) -> int:
+    module = importlib.import_module(f"{commands.__name__}.{name}")
+    parser = _Parser(prog=f"eigenlens {name}", description=module.__doc__, allow_abbrev=False)
+    module.COMMAND.add_arguments(parser)
+    module.COMMAND.execute(parser.parse_args(words))
+    return 0
+
+
+def _command_list() -> str:
+    summaries = {
+        name: importlib.import_module(f"{commands.__name__}.{name}").__doc__ or "" for name in _command_names()
+    }
+    lines = [f"  {name:<12}{summary.splitlines()[0]}" for name, summary in summaries.items()]
+    return "\n".join(["commands (each has its own --help):", *lines])
+
+
+def _open_window(words: list[str]) -> int:
+    parser = _Parser(
+        prog="eigenlens",
+        usage="eigenlens [PATH ...]\n       eigenlens COMMAND ...",
+        description="Open the Eigenlens window, or run one of the commands below without it.",
+        epilog=_command_list() if {"-h", "--help"} & set(words) else None,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="data or a project to open")
+    parser.add_argument("--version", action="version", version=f"eigenlens {__version__}")
+    paths = parser.parse_args(words).paths
+    if len(paths) > 1 and not paths[0].exists():
+        parser.error(f"“{paths[0]}” is neither a file nor one of the commands {', '.join(_command_names())}")
+    from eigenlens.launch import launch
+
+    return launch(paths)

@@ -1,0 +1,7 @@
+"""Eigenlens for programs. `__all__` is the public API; every other name and module is private."""
+
+from eigenlens_engine.errors import EigenlensError
+from eigenlens_engine.projection.api import pca
+from eigenlens_engine.version import __version__
+
+__all__ = ["EigenlensError", "__version__", "pca"]

@@ -1,0 +1,122 @@
+"""The store of stage results: safe across threads, and bounded in bytes."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from eigenlens_engine.notices import Notice
+from eigenlens_engine.progress import Progress
+from eigenlens_engine.recipe import Recipe
+
+Value = TypeVar("Value", covariant=True)
+Reads = dict[Callable[[Recipe], object], object]
+
+BUDGET_BYTES = 2 * 2**30  # beside the open data itself
+MOST_ENTRIES = 256
+_SAMPLED_ITEMS = 64
+_OBJECT_BYTES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome(Generic[Value]):
+    value: Value
+    notices: tuple[Notice, ...]
+    reads: Reads
+
+    def holds_for(self, recipe: Recipe) -> bool:
+        """Whether that recipe would give this same outcome."""
+        # In the order of reading: a later part may only make sense once the earlier ones are known to match.
+        return all((now := part(recipe)) is then or now == then for part, then in self.reads.items())
+
+
+@dataclass(frozen=True, eq=False)
+class _Entry:
+    key: object
+    outcome: Outcome[Any]
+    sizes: dict[int, int]  # by object id, so that an array which several results share counts once
+
+
+class StageCache:
+    def __init__(self, budget_bytes: int = BUDGET_BYTES) -> None:
+        self._budget = budget_bytes
+        self._entries: OrderedDict[_Entry, None] = OrderedDict()  # least recently used first
+        self._pinned: dict[object, _Entry] = {}
+        self._guard = threading.RLock()
+        self._computing: WeakValueDictionary[object, threading.Semaphore] = WeakValueDictionary()
+
+    @property
+    def n_bytes(self) -> int:
+        with self._guard:
+            return _bytes_of(self._entries)
+
+    def fetch(
+        self, key: object, recipe: Recipe, compute: Callable[[], Outcome[Value]], progress: Progress, pinned: bool
+    ) -> Outcome[Value]:
+        """The outcome for this recipe. A thread that finds another at the same stage waits and shares its work."""
+        if found := self._find(key, recipe, pinned):
+            return found
+        with self._guard:
+            turn = self._computing.setdefault(key, threading.Semaphore())
+        while not turn.acquire(timeout=0.05):
+            progress(None, "")
+        try:
+            if found := self._find(key, recipe, pinned):
+                return found
+            outcome = compute()
+            self._store(_Entry(key, outcome, _sizes(outcome.value)), pinned)
+            return outcome
+        finally:
+            turn.release()
+
+    def _find(self, key: object, recipe: Recipe, pinned: bool) -> Outcome[Any] | None:
+        with self._guard:
+            for entry in reversed(self._entries):
+                if entry.key == key and entry.outcome.holds_for(recipe):
+                    self._use(entry, pinned)
+                    return entry.outcome
+        return None
+
+    def _use(self, entry: _Entry, pinned: bool) -> None:
+        self._entries[entry] = None
+        self._entries.move_to_end(entry)
+        if pinned:
+            self._pinned[entry.key] = entry
+
+    def _store(self, entry: _Entry, pinned: bool) -> None:
+        with self._guard:
+            self._use(entry, pinned)
+            kept = set(self._pinned.values())
+            for oldest in [other for other in self._entries if other not in kept]:
+                if len(self._entries) <= MOST_ENTRIES and self.n_bytes <= self._budget + _bytes_of(kept):
+                    break
+                del self._entries[oldest]
+
+
+def _bytes_of(entries: Iterable[_Entry]) -> int:
+    return sum({key: size for entry in entries for key, size in entry.sizes.items()}.values())
+
+
+def _sizes(value: object) -> dict[int, int]:
+    """The bytes behind a result. A long sequence is estimated from its first items."""
+    if isinstance(value, np.ndarray):
+        owner = value.base if isinstance(value.base, np.ndarray) else value
+        return {id(owner): owner.nbytes}
+    if isinstance(value, str | bytes):
+        return {id(value): len(value) + _OBJECT_BYTES}
+    if is_dataclass(value):
+        parts = [getattr(value, field.name) for field in fields(value)]
+    elif isinstance(value, dict):
+        parts = list(value.values())
+    elif isinstance(value, tuple | list):
+        parts = list(value[: _SAMPLED_ITEMS + 1])
+    else:
+        return {}
+    sizes = {key: size for part in parts[:_SAMPLED_ITEMS] for key, size in _sizes(part).items()}
+    if isinstance(value, tuple | list | dict) and len(value) > _SAMPLED_ITEMS:
+        return {id(value): (sum(sizes.values()) // _SAMPLED_ITEMS + _OBJECT_BYTES) * len(value)}
+    return sizes

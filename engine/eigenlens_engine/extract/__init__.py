@@ -1,0 +1,1 @@
+"""New features from columns, texts and camera events."""

@@ -1,0 +1,9 @@
+"""A column computed from other columns."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class DerivedColumn:
+    name: str
+    formula: str

@@ -1,0 +1,1 @@
+"""Eigenfaces: reconstructing and recognising aligned images."""

@@ -1,0 +1,35 @@
+"""What a result has to say for itself: everything dropped, filled in, retyped or guessed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A one-click remedy: recipe paths and the values to give them."""
+
+    label: str
+    changes: tuple[tuple[str, object], ...]
+
+
+@dataclass(frozen=True)
+class Notice:
+    code: str  # a stable name, such as "constant-columns", for code and tests to find it by
+    text: str
+    level: Literal["info", "warning"] = "info"
+    fix: Fix | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """'1 row', '1,200 rows'."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    """'a, b, c and 12 more'."""
+    shown = ", ".join(names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

@@ -1,0 +1,1 @@
+"""From a dataset to the finite matrix that the methods work on."""

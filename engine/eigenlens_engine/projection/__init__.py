@@ -1,0 +1,1 @@
+"""Principal components and Fisher's discriminant."""

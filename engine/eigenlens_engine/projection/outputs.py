@@ -1,0 +1,56 @@
+"""PCA's results as tables and in words."""
+
+import numpy as np
+
+from eigenlens_engine.export.tables import ResultTable, row_columns
+from eigenlens_engine.notices import counted
+from eigenlens_engine.projection.pca import PcaModel
+from eigenlens_engine.projection.stages import kept_scores, pca_fit, pca_input, pca_kept
+from eigenlens_engine.stages import Run
+
+
+def component_names(count: int) -> list[str]:
+    return [f"PC{number}" for number in range(1, count + 1)]
+
+
+def component_title(model: PcaModel, position: int) -> str:
+    return f"PC{position + 1} ({model.explained_variance_ratio[position]:.1%})"
+
+
+def variance_sentence(kept: PcaModel) -> str:
+    count, shares = kept.n_components, kept.explained_variance_ratio
+    sentence = (
+        f"{counted(count, 'component')} {'carries' if count == 1 else 'carry'} {shares.sum():.1%} "
+        f"of the variance of {counted(len(kept.mean), 'feature')}"
+    )
+    return f"{sentence}; the first two carry {shares[:2].sum():.1%}." if count > 2 else f"{sentence}."
+
+
+def variance_table(run: Run) -> ResultTable:
+    fit = pca_fit(run)
+    shares = fit.explained_variance_ratio
+    return ResultTable(
+        "Variance",
+        [
+            ("component", component_names(fit.n_components)),
+            ("variance", fit.explained_variance),
+            ("share", shares),
+            ("cumulative share", np.cumsum(shares)),
+        ],
+    )
+
+
+def scores_table(run: Run) -> ResultTable:
+    scores = kept_scores(run)
+    named = zip(component_names(scores.shape[1]), scores.T, strict=True)
+    return ResultTable("Scores", [*row_columns(pca_input(run).data), *named])
+
+
+def loadings_table(run: Run) -> ResultTable:
+    kept = pca_kept(run)
+    named = zip(component_names(kept.n_components), kept.components, strict=True)
+    return ResultTable("Loadings", [("feature", pca_input(run).features), *named])
+
+
+def tables(run: Run) -> list[ResultTable]:
+    return [variance_table(run), scores_table(run), loadings_table(run)]

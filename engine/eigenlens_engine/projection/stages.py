@@ -1,0 +1,91 @@
+"""The stages of PCA: one fit, which every choice of how many components to keep only slices."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats
+from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.errors import SettingsError
+from eigenlens_engine.notices import Fix, Notice, counted, listed
+from eigenlens_engine.prepare.stages import prepared
+from eigenlens_engine.projection.pca import PcaModel, fit_pca
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.stages import Run, stage
+
+_FIRST_DEPTH = 50
+_ALL_FEATURES = Fix("Use all features", (("pca.features", ()),))
+
+
+@dataclass(frozen=True, eq=False)
+class PcaInput:
+    data: Dataset  # the same rows as `values`
+    values: Floats
+    features: tuple[str, ...]
+    units: tuple[str, ...]
+
+
+@stage
+def pca_input(run: Run) -> PcaInput:
+    """The prepared features, or those of them that were carried over from feature selection."""
+    table = prepared(run)
+    wanted = run.read(lambda recipe: recipe.pca.features)
+    places = {name: place for place, name in enumerate(table.features)} if wanted else {}
+    kept = [places[name] for name in wanted if name in places]
+    if gone := [name for name in wanted if name not in places]:
+        text = f"{counted(len(gone), 'chosen feature')} no longer among the features: {listed(gone)}."
+        run.note(Notice("features-gone", text if kept else f"{text} All features are used.", "warning", _ALL_FEATURES))
+    if not kept:
+        return PcaInput(table.data, table.values, table.features, table.units)
+    names = tuple(table.features[place] for place in kept)
+    text = f"Using {len(kept):,} of {counted(len(table.features), 'feature')}: {listed(names)}."
+    run.note(Notice("feature-subset", text, fix=_ALL_FEATURES))
+    return PcaInput(table.data, table.values[:, kept], names, tuple(table.units[place] for place in kept))
+
+
+def _depth(recipe: Recipe, most: int) -> int:
+    """How many components to fit. It doubles, so that raising the count seldom means a new fit."""
+    if recipe.pca.n_components == "all":
+        return most
+    depth = _FIRST_DEPTH
+    while depth < max(recipe.pca.n_components or 0, recipe.pca_view.x, recipe.pca_view.y):
+        depth *= 2
+    return min(depth, most)
+
+
+@stage
+def pca_fit(run: Run) -> PcaModel:
+    """More components than are kept, for the scree plot and for the axes that the user may pick."""
+    values = pca_input(run).values
+    most = min(len(values) - 1, values.shape[1])
+    count = run.read(lambda recipe: _depth(recipe, most))
+    return fit_pca(values, count, run.read(lambda recipe: recipe.pca.scale), run.progress)
+
+
+@stage
+def pca_kept(run: Run) -> PcaModel:
+    """The components that are kept."""
+    fit = pca_fit(run)
+    asked = run.read(lambda recipe: recipe.pca.n_components)
+    if asked == "all":
+        return fit
+    if asked is None:
+        target = run.read(lambda recipe: recipe.pca.variance_target)
+        reaching = int(np.searchsorted(np.cumsum(fit.explained_variance_ratio), target - 1e-12)) + 1
+        return fit.first(max(reaching, 2))
+    if asked < 1:
+        raise SettingsError(f"Keep at least one component, not {asked}.")
+    if asked > fit.most_components:
+        text = f"This data has only {counted(fit.most_components, 'component')}; {asked:,} were asked for."
+        run.note(Notice("fewer-components", text))
+    return fit.first(asked)
+
+
+@stage
+def pca_scores(run: Run, which: tuple[int, ...]) -> Floats:
+    """Every row's scores on the fitted components at these positions."""
+    return pca_fit(run).transform(pca_input(run).values, list(which), run.progress)
+
+
+def kept_scores(run: Run) -> Floats:
+    return pca_scores(run, tuple(range(pca_kept(run).n_components)))

@@ -1,0 +1,64 @@
+"""The recipe: everything about an analysis, as one frozen value.
+
+Its parts hold only strings, numbers, booleans, None, tuples and other such parts, so that recipes compare by value
+and can be written as JSON.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from eigenlens_engine.dataset import Role
+from eigenlens_engine.dimension.settings import DimensionSettings
+from eigenlens_engine.extract.camera.settings import CameraSettings
+from eigenlens_engine.extract.derived.settings import DerivedColumn
+from eigenlens_engine.extract.text.settings import TextSettings
+from eigenlens_engine.faces.settings import FaceSettings
+from eigenlens_engine.prepare.settings import Preparation
+from eigenlens_engine.projection.settings import LdaSettings, PcaSettings, PcaView
+from eigenlens_engine.selection.settings import SelectionSettings
+from eigenlens_engine.source import Source
+
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    source: Source | None = None
+    text: TextSettings = field(default_factory=TextSettings)
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    derived: tuple[DerivedColumn, ...] = ()
+    roles: tuple[tuple[str, Role], ...] = ()  # the user's choices, by column name, over the guessed roles
+    excluded_rows: tuple[int, ...] = ()  # row ids, ascending
+    preparation: Preparation = field(default_factory=Preparation)
+    pca: PcaSettings = field(default_factory=PcaSettings)
+    pca_view: PcaView = field(default_factory=PcaView)
+    lda: LdaSettings = field(default_factory=LdaSettings)
+    selection: SelectionSettings = field(default_factory=SelectionSettings)
+    faces: FaceSettings = field(default_factory=FaceSettings)
+    dimension: DimensionSettings = field(default_factory=DimensionSettings)
+
+    def get(self, path: str) -> Any:
+        """The value at a dotted path, such as "pca.scale"."""
+        return attrgetter(path)(self)
+
+    def changed(self, changes: Mapping[str, object]) -> "Recipe":
+        """A copy with new values at these dotted paths."""
+        recipe = self
+        for path, value in changes.items():
+            recipe = _replaced(recipe, path, value)
+        return recipe
+
+    def roles_with(self, roles: Mapping[str, Role]) -> tuple[tuple[str, Role], ...]:
+        """`roles` after further choices. There is one target, so an earlier one becomes an annotation."""
+        earlier: dict[str, Role] = dict(self.roles)
+        if "target" in roles.values():
+            earlier = {name: "annotation" if role == "target" else role for name, role in earlier.items()}
+        return tuple({**earlier, **roles}.items())
+
+
+def _replaced(part: Part, path: str, value: object) -> Part:
+    name, _, rest = path.partition(".")
+    new = _replaced(getattr(part, name), rest, value) if rest else value
+    return replace(part, **{name: new})  # type: ignore[type-var]

@@ -1,0 +1,1 @@
+"""Choosing features, and scoring the choice honestly."""

@@ -1,0 +1,79 @@
+"""Stages: pure functions of a recipe, cached on the parts of it that they read.
+
+    @stage
+    def pca_model(run: Run) -> PcaModel:
+        table = prepared(run)                              # another stage
+        scale = run.read(lambda recipe: recipe.pca.scale)  # a setting
+        return fit_model(table.values, scale=scale, progress=run.progress)
+
+A stage sees the recipe only through `run.read`, so what it depends on is recorded as it runs and cannot be misdeclared.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+
+from eigenlens_engine.cache import Outcome, Reads, StageCache
+from eigenlens_engine.notices import Notice
+from eigenlens_engine.progress import Progress, silent
+from eigenlens_engine.recipe import Recipe
+
+Value = TypeVar("Value")
+Arguments = ParamSpec("Arguments")
+
+
+class Run:
+    """One stage's view of the recipe. It gathers what the stage reads, and the notices on the way."""
+
+    def __init__(self, recipe: Recipe, cache: StageCache | None = None, progress: Progress = silent) -> None:
+        self._recipe = recipe
+        self._cache = StageCache() if cache is None else cache
+        self._reads: Reads = {}
+        self._notices: dict[Notice, None] = {}
+        self.progress = progress
+
+    def read(self, part: Callable[[Recipe], Value]) -> Value:
+        """A part of the recipe. The stage runs again when, and only when, such a part changes."""
+        self._reads[part] = value = part(self._recipe)
+        return value
+
+    def note(self, *notices: Notice) -> None:
+        self._notices.update(dict.fromkeys(notices))
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """Those of every stage that has been called with this run, and of the stages behind them."""
+        return tuple(self._notices)
+
+    def outcome(self, function: "Callable[[Run], Value]") -> Outcome[Value]:
+        """Call `function`, uncached, and keep what it read and noted apart from this run."""
+        inner = Run(self._recipe, self._cache, self.progress)
+        value = function(inner)
+        inner.note(*getattr(value, "notices", ()))
+        return Outcome(value, inner.notices, inner._reads)
+
+    def _cached(self, key: object, function: "Callable[[Run], Value]", pinned: bool) -> Value:
+        outcome = self._cache.fetch(key, self._recipe, lambda: self.outcome(function), self.progress, pinned)
+        self._reads.update(outcome.reads)
+        self.note(*outcome.notices)
+        return outcome.value
+
+
+def stage(
+    function: Callable[Concatenate[Run, Arguments], Value], *, pinned: bool = False
+) -> Callable[Concatenate[Run, Arguments], Value]:
+    """Cache a function of a run and of hashable arguments. Its result's `notices`, if any, join the run's."""
+
+    @wraps(function)
+    def cached(run: Run, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+        key = (function, args, tuple(kwargs.items()))
+        return run._cached(key, lambda inner: function(inner, *args, **kwargs), pinned)
+
+    return cached
+
+
+def source_stage(
+    function: Callable[Concatenate[Run, Arguments], Value],
+) -> Callable[Concatenate[Run, Arguments], Value]:
+    """A stage that reads the user's files. Its latest result stays cached, however large it is."""
+    return stage(function, pinned=True)

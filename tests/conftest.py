@@ -1,0 +1,15 @@
+import os
+
+import pytest
+
+from support.shared import SHARED
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public data sets and reference results, which is not part of the project."""
+    if not SHARED.is_dir():
+        pytest.skip("the public test data is not in ../shared/data")
+    return SHARED

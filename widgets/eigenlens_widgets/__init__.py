@@ -1,0 +1,1 @@
+"""The parts of the window: session, controls, plots and panels."""
