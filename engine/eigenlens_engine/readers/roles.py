@@ -1,0 +1,235 @@
+"""What each column is probably for. A numeric column leaves the features only with a notice."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats
+from eigenlens_engine.dataset import Column, Dataset, Role
+from eigenlens_engine.notices import Fix, Notice, counted, listed
+
+_MOST_CODES = 12
+_MOST_CLASSES = 60
+_MOST_CODED_COLUMNS = 4  # more, and small whole numbers are simply how this table measures
+_FEWEST_RUNNING = 8  # fewer rows count up by chance
+_FEWEST_WAVELENGTHS = 20
+_PROBED_ROWS = 128
+
+
+def _named(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_TARGET = _named(r"(.*[ _.])?(class|classe|klasse|clase|label|target)([ _.]?(id|code|name|label))?")
+_GROUP = _named(
+    r"(.*[ _.])?(group|groupe|gruppe|grupo|species|cultivar|variety|diagnosis|outcome|category|type|treatment"
+    r"|condition|phenotype|genotype|subtype|cluster|status)([ _.]?(id|code|name|no))?"
+)
+_DESIGN = _named(r"(.*[ _.])?(batch|replicate|rep|block|plate|site|sex|gender|fold)([ _.]?(id|code|no))?")
+_IDENTIFIER = _named(
+    r"(.*[ _.])?id|(?-i:.*[a-z]I[Dd])|id[ _.].*|#|(?-i:No|no)\.?|n[r°º]\.?|index|idx|obs|observation|unnamed: ?0"
+    r"|(sample|subject|patient|specimen|case|row|run|record|serial)[ _.]?(id|no\.?|nr\.?|number|names?|#)?"
+)
+_YEAR = _named(r"(.*[ _.])?(year|yr|année|annee|jahr|año)|#?yy(yy)?")
+_DATE_PART = _named(r"month|day|hour|minute|mm|mo|dd|hh|mn")
+_WAVELENGTH = _named(r"(x|nir\.?)?\d*[.,]?\d+ ?(nm|cm-1|cm⁻¹|ppm|hz|ev)|\d*[.,]?\d+")
+
+
+def with_guessed_roles(data: Dataset, unnamed: Sequence[str] = ()) -> Dataset:
+    """`unnamed` are the columns that had no name in the file. Roles with a reason already are left alone."""
+    guess = _Guess(data, frozenset(unnamed))
+    guess.empty_columns()
+    guess.identifiers()
+    guess.calendar()
+    guess.named_classes()
+    guess.text_target()
+    guess.beside_spectrum()
+    guess.class_codes()
+    return replace(data, columns=tuple(guess.columns.values()), notices=(*data.notices, *guess.notices))
+
+
+class _Guess:
+    def __init__(self, data: Dataset, unnamed: frozenset[str]) -> None:
+        self.data = data
+        self.unnamed = unnamed
+        self.notices: list[Notice] = []
+        self.columns = {
+            column.name: column if column.kind == "number" or column.why else replace(column, role="annotation")
+            for column in data.columns
+        }
+        # A few rows rule out most columns at once, so that only the rest are looked at in full.
+        probe = np.sort(data.numbers[:: max(data.n_samples // _PROBED_ROWS, 1)], axis=0)
+        self.is_blank = np.isnan(probe).all(axis=0)
+        self.is_whole = (np.isnan(probe) | (probe == np.round(probe))).all(axis=0) & ~self.is_blank
+        steps = (probe[1:] > probe[:-1]).sum(axis=0)
+        self.has_few_values = steps < _MOST_CODES
+        self.has_no_repeats = steps == len(probe) - 1
+
+    @property
+    def features(self) -> list[Column]:
+        return [column for column in self.columns.values() if column.role == "feature"]
+
+    @property
+    def has_target(self) -> bool:
+        return any(column.role == "target" for column in self.columns.values())
+
+    def empty_columns(self) -> None:
+        blank = [column for column in self.features if self.is_blank[column.slot]]
+        empty = [column for column in blank if np.isnan(self.data.values(column)).all()]
+        for column in empty:
+            self._give(column, "ignored", "it holds no number")
+        if empty:
+            text = f"{counted(len(empty), 'column')} without a single number left out: {listed(_names(empty))}."
+            self.notices.append(Notice("empty-columns", text))
+
+    def identifiers(self) -> None:
+        texts = [column for column in self.columns.values() if column.kind == "text" and not column.why]
+        for column in texts:
+            is_distinct = len(column.labels) >= 0.9 * self.data.n_samples
+            if _IDENTIFIER.fullmatch(column.name) or (is_distinct and column is texts[0]):
+                self._give(column, "id", "it names the rows")
+        first = self.data.columns[0].name
+        counting = []
+        for column in self._whole_features():
+            if _IDENTIFIER.fullmatch(column.name) and not _GROUP.fullmatch(column.name):
+                if not _TARGET.fullmatch(column.name) and not _DESIGN.fullmatch(column.name):
+                    self._take_out([column], "id", "is named like an identifier")
+            elif self.has_no_repeats[column.slot]:
+                counting.append(column)
+        is_usual = len(counting) > _MOST_CODED_COLUMNS
+        for column in counting[:1] if is_usual else counting:
+            values = self.data.values(column)
+            is_first = column.name == first
+            if len(values) < _FEWEST_RUNNING:
+                if is_first and values[0] in (0, 1) and _counts_up(values) and len(values) > 2:
+                    self._doubt([column], "id", "may be a running number")
+            elif _counts_up(values) or (is_first and _counts_up(np.sort(values))):
+                self._take_out([column], "id", "is a running number")
+            elif _counts_up(np.sort(values)) or (is_first and np.all(values[1:] > values[:-1])):
+                self._doubt([column], "id", "may be a running number")
+
+    def calendar(self) -> None:
+        whole = self._whole_features()
+        years = [column for column in whole if _YEAR.fullmatch(column.name) and self._lies_in(column, 1700, 2200)]
+        if years:
+            parts = [column for column in whole if _DATE_PART.fullmatch(column.name) and self._lies_in(column, 0, 366)]
+            self._take_out(years + parts, "annotation", "tell the date" if years[1:] + parts else "tells the date")
+
+    def named_classes(self) -> None:
+        for pattern in (_TARGET, _GROUP, _DESIGN):
+            for column in [column for column in self.columns.values() if pattern.fullmatch(column.name)]:
+                role: Role = "annotation" if pattern is _DESIGN or self.has_target else "target"
+                if column.kind != "number" and not column.why and self._could_be_target(column):
+                    self._give(column, role, "its name suggests classes" if role == "target" else "")
+                elif column.role == "feature" and self._codes(column, _MOST_CLASSES):
+                    self._take_out([column], role, f"holds class codes ({self._codes(column, _MOST_CLASSES)})", True)
+                elif column.role == "feature" and column.name.casefold() in ("target", "class", "label"):
+                    self._take_out([column], role, "is named like a target")
+
+    def text_target(self) -> None:
+        classes = [column for column in self.columns.values() if column.kind == "category" and not column.why]
+        classes = [column for column in classes if self._could_be_target(column)]
+        if classes and not self.has_target:
+            is_last = classes[-1].name == self.data.columns[-1].name
+            self._give(classes[-1 if is_last else 0], "target", "it sorts the rows into a few classes")
+
+    def beside_spectrum(self) -> None:
+        features = self.features
+        others = [column for column in features if not _WAVELENGTH.fullmatch(column.name)]
+        n_wavelengths = len(features) - len(others)
+        if others and n_wavelengths >= _FEWEST_WAVELENGTHS * len(others):
+            role: Role = "target" if len(others) == 1 and not self.has_target else "annotation"
+            verb = "stand" if others[1:] else "stands"
+            self._take_out(others, role, f"{verb} beside a spectrum of {n_wavelengths:,} points")
+
+    def class_codes(self) -> None:
+        features = self.features
+        few = [column for column in self._whole_features() if self.has_few_values[column.slot]]
+        if len(few) > _MOST_CODED_COLUMNS or 2 * len(few) > len(features):
+            # Among many such columns, only one at an edge whose rows come class by class stands out.
+            edges = [column for column in (features[0], features[-1]) if column in few[:1] + few[-1:]]
+            few = [column for column in dict.fromkeys(edges) if self._is_in_blocks(column)]
+            is_alone = False
+        else:
+            is_alone = True
+        coded = [column for column in few if self._codes(column, _MOST_CODES, repeats=3)]
+        if is_alone and len(coded) == 1 and not self.has_target and len(features) > 2:
+            (column,) = coded
+            is_at_edge = column in (features[0], features[-1])
+            levels = _levels(self.data.values(column))
+            is_numbered = levels.tolist() == [-1, 1] or (levels[0] in (0, 1) and _counts_up(levels))
+            if is_numbered and (self._is_in_blocks(column) or (is_at_edge and len(levels) <= 3)):
+                self._take_out(coded, "target", f"looks like class codes ({self._codes(column, _MOST_CODES)})", True)
+                return
+        if coded:
+            role: Role = "target" if len(coded) == 1 and not self.has_target else "annotation"
+            self._doubt(coded, role, "may be class codes, with only a few whole numbers")
+
+    def _whole_features(self) -> list[Column]:
+        return [column for column in self.features if self.is_whole[column.slot]]
+
+    def _lies_in(self, column: Column, low: float, high: float) -> bool:
+        values = self.data.values(column)
+        return bool(low <= np.nanmin(values) and np.nanmax(values) <= high)
+
+    def _could_be_target(self, column: Column) -> bool:
+        return column.kind != "date" and 2 <= len(column.labels) <= min(_MOST_CLASSES, self.data.n_samples - 1)
+
+    def _codes(self, column: Column, most: int, repeats: float = 1.5) -> str:
+        """The column's few whole values, listed; empty if it is not of that kind."""
+        levels = _levels(self.data.values(column))
+        if not 2 <= len(levels) <= min(most, self.data.n_samples / repeats) or np.any(levels != np.round(levels)):
+            return ""
+        return listed([f"{level:g}" for level in levels], 4)
+
+    def _is_in_blocks(self, column: Column) -> bool:
+        values = self.data.values(column)
+        values = values[~np.isnan(values)]
+        is_long = len(values) >= _FEWEST_RUNNING
+        return is_long and np.count_nonzero(values[1:] != values[:-1]) == len(_levels(values)) - 1
+
+    def _give(self, column: Column, role: Role, why: str, coded: bool = False) -> None:
+        self.columns[column.name] = replace(column, role=role, why=why, coded=coded)
+
+    def _take_out(self, columns: list[Column], role: Role, reason: str, coded: bool = False) -> None:
+        if len(columns) >= len(self.features):
+            self._doubt(columns, role, reason)
+            return
+        for column in columns:
+            self._give(column, role, f"it {reason}" if len(columns) == 1 else f"it and others {reason}", coded)
+        names = _names(columns)
+        became = {"target": "the target", "id": "an id"}.get(role, "an annotation")
+        outcome = "they are annotations, not features" if names[1:] else f"it is {became}, not a feature"
+        fix = Fix("Use as features" if names[1:] else "Use as a feature", _roles(names, "feature"))
+        text = f"{_quoted(names)} {reason}, so {outcome}. To change that, use the Data tab or --feature."
+        self.notices.append(Notice("guessed-role", text, fix=fix))
+
+    def _doubt(self, columns: list[Column], role: Role, reason: str) -> None:
+        names = _names(columns)
+        flag = "--target" if role == "target" else "--ignore"
+        subject = "they are features" if names[1:] else "it is a feature"
+        text = f"{_quoted(names)} {reason}, yet {subject}. To change that, use the Data tab or {flag}."
+        fix = Fix("Make it the target" if role == "target" else "Leave out of the features", _roles(names, role))
+        self.notices.append(Notice("doubtful-feature", text, "warning", fix))
+
+
+def _names(columns: Sequence[Column]) -> list[str]:
+    return [column.name for column in columns]
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return listed([f"“{name}”" for name in names])
+
+
+def _roles(names: Sequence[str], role: Role) -> tuple[tuple[str, object], ...]:
+    return (("roles", tuple((name, role) for name in names)),)
+
+
+def _levels(values: Floats) -> Floats:
+    return np.unique(values[~np.isnan(values)])
+
+
+def _counts_up(values: Floats) -> bool:
+    return bool(np.all(values[1:] == values[:-1] + 1))
