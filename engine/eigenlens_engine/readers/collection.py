@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -87,7 +87,8 @@ def _prefixes(paths: Sequence[Path]) -> list[str]:
     if len(paths) == 1:
         return [""]
     parts = [path.absolute().parts for path in paths]
-    shared = len(os.path.commonprefix([part[:-1] for part in parts]))
+    levels = zip(*(part[:-1] for part in parts), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     return ["/".join(part[shared:]) for part in parts]
 
 
