@@ -4,13 +4,15 @@ import numpy as np
 
 from eigenlens_engine.export.tables import ResultTable, row_columns
 from eigenlens_engine.notices import counted
+from eigenlens_engine.projection.meaning import outputs as meaning
+from eigenlens_engine.projection.names import component_names
+from eigenlens_engine.projection.new_data import has_new_rows, new_rows_table
+from eigenlens_engine.projection.outliers import outlier_table
 from eigenlens_engine.projection.pca import PcaModel
+from eigenlens_engine.projection.reconstruction import reconstruction_error_table
+from eigenlens_engine.projection.retention.stages import retention_table
 from eigenlens_engine.projection.stages import kept_scores, pca_fit, pca_input, pca_kept
 from eigenlens_engine.stages import Run
-
-
-def component_names(count: int) -> list[str]:
-    return [f"PC{number}" for number in range(1, count + 1)]
 
 
 def component_title(model: PcaModel, position: int) -> str:
@@ -53,4 +55,9 @@ def loadings_table(run: Run) -> ResultTable:
 
 
 def tables(run: Run) -> list[ResultTable]:
-    return [variance_table(run), scores_table(run), loadings_table(run)]
+    new = [new_rows_table(run)] if has_new_rows(run) else []
+    return [variance_table(run), scores_table(run), loadings_table(run), *new]
+
+
+def diagnostic_tables(run: Run) -> list[ResultTable]:
+    return [retention_table(run), outlier_table(run), reconstruction_error_table(run), *meaning.tables(run)]

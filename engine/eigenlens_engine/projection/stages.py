@@ -59,7 +59,21 @@ def pca_fit(run: Run) -> PcaModel:
     values = pca_input(run).values
     most = min(len(values) - 1, values.shape[1])
     count = run.read(lambda recipe: _depth(recipe, most))
-    return fit_pca(values, count, run.read(lambda recipe: recipe.pca.scale), run.progress)
+    scale = run.read(lambda recipe: recipe.pca.scale)
+    units = list(dict.fromkeys(filter(None, pca_input(run).units)))
+    if len(units) > 1 and scale in ("none", "pareto"):
+        text = (
+            f"Columns in different units ({listed(units)}) are mixed without standardising, "
+            "so the components depend on which units were chosen."
+        )
+        run.note(Notice("mixed-units", text, "warning", Fix("Standardise", (("pca.scale", "standard"),))))
+    return fit_pca(values, count, scale, run.progress)
+
+
+def count_reaching(fit: PcaModel, target: float) -> int:
+    """The fewest components that carry this share of the variance, among those whose variance is known."""
+    shares = np.cumsum(fit.spectrum) / fit.total_variance
+    return min(int(np.searchsorted(shares, target - 1e-12)) + 1, len(shares))
 
 
 @stage
@@ -71,8 +85,7 @@ def pca_kept(run: Run) -> PcaModel:
         return fit
     if asked is None:
         target = run.read(lambda recipe: recipe.pca.variance_target)
-        reaching = int(np.searchsorted(np.cumsum(fit.explained_variance_ratio), target - 1e-12)) + 1
-        return fit.first(max(reaching, 2))
+        return fit.first(max(count_reaching(fit, target), 2))
     if asked < 1:
         raise SettingsError(f"Keep at least one component, not {asked}.")
     if asked > fit.most_components:
@@ -87,5 +100,19 @@ def pca_scores(run: Run, which: tuple[int, ...]) -> Floats:
     return pca_fit(run).transform(pca_input(run).values, list(which), run.progress)
 
 
+def kept_positions(run: Run) -> tuple[int, ...]:
+    return tuple(range(pca_kept(run).n_components))
+
+
 def kept_scores(run: Run) -> Floats:
-    return pca_scores(run, tuple(range(pca_kept(run).n_components)))
+    return pca_scores(run, kept_positions(run))
+
+
+def shown_component(run: Run, number: int) -> int:
+    """The position of the component that a view asks for by number, or of the last one that there is."""
+    return min(max(number, 1), pca_fit(run).n_components) - 1
+
+
+def shown_plane(run: Run) -> tuple[int, int]:
+    x, y = run.read(lambda recipe: (recipe.pca_view.x, recipe.pca_view.y))
+    return shown_component(run, x), shown_component(run, y)

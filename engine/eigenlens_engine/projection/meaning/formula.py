@@ -1,0 +1,56 @@
+"""A component as a formula in the columns, with their units."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats
+from eigenlens_engine.projection.pca import PcaModel
+from eigenlens_engine.projection.stages import pca_fit, pca_input
+from eigenlens_engine.stages import Run
+
+
+def weights_and_constants(model: PcaModel) -> tuple[Floats, Floats]:
+    """A score is a row's values times its component's weights, plus its constant."""
+    weights = model.components / model.divisor
+    return weights, -weights @ model.mean
+
+
+def linear_formula(
+    weights: Floats, constant: float, names: Sequence[str], units: Sequence[str], importance: Floats, most_terms: int
+) -> str:
+    """'0.78/GeV · E − 0.23/s · t + 1.2', with the most important terms first."""
+    order = [place for place in np.argsort(-np.abs(importance), kind="stable") if weights[place]]
+    terms = [f"{_signed(weights[at])}{_per(units[at])} · {_bare(names[at], units[at])}" for at in order[:most_terms]]
+    if len(order) > most_terms:
+        terms.append(f"+ … ({len(order) - most_terms:,} more)")
+    # Data that was already centred leaves a constant of mere rounding.
+    if abs(constant) > 1e-12 * np.abs(weights).max():
+        terms.append(_signed(constant))
+    text = " ".join(terms)
+    return text[2:] if text.startswith("+") else f"−{text[2:]}"
+
+
+def component_formula(run: Run, place: int, most_terms: int = 12) -> str:
+    fit, given = pca_fit(run), pca_input(run)
+    weights, constants = weights_and_constants(fit.first(place + 1))
+    units, name = given.units, f"PC{place + 1}"
+    # Unscaled columns of one unit give a score in that unit; otherwise each weight cancels its column's unit.
+    if run.read(lambda recipe: recipe.pca.scale) == "none" and len(set(units)) == 1 and units[0]:
+        units, name = ("",) * len(units), f"{name} [{units[0]}]"
+    terms = linear_formula(weights[place], constants[place], given.features, units, fit.components[place], most_terms)
+    return f"{name} = {terms}"
+
+
+def _signed(number: float) -> str:
+    return f"{'−' if number < 0 else '+'} {abs(number):.3g}".replace("e-", "e−")
+
+
+def _per(unit: str) -> str:
+    is_compound = any(mark in unit for mark in "/·* ")
+    return f"/({unit})" if is_compound else f"/{unit}" if unit else ""
+
+
+def _bare(name: str, unit: str) -> str:
+    """The name without the unit that the weight already shows."""
+    return name.removesuffix(f"({unit})").removesuffix(f"[{unit}]").strip() or name if unit else name

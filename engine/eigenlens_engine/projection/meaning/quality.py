@@ -1,0 +1,55 @@
+"""How features and rows relate to the components: correlations, cos² and contributions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats
+from eigenlens_engine.moments import centred_chunks
+from eigenlens_engine.projection.pca import PcaModel
+from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_scores
+from eigenlens_engine.stages import Run, stage
+
+
+@dataclass(frozen=True, eq=False)
+class RowQuality:
+    """Rows by components."""
+
+    cos2: Floats  # the share of a row's squared distance from the centre that lies along the component
+    contribution: Floats  # the row's percentage of the component's variance
+
+
+def share(part: Floats, whole: Floats) -> Floats:
+    """`part / whole`, and 0 where there is no whole."""
+    return np.divide(part, whole, out=np.zeros(np.broadcast(part, whole).shape), where=whole > 0)
+
+
+def scaled_loadings(model: PcaModel) -> Floats:
+    """Features by components, each component stretched by its standard deviation."""
+    return model.components.T * np.sqrt(model.explained_variance)
+
+
+def feature_correlations(model: PcaModel) -> Floats:
+    """Pearson's r of each feature with each component's scores. Its square is the feature's cos²."""
+    return np.clip(share(scaled_loadings(model), np.sqrt(model.column_variance)[:, None]), -1, 1)
+
+
+def feature_contributions(model: PcaModel) -> Floats:
+    return 100 * model.components.T**2
+
+
+@stage
+def _squared_distances(run: Run) -> Floats:
+    fit, values = pca_fit(run), pca_input(run).values
+    squares = np.empty(len(values))
+    for rows, chunk in centred_chunks(values, fit.mean, run.progress, "Measuring distances"):
+        chunk /= fit.divisor
+        squares[rows] = np.einsum("ij,ij->i", chunk, chunk)
+    return squares
+
+
+@stage
+def row_quality(run: Run, which: tuple[int, ...]) -> RowQuality:
+    fit, squares = pca_fit(run), pca_scores(run, which) ** 2
+    cos2 = np.minimum(share(squares, _squared_distances(run)[:, None]), 1)
+    return RowQuality(cos2, 100 * share(squares, fit.spectrum[list(which)] * (fit.n_samples - 1)))

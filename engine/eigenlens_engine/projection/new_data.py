@@ -1,0 +1,107 @@
+"""A second table, placed on the components of the first."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats
+from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.errors import DataError, EigenlensError
+from eigenlens_engine.export.tables import ResultTable, row_columns
+from eigenlens_engine.extract.derived.columns import with_derived
+from eigenlens_engine.notices import Fix, Notice, counted, listed
+from eigenlens_engine.prepare.stages import full_table, prepared
+from eigenlens_engine.projection.distances import Distances, q_limits, t2_and_q, t2_limits
+from eigenlens_engine.projection.names import component_names
+from eigenlens_engine.projection.outliers import distance_columns, judging_model, outliers
+from eigenlens_engine.projection.retention.cellwise import FEWEST_ROWS, held_out_folds
+from eigenlens_engine.projection.sampling import affordable_sample
+from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_kept
+from eigenlens_engine.stages import Run, source_stage, stage
+
+_REMOVE = Fix("Remove the new rows", (("pca.new_data", None),))
+_AMPLE_ROWS_A_FEATURE = 100
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    data: Dataset
+    values: Floats  # prepared as the fitted rows were
+
+
+def has_new_rows(run: Run) -> bool:
+    return run.read(lambda recipe: recipe.pca.new_data is not None)
+
+
+@source_stage
+def _new_table(run: Run) -> Dataset:
+    from eigenlens_engine.readers.table import read_source
+
+    source = run.read(lambda recipe: recipe.pca.new_data)
+    if source is None:
+        raise DataError("No second table is open.")
+    data = read_source(source, run.progress)
+    # Its columns are found by name, so what the reader guessed about their roles is of no consequence.
+    kept = [notice for notice in data.notices if notice.code not in ("guessed-role", "doubtful-feature")]
+    return replace(data, notices=tuple(Notice(n.code, f"{data.name}: {n.text}", n.level) for n in kept))
+
+
+@stage
+def new_rows(run: Run) -> NewRows:
+    """Prepared with what was learnt from the fitted rows, and nothing from these."""
+    preparer, features, fitted = prepared(run).preparer, pca_input(run).features, full_table(run)
+    derived = run.read(lambda recipe: recipe.derived)
+    try:
+        data = _new_table(run)
+        data = with_derived(data, [column for column in derived if column.name not in data.by_name], run.progress)
+        values = preparer.transform(data, run.progress)
+    except EigenlensError as error:
+        raise DataError(f"The new rows cannot be projected. {error}", fix=_REMOVE) from error
+    if gaps := int(np.isnan(data.matrix([data.column(name) for name in preparer.inputs])).sum()):
+        text = f"{data.name}: {counted(gaps, 'missing value')} filled in from the fitted rows."
+        run.note(Notice("new-missing-filled", text, "warning"))
+    if unused := [column.name for column in data.features if column.name not in fitted.by_name]:
+        text = f"{data.name}: {counted(len(unused), 'column')} not in the fitted table, and not used: {listed(unused)}."
+        run.note(Notice("new-columns-unused", text))
+    roles = tuple(replace(column, role=fitted.by_name.get(column.name, column).role) for column in data.columns)
+    if features != preparer.features:
+        places = {name: place for place, name in enumerate(preparer.features)}
+        values = values[:, [places[name] for name in features]]
+    return NewRows(replace(data, columns=roles), values)
+
+
+def new_scores(run: Run, which: tuple[int, ...]) -> Floats:
+    return pca_fit(run).transform(new_rows(run).values, list(which), run.progress)
+
+
+@stage
+def new_distances(run: Run) -> Distances:
+    model = judging_model(run)
+    t2, q = t2_and_q(model, new_rows(run).values, run.progress)
+    q = np.where(q > 1e-20 * model.total_variance * (1 + t2), q, 0)
+    return Distances(t2, q, t2_limits(model.n_samples, model.n_components, new_rows=True), _new_q_limits(run))
+
+
+def _new_q_limits(run: Run) -> tuple[float, ...]:
+    """Fitted rows lie closer to the model than new ones do, above all in wide data, so held-out rows set the limit."""
+    model, values, fitted = judging_model(run), pca_input(run).values, outliers(run)
+    n_rows, n_columns = values.shape
+    if not FEWEST_ROWS <= n_rows < _AMPLE_ROWS_A_FEATURE * n_columns or not (fitted.q.any() or n_rows <= n_columns):
+        return fitted.q_limits
+    folds = held_out_folds(model.scaled(affordable_sample(values)), model.n_components, run.progress)
+    return q_limits(np.concatenate([((rows - rows @ axes.T @ axes) ** 2).sum(axis=1) for _, rows, axes in folds]))
+
+
+def new_rows_sentence(run: Run) -> str:
+    found = new_distances(run)
+    beyond = int(found.beyond(0.99).sum())
+    return (
+        f"{counted(len(found.t2), 'row')} of {new_rows(run).data.name} projected; "
+        f"{beyond:,} {'lies' if beyond == 1 else 'lie'} beyond a 99% limit for new rows."
+    )
+
+
+def new_rows_table(run: Run) -> ResultTable:
+    count = pca_kept(run).n_components
+    scores = zip(component_names(count), new_scores(run, tuple(range(count))).T, strict=True)
+    return ResultTable("New rows", [*row_columns(new_rows(run).data), *scores, *distance_columns(new_distances(run))])

@@ -1,0 +1,98 @@
+"""The stages that find the rows which do not fit, and say why."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats
+from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.export.tables import ResultTable, row_columns
+from eigenlens_engine.notices import Notice, counted, listed
+from eigenlens_engine.projection.distances import Distances, distance_parts, q_limits, t2_and_q, t2_limits
+from eigenlens_engine.projection.pca import PcaModel
+from eigenlens_engine.projection.retention.stages import parallel_count
+from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_kept
+from eigenlens_engine.stages import Run, stage
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """Why one row lies where it does."""
+
+    name: str
+    t2_parts: Floats  # by feature; negative where the value is low, and summing to T² in size
+    q_parts: Floats
+    sentence: str
+
+
+@stage
+def judging_model(run: Run) -> PcaModel:
+    """The components that rows are measured against."""
+    kept = pca_kept(run)
+    if run.read(lambda recipe: recipe.pca.n_components == "all"):
+        kept = kept.first(max(parallel_count(run).count, 1))
+        text = f"All components would leave no residual, so T² and Q use {counted(kept.n_components, 'component')}."
+        run.note(Notice("diagnostic-components", text))
+    if kept.rank < kept.n_components:
+        text = f"The data has rank {kept.rank}, so T² uses {kept.rank} of the {kept.n_components} components."
+        run.note(Notice("beyond-rank", text))
+    return kept.first(kept.rank)
+
+
+@stage
+def outliers(run: Run) -> Distances:
+    model = judging_model(run)
+    t2, q = t2_and_q(model, pca_input(run).values, run.progress)
+    following = pca_fit(run).spectrum[model.n_components :]
+    if (
+        model.n_components == model.most_components
+        or (len(following) and not following[0])
+        or (q.mean() < 1e-24 * model.total_variance)
+    ):
+        q = np.zeros_like(q)
+        run.note(Notice("no-residual", "These components restore every row exactly, so Q is 0. Keep fewer to use it."))
+    return Distances(t2, q, t2_limits(model.n_samples, model.n_components), q_limits(q))
+
+
+def outlier_sentence(run: Run) -> str:
+    found, count = outliers(run), judging_model(run).n_components
+    n_rows, far = len(found.t2), int(found.beyond(0.99).sum())
+    chance = 1 - 0.99**2 if found.q.any() else 0.01
+    return (
+        f"With {counted(count, 'component')}, {int(found.beyond(0.95).sum()):,} of {counted(n_rows, 'row')} lie beyond "
+        f"a 95% limit and {far:,} beyond a 99% limit, where chance alone would put about {chance * n_rows:,.0f}."
+    )
+
+
+def furthest_row(found: Distances) -> int:
+    """The position of the row that is furthest past a limit."""
+    return int(np.argmax(np.maximum(found.t2 / found.t2_limits[0], found.q / (found.q_limits[0] or np.inf))))
+
+
+def explain_row(run: Run, found: Distances, data: Dataset, values: Floats, row: int) -> Explanation:
+    """`row` is a position in `found`, `data` and `values`, which may be the fitted rows or new ones."""
+    features = pca_input(run).features
+    t2_roots, q_roots = distance_parts(judging_model(run), values[row])
+    t2_parts, q_parts = t2_roots * np.abs(t2_roots), q_roots * np.abs(q_roots) * bool(found.q[row])
+
+    def causes(parts: Floats) -> str:
+        order = np.argsort(-np.abs(parts))[:3]
+        leading = order[np.abs(parts[order]) >= np.abs(parts[order[0]]) / 4]
+        return listed([f"{'high' if parts[place] > 0 else 'low'} {features[place]}" for place in leading])
+
+    verdicts = []
+    if found.t2[row] > found.t2_limits[0]:
+        verdicts.append(f"is extreme along the components (T² = {found.t2[row]:.3g}), led by {causes(t2_parts)}")
+    if found.q[row] > found.q_limits[0]:
+        verdicts.append(f"does not fit their pattern (Q = {found.q[row]:.3g}), led by {causes(q_parts)}")
+    name = data.row_name(row)
+    return Explanation(name, t2_parts, q_parts, f"{name} {'; it '.join(verdicts) or 'lies within both 95% limits'}.")
+
+
+def distance_columns(found: Distances) -> list[tuple[str, Floats | np.ndarray]]:
+    beyond = np.array([None, "95%", "99%"], dtype=object)[found.beyond(0.95).astype(int) + found.beyond(0.99)]
+    return [("T2", found.t2), ("Q", found.q), ("beyond limit", beyond)]
+
+
+def outlier_table(run: Run) -> ResultTable:
+    return ResultTable("Outliers", [*row_columns(pca_input(run).data), *distance_columns(outliers(run))])

@@ -1,0 +1,175 @@
+"""PCA done by hand, one textbook step at a time, and checked against scikit-learn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats, Ints
+from eigenlens_engine.errors import DataError
+from eigenlens_engine.notices import Notice, counted
+from eigenlens_engine.projection.eigen import axis_signs
+from eigenlens_engine.projection.names import component_names
+from eigenlens_engine.projection.pca import fit_pca
+from eigenlens_engine.projection.sampling import sample_notices, sampled_rows
+from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_kept
+from eigenlens_engine.stages import Run, stage
+
+STEP_TITLES = (
+    "The data",
+    "Centre",
+    "Covariance",
+    "Eigenvalues and eigenvectors",
+    "Choose k",
+    "Build W",
+    "Project",
+    "Compare with scikit-learn",
+)
+_EXAMPLE_COUNT = 2
+# scikit-learn's exact solver holds the GIL, so these keep the window from stalling while it runs.
+_MOST_FEATURES = 500
+_MOST_ROWS = 20_000
+_MOST_OPERATIONS = 25_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Walkthrough:
+    features: tuple[str, ...]
+    row_numbers: Ints
+    values: Floats
+    is_scaled: bool
+    centred: Floats
+    covariance: Floats
+    eigenvalues: Floats
+    eigenvectors: Floats  # as columns
+    count: int
+    scores: Floats
+    reference_scores: Floats  # scikit-learn's, with their signs as they came
+
+    @property
+    def shares(self) -> Floats:
+        return self.eigenvalues / self.eigenvalues.sum()
+
+    @property
+    def signs(self) -> Floats:
+        return np.where(np.sum(self.scores * self.reference_scores, axis=0) < 0, -1.0, 1.0)
+
+    @property
+    def difference(self) -> float:
+        """The largest difference from scikit-learn's scores, up to sign, as a share of the largest score."""
+        return float(np.abs(self.scores - self.reference_scores * self.signs).max() / np.abs(self.scores).max())
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    formula: str  # with the shapes
+    explanation: str
+    matrix: Floats
+    row_names: list[str]
+    column_names: list[str]
+
+
+def walk_through(values: Floats, divisor: Floats, count: int, features: tuple[str, ...], rows: Ints) -> Walkthrough:
+    from sklearn.decomposition import PCA
+
+    centred = (values - values.mean(axis=0)) / divisor
+    covariance = centred.T @ centred / (len(values) - 1)
+    rising_values, rising_vectors = np.linalg.eigh(covariance)
+    eigenvalues, eigenvectors = rising_values[::-1], rising_vectors[:, ::-1]
+    eigenvalues = np.where(eigenvalues > 1e-14 * eigenvalues[0], eigenvalues, 0)
+    eigenvectors = eigenvectors * axis_signs(eigenvectors.T)
+    count = min(count, int(np.count_nonzero(eigenvalues)), len(values) - 1)
+    if not count:
+        raise DataError("The sampled rows are all alike, so there are no steps to show. Use the small example.")
+    scores = centred @ eigenvectors[:, :count]
+    reference = PCA(count, svd_solver="full").fit_transform(values / divisor)
+    is_scaled = bool((divisor != 1).any())
+    return Walkthrough(
+        features, rows, values, is_scaled, centred, covariance, eigenvalues, eigenvectors, count, scores, reference
+    )
+
+
+@stage
+def walkthrough(run: Run) -> Walkthrough:
+    if run.read(lambda recipe: recipe.pca_view.steps.example):
+        values = np.random.default_rng(0).normal(size=(8, 4))
+        return walk_through(values, np.ones(4), _EXAMPLE_COUNT, tuple(component_names(4, "x")), np.arange(1, 9))
+    given, fit = pca_input(run), pca_fit(run)
+    n_rows, n_columns = given.values.shape
+    columns = np.sort(np.argsort(-fit.column_variance * fit.divisor**2, kind="stable")[:_MOST_FEATURES])
+    if len(columns) < n_columns:
+        text = (
+            f"The steps use the {len(columns)} most variable of the {n_columns:,} features, so that their covariance "
+            "matrix can be shown. The other pages use all of them."
+        )
+        run.note(Notice("steps-fewer-features", text))
+    rows = sampled_rows(n_rows, min(_MOST_OPERATIONS // len(columns) ** 2, _MOST_ROWS))
+    run.note(*sample_notices("This page", len(rows), n_rows))
+    values, divisor = given.values[np.ix_(rows, columns)], fit.divisor[columns]
+    if len(rows) < n_rows and np.ptp(values, axis=0).any():
+        divisor = fit_pca(values, 1, run.read(lambda recipe: recipe.pca.scale)).divisor
+    features = tuple(given.features[place] for place in columns)
+    return walk_through(values, divisor, pca_kept(run).n_components, features, given.data.row_ids[rows] + 1)
+
+
+@stage
+def steps(run: Run) -> tuple[Step, ...]:
+    """One for each of STEP_TITLES."""
+    walk = walkthrough(run)
+    (n, p), k = walk.values.shape, walk.count
+    rows, features = [str(number) for number in walk.row_numbers.tolist()], list(walk.features)
+    every, kept, cumulative = component_names(p), component_names(k), np.cumsum(walk.shares)
+    scaling = ", and divide by its scale so that its unit does not matter" if walk.is_scaled else ""
+    return (
+        Step(
+            f"X   ({n:,} × {p})",
+            f"One row for each of {counted(n, 'sample')}, and one column for each of {counted(p, 'feature')}.",
+            *(walk.values, rows, features),
+        ),
+        Step(
+            f"Z = {'(X − mean) / scale' if walk.is_scaled else 'X − mean'}   ({n:,} × {p})",
+            f"Subtract each column's mean{scaling}. The cloud of points now lies around the origin.",
+            *(walk.centred, rows, features),
+        ),
+        Step(
+            f"C = ZᵀZ / (n − 1)   ({p} × {p})",
+            "The diagonal holds each feature's variance; the rest says how each pair varies together.",
+            *(walk.covariance, features, features),
+        ),
+        Step(
+            f"C v = λ v   ({counted(p, 'eigenvalue')}, and eigenvectors {p} × {p})",
+            "Each eigenvector v is a direction in the cloud, and its eigenvalue λ is the variance along it. "
+            "They are sorted, largest first.",
+            *(np.vstack([walk.eigenvalues, walk.eigenvectors]), ["eigenvalue λ", *features], every),
+        ),
+        Step(
+            f"share = λ / Σλ   (k = {k} of {p})",
+            f"Keep the directions with the most variance: the first {k} of {p} hold {cumulative[k - 1]:.1%} of it.",
+            *(np.column_stack([walk.eigenvalues, walk.shares, cumulative]), every, ["λ", "share", "cumulative"]),
+        ),
+        Step(
+            f"W = [{'v₁' if k == 1 else 'v₁ v₂' if k == 2 else 'v₁ … vₖ'}]   ({p} × {k})",
+            "Put the kept eigenvectors side by side. Each column has length 1 and is at right angles to the others.",
+            *(walk.eigenvectors[:, :k], features, kept),
+        ),
+        Step(
+            f"T = Z W   ({n:,} × {p}) ({p} × {k}) = ({n:,} × {k})",
+            "Each sample's scores are its coordinates along the kept directions. Their variances are the eigenvalues.",
+            *(walk.scores, rows, kept),
+        ),
+        Step(
+            f'PCA({k}, svd_solver="full").fit_transform({"X / scale" if walk.is_scaled else "X"})   ({n:,} × {k})',
+            _verdict(walk),
+            *(walk.reference_scores, rows, kept),
+        ),
+    )
+
+
+def _verdict(walk: Walkthrough) -> str:
+    if walk.difference > 1e-6:
+        return (
+            f"scikit-learn's scores differ by up to {walk.difference:.1g} of the largest. That happens where "
+            "eigenvalues are equal or tiny: any directions within their plane then do equally well."
+        )
+    flipped = int(np.count_nonzero(walk.signs < 0))
+    signs = f", once {counted(flipped, 'arbitrary sign')} {'is' if flipped == 1 else 'are'} turned" if flipped else ""
+    return f"scikit-learn gives the same scores{signs}: they differ by at most {walk.difference:.1g} of the largest."
