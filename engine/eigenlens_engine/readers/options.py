@@ -7,6 +7,7 @@ ChosenKind = Literal["number", "category", "text", "date"]
 BelowLimit = Literal["missing", "zero", "half", "limit"]
 
 WHITESPACE = " "  # as a separator: any run of spaces and tabs
+ALIGNED = "  "  # as a separator: two spaces or more, so that a name may hold one
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class ReadOptions:
     header_row: int | None = None  # from 1; 0 means that there is no header
     sheet: str | None = None  # or an array of an npz file
     transpose: bool | None = None
+    day_first: bool | None = None  # in dates such as 01/02/2024
     units_row: bool | None = None
     annotation_rows: int | None = None  # with variables in rows: how many on top describe the samples
     missing_marks: tuple[str, ...] = ()  # read as missing, besides the usual ones

@@ -10,6 +10,10 @@ from eigenlens_engine.arrays import Floats
 from eigenlens_engine.dataset import Column, Dataset, Role
 from eigenlens_engine.notices import Fix, Notice, counted, listed
 
+# What the layout knows of a column, given as its `why` before the guess.
+ROW_NAMES = "it comes first and has no name"
+ON_TOP = "the file keeps it apart from the measurements"
+
 _MOST_CODES = 12
 _MOST_CLASSES = 60
 _MOST_CODED_COLUMNS = 4  # more, and small whole numbers are simply how this table measures
@@ -32,14 +36,16 @@ _IDENTIFIER = _named(
     r"(.*[ _.])?id|(?-i:.*[a-z]I[Dd])|id[ _.].*|#|(?-i:No|no)\.?|n[r°º]\.?|index|idx|obs|observation|unnamed: ?0"
     r"|(sample|subject|patient|specimen|case|row|run|record|serial)[ _.]?(id|no\.?|nr\.?|number|names?|#)?"
 )
+_NUMBERING = _named(r"(?-i:No|no|Nr|N°)\.? (?!of )\w+|.*[ _.](code|(?-i:No|no|Nr|nr)\.?)")
 _YEAR = _named(r"(.*[ _.])?(year|yr|année|annee|jahr|año)|#?yy(yy)?")
+_DATE = _named(r"(.*[ _.])?(date|datum|fecha|datetime|timestamp)")
 _DATE_PART = _named(r"month|day|hour|minute|mm|mo|dd|hh|mn")
 _WAVELENGTH = _named(r"(x|nir\.?)?\d*[.,]?\d+ ?(nm|cm-1|cm⁻¹|ppm|hz|ev)|\d*[.,]?\d+")
 
 
-def with_guessed_roles(data: Dataset, unnamed: Sequence[str] = ()) -> Dataset:
-    """`unnamed` are the columns that had no name in the file. Roles with a reason already are left alone."""
-    guess = _Guess(data, frozenset(unnamed))
+def with_guessed_roles(data: Dataset) -> Dataset:
+    guess = _Guess(data)
+    guess.from_layout()
     guess.empty_columns()
     guess.identifiers()
     guess.calendar()
@@ -51,12 +57,11 @@ def with_guessed_roles(data: Dataset, unnamed: Sequence[str] = ()) -> Dataset:
 
 
 class _Guess:
-    def __init__(self, data: Dataset, unnamed: frozenset[str]) -> None:
+    def __init__(self, data: Dataset) -> None:
         self.data = data
-        self.unnamed = unnamed
         self.notices: list[Notice] = []
         self.columns = {
-            column.name: column if column.kind == "number" or column.why else replace(column, role="annotation")
+            column.name: column if column.kind == "number" else replace(column, role="annotation", why="")
             for column in data.columns
         }
         # A few rows rule out most columns at once, so that only the rest are looked at in full.
@@ -75,6 +80,27 @@ class _Guess:
     def has_target(self) -> bool:
         return any(column.role == "target" for column in self.columns.values())
 
+    def from_layout(self) -> None:
+        first = self.data.columns[0]
+        if first.why == ROW_NAMES:
+            self.columns[first.name] = first = replace(self.columns[first.name], why="")
+            if first.kind == "text":
+                self._give(first, "id", ROW_NAMES)
+            elif first.kind == "number" and self.is_whole[first.slot] and self.has_no_repeats[first.slot]:
+                self._take_out([first], "id", "comes first and has no name")
+        on_top = [column for column in self.features if column.why == ON_TOP]
+        for column in on_top:
+            is_coded = bool(self._codes(column, _MOST_CLASSES if len(on_top) == 1 else _MOST_CODES))
+            is_target = _TARGET.fullmatch(column.name) or column.name == "y"
+            self._give(column, "target" if is_target and not self.has_target else "annotation", ON_TOP, is_coded)
+        if on_top:
+            names = _names(on_top)
+            text = f"Taken to describe the samples, and so left out of the features: {listed(names)}."
+            fix = Fix("Use as features", _roles(names, "feature"))
+            self.notices.append(
+                Notice("guessed-role", f"{text} To change that, use the Data tab or --feature.", fix=fix)
+            )
+
     def empty_columns(self) -> None:
         blank = [column for column in self.features if self.is_blank[column.slot]]
         empty = [column for column in blank if np.isnan(self.data.values(column)).all()]
@@ -91,13 +117,17 @@ class _Guess:
             if _IDENTIFIER.fullmatch(column.name) or (is_distinct and column is texts[0]):
                 self._give(column, "id", "it names the rows")
         first = self.data.columns[0].name
-        counting = []
+        counting, numbering = [], []
         for column in self._whole_features():
             if _IDENTIFIER.fullmatch(column.name) and not _GROUP.fullmatch(column.name):
                 if not _TARGET.fullmatch(column.name) and not _DESIGN.fullmatch(column.name):
                     self._take_out([column], "id", "is named like an identifier")
+            elif _NUMBERING.fullmatch(column.name) and not _counts_up(self.data.values(column)):
+                numbering.append(column)
             elif self.has_no_repeats[column.slot]:
                 counting.append(column)
+        if numbering:
+            self._doubt(numbering, "annotation", "may be for numbering, to go by the name")
         is_usual = len(counting) > _MOST_CODED_COLUMNS
         for column in counting[:1] if is_usual else counting:
             values = self.data.values(column)
@@ -113,6 +143,7 @@ class _Guess:
     def calendar(self) -> None:
         whole = self._whole_features()
         years = [column for column in whole if _YEAR.fullmatch(column.name) and self._lies_in(column, 1700, 2200)]
+        years += [column for column in self.features if _DATE.fullmatch(column.name)]
         if years:
             parts = [column for column in whole if _DATE_PART.fullmatch(column.name) and self._lies_in(column, 0, 366)]
             self._take_out(years + parts, "annotation", "tell the date" if years[1:] + parts else "tells the date")
@@ -146,6 +177,8 @@ class _Guess:
 
     def class_codes(self) -> None:
         features = self.features
+        if not features:
+            return
         few = [column for column in self._whole_features() if self.has_few_values[column.slot]]
         if len(few) > _MOST_CODED_COLUMNS or 2 * len(few) > len(features):
             # Among many such columns, only one at an edge whose rows come class by class stands out.
@@ -155,6 +188,7 @@ class _Guess:
         else:
             is_alone = True
         coded = [column for column in few if self._codes(column, _MOST_CODES, repeats=3)]
+        coded = [column for column in coded if self._is_in_blocks(column) or self._is_compact(column) or not few[1:]]
         if is_alone and len(coded) == 1 and not self.has_target and len(features) > 2:
             (column,) = coded
             is_at_edge = column in (features[0], features[-1])
@@ -179,10 +213,15 @@ class _Guess:
 
     def _codes(self, column: Column, most: int, repeats: float = 1.5) -> str:
         """The column's few whole values, listed; empty if it is not of that kind."""
-        levels = _levels(self.data.values(column))
-        if not 2 <= len(levels) <= min(most, self.data.n_samples / repeats) or np.any(levels != np.round(levels)):
+        values = self.data.values(column)
+        levels = _levels(values)
+        if not 2 <= len(levels) <= min(most, np.sum(~np.isnan(values)) / repeats) or np.any(levels != np.round(levels)):
             return ""
         return listed([f"{level:g}" for level in levels], 4)
+
+    def _is_compact(self, column: Column) -> bool:
+        levels = _levels(self.data.values(column))
+        return len(levels) <= 4 or _counts_up(levels)
 
     def _is_in_blocks(self, column: Column) -> bool:
         values = self.data.values(column)

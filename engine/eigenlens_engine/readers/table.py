@@ -1,36 +1,45 @@
-"""Table files, read into a dataset."""
+"""Table files, read into a dataset. Importing this module is cheap: the libraries that parse come in on first use."""
 
-from pathlib import Path
-
-import numpy as np
-
-from eigenlens_engine.dataset import Column, Dataset, Kind
+from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.errors import ReadError
 from eigenlens_engine.progress import Progress, silent
-from eigenlens_engine.readers.roles import with_guessed_roles
+from eigenlens_engine.readers.reading import Reading, quoted
 from eigenlens_engine.source import Source
+
+TABLE_SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".parquet", ".pq", ".npy", ".npz"),
+)
 
 
 def read_source(source: Source, progress: Progress = silent) -> Dataset:
-    import pandas as pd
+    """A table that can be analysed: it has two samples or more, and a column of numbers."""
+    reading = Reading(source.title, source.options, progress)
+    data = read_any_table(source, reading)
+    check_usable(data)
+    return data
 
-    path = Path(source.paths[0])
-    progress(None, f"Reading {path.name}")
-    try:
-        frame = pd.read_csv(path, sep="\t" if ".tsv" in path.suffixes else ",", float_precision="round_trip")
-    except (OSError, ValueError) as error:
-        raise ReadError(f"{path.name} could not be read: {error}") from error
-    numeric = frame.select_dtypes("number")
-    slots = {name: slot for slot, name in enumerate(numeric.columns)}
-    columns, codes = [], []
-    for name in frame.columns:
-        if name in slots:
-            columns.append(Column(name, "number", slots[name]))
-            continue
-        column_codes, labels = pd.factorize(frame[name], sort=True)
-        kind: Kind = "category" if 2 * len(labels) <= len(frame) else "text"
-        columns.append(Column(name, kind, len(codes), labels=tuple(map(str, labels))))
-        codes.append(column_codes)
-    block = np.array(codes, dtype=np.int32).reshape(len(codes), len(frame)).T
-    numbers = numeric.to_numpy(np.float64)
-    return with_guessed_roles(Dataset(source.title, tuple(columns), numbers, block, np.arange(len(frame))))
+
+def read_any_table(source: Source, reading: Reading) -> Dataset:
+    from eigenlens_engine.readers.columns import dataset_of
+    from eigenlens_engine.readers.files import cells_of
+
+    cells = cells_of(source, reading)
+    if cells.n_rows == 0:
+        raise ReadError(f"{reading.name} has a header but no rows of data. Save or export the table again.")
+    return dataset_of(cells, source.title, reading)
+
+
+def check_usable(data: Dataset) -> None:
+    if not any(column.kind == "number" and column.role != "ignored" for column in data.columns):
+        example = next((column.labels[0] for column in data.columns if column.labels), "")
+        raise ReadError(
+            f"{data.name} has no column of numbers{f', only text such as {quoted(example)}' if example else ''}. "
+            "If it should have, set --separator, --header-row or --kind, or use the import options."
+        )
+    if data.n_samples < 2:
+        raise ReadError(
+            f"{data.name} has only one row of data, and an analysis needs at least two. "
+            "If its columns are the samples, use --transpose."
+        )

@@ -1,0 +1,154 @@
+"""A file's rows, from the layout on, parsed run by run."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from eigenlens_engine import limits
+from eigenlens_engine.arrays import Ints
+from eigenlens_engine.errors import ReadError
+from eigenlens_engine.notices import counted, listed
+from eigenlens_engine.readers import footer
+from eigenlens_engine.readers.cells import Cells
+from eigenlens_engine.readers.layout import Layout, detect_layout
+from eigenlens_engine.readers.parser import Parser
+from eigenlens_engine.readers.reading import Reading, option_fix, quoted
+from eigenlens_engine.readers.rows import Rows
+from eigenlens_engine.readers.transposing import transposed
+
+_SHOWN_ROWS = 50
+_SHOWN_COLUMNS = 50
+
+
+def read_rows(runs: Iterator[Rows], reading: Reading) -> Cells:
+    first = next(runs)
+    reading.first_rows = [first.row(row, _SHOWN_COLUMNS) for row in range(min(len(first), _SHOWN_ROWS))]
+    limits.check_table(reading.name, 1, int(first.lengths.max(initial=0)))
+    layout = detect_layout(first, reading)
+    cells = read_body(chain([first.part(layout.start)], runs), layout, reading)
+    return transposed(cells, layout.n_annotation_rows, reading) if layout.is_transposed and cells.n_rows else cells
+
+
+def read_body(runs: Iterator[Rows], layout: Layout, reading: Reading, cells: Cells | None = None) -> Cells:
+    """`cells` is an empty table to fill, for a format that states its columns' kinds."""
+    cells = cells or Cells(layout.names, layout.units)
+    labelled = {name for name, kind in reading.options.kinds if kind != "number"}
+    spelled = np.array([name in labelled for name in layout.names], dtype=bool)
+    spelled[list(cells.declared)] = True
+    # With variables in rows, the first column holds their names.
+    spelled[:1] |= layout.is_transposed
+    sieve = _Sieve(layout, reading)
+    parser = None
+    for run in _without_footer(runs, layout.width, reading):
+        kept = sieve.samples(run)
+        limits.check_table(reading.name, cells.n_rows + len(kept), layout.width)
+        if len(kept):
+            rows = run.rectangle(kept, layout.width)
+            parser = parser or Parser(rows, layout.width, reading, spelled)
+            cells.add(reading.name, *parser.parse(rows))
+    sieve.report()
+    if parser is not None:
+        cells.units = [
+            unit or "%" * bool(percent) for unit, percent in zip(cells.units, parser.has_percent, strict=True)
+        ]
+    _drop_unlabelled_total(cells, reading)
+    return cells
+
+
+def _without_footer(runs: Iterator[Rows], width: int, reading: Reading) -> Iterator[Rows]:
+    held = next(runs)
+    n_cells = 0
+    for run in runs:
+        # The last run has to be long enough to hold the footer and some samples to tell it from.
+        if len(run) < 2 * footer.MOST_ROWS and len(held.cells) < 1_000_000:
+            held = held.followed_by(run)
+            continue
+        yield held
+        n_cells += len(held.cells)
+        if reading.has_enough(n_cells):
+            return
+        held = run
+    n_below = 0 if reading.options.keep_footer or len(held) < 2 else footer.count_footer_rows(held, width)
+    below = held.part(len(held) - n_below)
+    if texts := [next(filter(None, below.row(row))) for row in np.flatnonzero(below.n_filled)]:
+        _note_footer(f"{counted(len(texts), 'row')} of totals or notes below the table", texts, reading)
+    yield held.part(0, len(held) - n_below)
+
+
+def _drop_unlabelled_total(cells: Cells, reading: Reading) -> None:
+    if cells.n_rows < 5 or reading.options.keep_footer or reading.is_partial:
+        return
+    last = cells.parts[-1][-1]
+    columns = np.flatnonzero(np.isfinite(last) & (last != 0))[:20]
+    with np.errstate(over="ignore", invalid="ignore"):
+        above = np.array([np.nansum(cells.column(column)[:-1]) for column in columns[:3]])
+        if len(columns) < 2 or not np.allclose(above, last[columns[:3]], rtol=1e-6, atol=0):
+            return
+    cells.parts[-1] = cells.parts[-1][:-1]
+    cells.n_rows -= 1
+    cells.words = [part.where(part.rows < cells.n_rows) for part in cells.words]
+    _note_footer("The last row, which is the sum of the others,", [], reading)
+
+
+def _note_footer(what: str, texts: list[str], reading: Reading) -> None:
+    examples = f": {listed([quoted(text) for text in texts], 3)}" if texts else ""
+    fix = option_fix("Keep as samples", keep_footer=True)
+    reading.note("footer-rows", f"{what} left out{examples}. To keep such rows, use --keep-footer.", fix)
+
+
+class _Sieve:
+    """Tells samples from empty rows, comments and repeats of the header, and minds rows of the wrong length."""
+
+    def __init__(self, layout: Layout, reading: Reading) -> None:
+        self._layout = layout
+        self._reading = reading
+        self._named_width = len(layout.names) - next((n for n, name in enumerate(layout.names[::-1]) if name), 0)
+        self._skipped: list[int] = []
+        self._short: list[int] = []
+
+    def samples(self, run: Rows) -> Ints:
+        if not len(run):
+            return np.arange(0)
+        width, names = self._layout.width, self._layout.names
+        firsts = run.cells.gather(run.starts[:-1])
+        is_odd = (run.lengths != width) | ((run.n_filled == 1) & (width > 2))
+        is_skipped = firsts.str.starts_with("#").to_numpy() & is_odd
+        if any(names):
+            for row in np.flatnonzero((firsts == names[0]).to_numpy() & (run.lengths == width)):
+                is_skipped[row] |= run.row(row, 3) == names[:3] and run.row(row) == names
+        is_sample = (run.n_filled > 0) & ~is_skipped
+        is_spaced = (self._reading.found.separator or "").startswith(" ")
+        is_short = is_sample & (run.lengths < self._named_width)
+        is_long = is_sample & (run.lengths > width)
+        if is_long.any():
+            filled = np.concatenate([[0], np.cumsum(run.is_filled)])
+            is_long[is_long] = filled[run.starts[1:][is_long]] > filled[run.starts[:-1][is_long] + width]
+        # Between spaces an empty cell leaves no trace, so nobody can tell which one a short row lacks.
+        if (is_wrong := is_long | (is_short & is_spaced)).any():
+            raise self._misfit(run, int(is_wrong.argmax()))
+        self._skipped += (run.first + 1 + np.flatnonzero(is_skipped)).tolist()
+        self._short += (run.first + 1 + np.flatnonzero(is_short)).tolist()
+        return np.flatnonzero(is_sample)
+
+    def report(self) -> None:
+        if self._skipped:
+            text = f"Comments or repeats of the header left out in {_rows(self._skipped)}."
+            self._reading.note("skipped-rows", text)
+        if self._short:
+            text = f"Too few cells in {_rows(self._short)}: the last columns were read as missing there."
+            self._reading.warn("short-rows", text)
+
+    def _misfit(self, run: Rows, row: int) -> ReadError:
+        remedy = "Put quotes around cells that hold the separator"
+        if run.lengths[row] < self._layout.width:
+            remedy = "Write NA for a missing value"
+        return ReadError(
+            f"Row {run.first + row + 1:,} of {self._reading.name} has {counted(int(run.lengths[row]), 'cell')}, but "
+            f"the table has {counted(self._layout.width, 'column')}. {remedy}, or set --separator or --header-row."
+        )
+
+
+def _rows(numbers: list[int]) -> str:
+    more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
+    return f"{'rows' if numbers[1:] else 'row'} {', '.join(map(str, numbers[:5]))}{more}"

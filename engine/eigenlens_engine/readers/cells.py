@@ -1,0 +1,81 @@
+"""A parsed table whose columns have no kinds yet: its numbers, and beside them its words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from eigenlens_engine import limits
+from eigenlens_engine.arrays import Floats, Ints
+from eigenlens_engine.dataset import number_text
+from eigenlens_engine.readers.options import ChosenKind
+from eigenlens_engine.readers.parser import Words
+from eigenlens_engine.readers.spellings import factorized, strings
+
+
+@dataclass(eq=False)
+class Cells:
+    names: list[str]  # as written
+    units: list[str]
+    parts: list[Floats] = field(default_factory=list)  # runs of rows; NaN where a cell is no number
+    words: list[Words] = field(default_factory=list)  # their rows count from the top of the table
+    declared: dict[int, ChosenKind] = field(default_factory=dict)  # kinds that the format states, by column
+    annotations: range = range(0)  # columns that describe the samples, even if they hold numbers
+    n_rows: int = 0
+    _word_bytes: float = 0
+
+    def add(self, name: str, values: Floats, *words: Words) -> None:
+        """Append rows. The rows of their words count from the first of them."""
+        self.parts.append(values)
+        self.words += [replace(part, rows=part.rows + self.n_rows) for part in words]
+        self.n_rows += len(values)
+        self._word_bytes += sum(part.texts.estimated_size() for part in words)
+        limits.check_table(name, self.n_rows, len(self.names))
+        limits.check_bytes(name, self._word_bytes, limits.MOST_LABEL_BYTES)
+
+    def all_words(self) -> Words:
+        """The words as one, in which equal texts have equal codes."""
+        parts = self.words or [words_of([], 0)]
+        codes, texts = factorized(pl.concat([part.texts for part in parts], rechunk=True))
+        starts = np.cumsum([0, *(len(part.texts) for part in parts)])
+        return Words(
+            np.concatenate([part.rows for part in parts]),
+            np.concatenate([part.columns for part in parts]),
+            np.concatenate([codes[start + part.codes] for start, part in zip(starts, parts, strict=False)]),
+            texts,
+        )
+
+    def column(self, position: int) -> Floats:
+        return np.concatenate([part[:, position] for part in self.parts])
+
+    def texts(self, position: int) -> list[str]:
+        texts = [number_text(value) for value in self.column(position)]
+        for part in self.words:
+            own = part.where(part.columns == position)
+            for row, text in zip(own.rows.tolist(), own.texts.gather(own.codes).to_list(), strict=True):
+                texts[row] = text
+        return texts
+
+    def n_numbers(self) -> Ints:
+        return self.n_rows - sum((np.isnan(part).sum(axis=0) for part in self.parts), np.zeros(len(self.names), int))
+
+    def take_block(self, columns: Ints) -> Floats:
+        """These columns as one block. The parts are let go of on the way, so that the table is never held twice."""
+        is_run = len(columns) > 0 and np.all(np.diff(columns) == 1)
+        chosen = slice(columns[0], columns[-1] + 1) if is_run else columns
+        block = np.empty((self.n_rows, len(columns)))
+        stop = self.n_rows
+        while self.parts:
+            part = self.parts.pop()
+            block[stop - len(part) : stop] = part[:, chosen]
+            stop -= len(part)
+        return block
+
+
+def words_of(texts: Sequence[str] | pl.Series, column: int) -> Words:
+    """A whole column of labels, in which blanks and nulls are missing."""
+    series = (texts if isinstance(texts, pl.Series) else strings(texts)).fill_null("").str.strip_chars()
+    rows = np.flatnonzero((series != "").to_numpy()).astype(np.int32)
+    codes, distinct = factorized(series.gather(rows))
+    return Words(rows, np.full(len(rows), column, dtype=np.int32), codes, distinct)

@@ -1,0 +1,151 @@
+"""Parsed cells, made into a dataset: each column gets its name, its kind and its place."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from eigenlens_engine.arrays import Bools, Ints
+from eigenlens_engine.dataset import Column, Dataset, number_text
+from eigenlens_engine.notices import listed
+from eigenlens_engine.readers.cells import Cells
+from eigenlens_engine.readers.labels import Labelled, Labeller
+from eigenlens_engine.readers.marks import report_missing_marks, settle_marks
+from eigenlens_engine.readers.names import unique_names, unit_in
+from eigenlens_engine.readers.options import ChosenKind
+from eigenlens_engine.readers.parser import Words
+from eigenlens_engine.readers.reading import Reading, option_fix, quoted
+from eigenlens_engine.readers.roles import ON_TOP, ROW_NAMES, with_guessed_roles
+from eigenlens_engine.readers.spellings import Cell, read_numbers, sort_words, strings
+
+_STRAY_SHARE = 0.05  # of a column's cells may be words, and it still holds numbers
+_OWN_MARK_SHARE = 0.3  # or this many, if they are all one word, such as “lost”
+
+
+def dataset_of(cells: Cells, title: str, reading: Reading) -> Dataset:
+    names = unique_names(cells.names, reading)
+    words = cells.all_words()
+    text_sorts = _sorts(words.texts, reading)
+    sorts = text_sorts[words.codes]
+    n_numbers = cells.n_numbers()
+    chosen = cells.declared | _chosen_kinds(names, reading)
+    is_numeric = _numeric_columns(words, sorts, n_numbers, chosen, names, reading)
+    is_used = (n_numbers > 0) | (np.bincount(words.columns, minlength=len(names)) > 0)
+    is_used |= np.array([bool(name) for name in cells.names], dtype=bool)
+
+    in_numbers = is_numeric[words.columns] & (sorts != Cell.NUMBER)
+    labeller = Labeller(reading, bool(((words.texts == "NA").to_numpy()[words.codes] & in_numbers).any()))
+    labelled: dict[int, Labelled] = {}
+    by_column = np.flatnonzero(~is_numeric[words.columns])
+    by_column = by_column[np.argsort(words.columns[by_column], kind="stable")]
+    bounds = np.searchsorted(words.columns[by_column], np.arange(len(names) + 1))
+    for position in np.flatnonzero(~is_numeric & is_used).tolist():
+        reading.report(None)
+        own = by_column[bounds[position] : bounds[position + 1]]
+        spelled = Words(words.rows[own], words.columns[own], words.codes[own], words.texts)
+        parts = _spellings(cells, position, spelled, text_sorts)
+        labelled[position] = labeller.label(names[position], *parts, chosen.get(position))
+
+    numeric = np.flatnonzero(is_numeric & is_used)
+    slots = np.cumsum(is_numeric & is_used) - 1
+    numbers = cells.take_block(numeric)
+    marks = words.where(in_numbers)
+    numeric_names = [names[position] for position in numeric]
+    settle_marks(numbers, replace(marks, columns=slots[marks.columns]), sorts[in_numbers], numeric_names, reading)
+    report_missing_marks(labeller.lost, reading)
+    labeller.report()
+
+    columns = _columns(cells, names, is_used, labelled)
+    codes = np.empty((cells.n_rows, len(labelled)), dtype=np.int32, order="F")
+    for slot, column in enumerate(labelled.values()):
+        codes[:, slot] = column.codes
+    notices = tuple(dict.fromkeys(reading.notices))
+    return with_guessed_roles(Dataset(title, columns, numbers, codes, np.arange(cells.n_rows), notices))
+
+
+def _sorts(texts: pl.Series, reading: Reading) -> Ints:
+    marks = reading.options.missing_marks
+    sorts = sort_words(texts, marks).copy()
+    maybe = np.flatnonzero((sorts == Cell.WORD) & ~texts.str.contains(r"[\p{L}--[eEdD]]").to_numpy())
+    values = read_numbers(texts.gather(maybe)).values(reading.found.decimal == ",")
+    sorts[maybe[~np.isnan(values)]] = Cell.NUMBER
+    sorts[maybe[np.isin(values, read_numbers(strings(marks)).with_point)]] = Cell.MISSING
+    return sorts
+
+
+def _chosen_kinds(names: list[str], reading: Reading) -> dict[int, ChosenKind]:
+    kinds = dict(reading.options.kinds)
+    if unknown := [quoted(name) for name in kinds if name not in names]:
+        reading.warn("unknown-columns", f"A kind was chosen for {listed(unknown)}, but there is no such column.")
+    return {position: kinds[name] for position, name in enumerate(names) if name in kinds}
+
+
+def _numeric_columns(
+    words: Words, sorts: Ints, n_numbers: Ints, chosen: dict[int, ChosenKind], names: list[str], reading: Reading
+) -> Bools:
+    def count(cell: Cell) -> Ints:
+        return np.bincount(words.columns[sorts == cell], minlength=len(names))
+
+    def is_uniform(cell: Cell) -> Bools:
+        own = words.where(sorts == cell)
+        some = np.zeros(len(names), dtype=own.codes.dtype)
+        some[own.columns] = own.codes
+        return np.bincount(own.columns[own.codes != some[own.columns]], minlength=len(names)) == 0
+
+    n_words = count(Cell.WORD)
+    n_values = n_numbers + count(Cell.BELOW) * (n_numbers > 0)
+    share = n_words / np.maximum(n_words + n_values, 1)
+    is_numeric = share <= np.where(is_uniform(Cell.WORD), _OWN_MARK_SHARE, _STRAY_SHARE)
+    # With no number at all, “<50” and “>50” are classes, and so are “NA” and “None”.
+    has_classes = (count(Cell.ABOVE) > 0) | ~is_uniform(Cell.ABSENT)
+    is_numeric &= (n_numbers > 0) | ~has_classes
+    is_doubtful = ~is_numeric & (n_numbers > n_words)
+    for position, kind in chosen.items():
+        is_numeric[position], is_doubtful[position] = kind == "number", False
+    if is_doubtful.any():
+        doubtful = [names[position] for position in np.flatnonzero(is_doubtful)]
+        example = words.codes[(words.columns == is_doubtful.argmax()) & (sorts == Cell.WORD)][0]
+        kinds = (*reading.options.kinds, *((name, "number") for name in doubtful))
+        reading.warn(
+            "mixed-columns",
+            f"Read as text, and so not as features, since words such as {quoted(words.texts[int(example)])} stand "
+            f"among the numbers: {listed(doubtful)}. To read the words as missing, use --kind COL=number.",
+            option_fix("Read as numbers", kinds=kinds),
+        )
+    return is_numeric
+
+
+def _spellings(cells: Cells, position: int, words: Words, sorts: Ints) -> tuple[Ints, pl.Series, Ints]:
+    """A column's codes, the texts that they stand for, and each text's `Cell`."""
+    used, own_codes = np.unique(words.codes, return_inverse=True)
+    codes = np.full(cells.n_rows, -1, dtype=np.int32)
+    codes[words.rows] = own_codes
+    texts, sorts = words.texts.gather(used), sorts[used]
+    values = cells.column(position)
+    unspelled = np.flatnonzero((codes < 0) & ~np.isnan(values))
+    if len(unspelled):
+        levels, level_codes = np.unique(values[unspelled], return_inverse=True)
+        known = {text: code for code, text in enumerate(texts)}
+        new_codes = [known.setdefault(number_text(level), len(known)) for level in levels]
+        codes[unspelled] = np.array(new_codes)[level_codes]
+        texts = strings(list(known))
+        sorts = np.append(sorts, np.full(len(known) - len(sorts), Cell.NUMBER))
+    return codes, texts, sorts
+
+
+def _columns(cells: Cells, names: list[str], is_used: Bools, labelled: dict[int, Labelled]) -> tuple[Column, ...]:
+    columns = []
+    n_numeric = 0
+    has_header = any(cells.names)
+    for position in np.flatnonzero(is_used).tolist():
+        name = names[position]
+        unit = cells.units[position] or unit_in(name)
+        why = ON_TOP if position in cells.annotations else ""
+        if has_header and not columns and not cells.names[position]:
+            why = ROW_NAMES
+        if text := labelled.get(position):
+            columns.append(Column(name, text.kind, len(columns) - n_numeric, "annotation", unit, text.labels, why=why))
+        else:
+            columns.append(Column(name, "number", n_numeric, unit=unit, why=why))
+            n_numeric += 1
+    return tuple(columns)

@@ -1,0 +1,120 @@
+"""A column of text, as codes and labels: which marks are missing, which spellings merge, and in what order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from natsort import index_natsorted
+
+from eigenlens_engine.arrays import Bools, Ints
+from eigenlens_engine.dataset import Kind
+from eigenlens_engine.notices import listed
+from eigenlens_engine.readers.dates import time_order
+from eigenlens_engine.readers.names import tidy
+from eigenlens_engine.readers.options import ChosenKind
+from eigenlens_engine.readers.reading import Reading, option_fix, quoted
+from eigenlens_engine.readers.spellings import Cell, strings
+
+_MOST_CATEGORIES = 2000
+_LISTED_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    kind: Kind
+    codes: Ints
+    labels: list[str]
+
+
+class Labeller:
+    def __init__(self, reading: Reading, numbers_use_na: bool) -> None:
+        self._reading = reading
+        self._numbers_use_na = numbers_use_na
+        self._merged: list[str] = []
+        self._kept_na: list[str] = []
+        self.lost: dict[str, int] = {}  # marks read as missing that could have been labels
+
+    def label(self, name: str, codes: Ints, texts: pl.Series, sorts: Ints, kind: ChosenKind | None) -> Labelled:
+        """`codes` are positions in `texts`, or -1, and `sorts` holds each text's `Cell`."""
+        counts = np.bincount(codes[codes >= 0], minlength=len(texts))
+        is_missing = self._missing(name, texts, sorts, counts)
+        for at in np.flatnonzero(is_missing).tolist():
+            self.lost[texts[at]] = self.lost.get(texts[at], 0) + int(counts[at])
+        if kind in (None, "date"):
+            dated = np.flatnonzero(~is_missing & (sorts != Cell.ABSENT))
+            if (order := time_order(texts.gather(dated), name, self._reading)) is not None:
+                return self._in_order("date", codes, texts, dated[order])
+            if kind == "date":
+                self._reading.warn("not-dates", f"{quoted(name)} holds more than dates, so it stays text.")
+        kept = np.flatnonzero(~is_missing)
+        is_few = len(kept) <= min(max(counts[kept].sum() * 0.6, 1), _MOST_CATEGORIES)
+        if kind == "text" or len(kept) > _MOST_CATEGORIES:
+            return self._in_order(kind if kind == "category" else "text", codes, texts, kept)
+        merged = self._merge(codes, texts, kept, counts)
+        if kind == "category" or is_few or len(merged.labels) <= counts[kept].sum() * 0.6:
+            return merged
+        return self._in_order("text", codes, texts, kept)
+
+    def report(self) -> None:
+        if self._merged:
+            self._reading.note(
+                "merged-labels",
+                f"Labels that differ only in case or spacing were merged: {listed(self._merged, 4)}. "
+                "To keep them apart, use --no-merge-labels.",
+                option_fix("Keep them apart", merge_labels=False),
+            )
+        if self._kept_na:
+            marks = (*self._reading.options.missing_marks, "NA")
+            self._reading.note(
+                "na-label",
+                f"NA was kept as a label in {listed(self._kept_na)}. If it means missing, use --missing-mark NA.",
+                option_fix("Read NA as missing", missing_marks=marks),
+            )
+
+    def _missing(self, name: str, texts: pl.Series, sorts: Ints, counts: Ints) -> Bools:
+        is_kept = texts.is_in(list(self._reading.options.kept_labels)).to_numpy()
+        is_missing = (sorts == Cell.MISSING) & ~is_kept
+        is_na = (texts == "NA").to_numpy() & ~is_kept & ~is_missing
+        if is_na.any():
+            # R writes NA in every kind of column. Among codes such as EU, or as a class of fair size, it is a label.
+            is_among_codes = texts.str.contains(r"^[A-Z]{2,4}$").all()
+            is_rare = counts[is_na].sum() < counts.mean() / 2 or len(texts) > counts.sum() / 2
+            if self._numbers_use_na and is_rare and not is_among_codes:
+                return is_missing | is_na
+            self._kept_na.append(quoted(name))
+        return is_missing
+
+    def _merge(self, codes: Ints, texts: pl.Series, kept: Ints, counts: Ints) -> Labelled:
+        """The commonest spelling stands for the others."""
+        commonest = kept[np.argsort(-counts[kept], kind="stable")]
+        spellings = [tidy(text) for text in texts.gather(commonest)]
+        keys = spellings
+        # Aa and AA, or A and a, are different genotypes.
+        is_genotypes = all(len(text) <= 2 for text in spellings) and any(text[1:].islower() for text in spellings)
+        if self._reading.options.merge_labels and not (is_genotypes and any(map(str.isupper, spellings))):
+            folded = strings(spellings).str.normalize("NFKC").str.to_lowercase()
+            keys = folded.str.replace_all(r"\s|(\p{L}{3})\.$", "${1}").to_list()
+        chosen: dict[str, str] = {}
+        for key, spelling in zip(keys, spellings, strict=True):
+            chosen.setdefault(key, spelling)
+        labels = list(chosen.values())
+        labels = [labels[at] for at in index_natsorted(labels, key=str.casefold)]
+        code_of = {label: code for code, label in enumerate(labels)}
+        new_codes = np.full(len(texts) + 1, -1, dtype=np.int32)
+        new_codes[commonest] = [code_of[chosen[key]] for key in keys]
+        if len(labels) <= counts[kept].sum() * 0.6:
+            pairs = dict.fromkeys((spelling, chosen[key]) for key, spelling in zip(keys, spellings, strict=True))
+            self._merged += [f"{quoted(old)} into {quoted(new)}" for old, new in pairs if old != new]
+        elif len(labels) < len(set(spellings)):
+            return self._in_order("category", codes, texts, kept)
+        return Labelled("category", new_codes[codes], labels)
+
+    def _in_order(self, kind: Kind, codes: Ints, texts: pl.Series, order: Ints) -> Labelled:
+        # The extra place at the end is where code -1 lands.
+        new_codes = np.full(len(texts) + 1, -1, dtype=np.int32)
+        new_codes[order] = np.arange(len(order))
+        labels: list[str] = []
+        for start in range(0, len(order), _LISTED_AT_ONCE):
+            self._reading.report(None)
+            labels += texts.gather(order[start : start + _LISTED_AT_ONCE]).to_list()
+        return Labelled(kind, new_codes[codes], labels)

@@ -1,0 +1,60 @@
+"""A table with its variables in rows, turned round."""
+
+import numpy as np
+
+from eigenlens_engine import limits
+from eigenlens_engine.notices import counted, listed
+from eigenlens_engine.readers.cells import Cells, words_of
+from eigenlens_engine.readers.head import is_monotonic
+from eigenlens_engine.readers.parser import Words
+from eigenlens_engine.readers.reading import Reading, quoted
+from eigenlens_engine.readers.spellings import Cell, sort_words
+
+_DESCRIPTIONS = ("unit", "units")
+
+
+def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
+    """The first column gives the names, and the header becomes a column that names the samples."""
+    limits.check_table(reading.name, len(cells.names), cells.n_rows)
+    width = len(cells.names)
+    words = cells.all_words()
+    n_numbers = cells.n_numbers()
+    is_word = (sort_words(words.texts)[words.codes] == Cell.WORD) & (words.rows >= n_annotation_rows)
+    is_text = np.bincount(words.columns[is_word], minlength=width) > n_numbers
+    is_used = (n_numbers > 0) | (np.bincount(words.columns, minlength=width) > 0)
+    first = int(is_used.argmax())
+    has_header = any(cells.names)
+    has_names = is_text[first] or (has_header and (not cells.names[first] or is_monotonic(cells.column(first))))
+    names = cells.texts(first) if has_names else [""] * cells.n_rows
+    is_sample = is_used & ~is_text
+    is_sample[first] &= not has_names
+    units = [""] * cells.n_rows
+    described = []
+    for column in np.flatnonzero(is_text[first + 1 :]) + first + 1:
+        if cells.names[column].casefold() in _DESCRIPTIONS:
+            units = cells.texts(column)
+        else:
+            described.append(quoted(cells.names[column] or f"column {column + 1}"))
+    if described:
+        text = f"{counted(len(described), 'column')} of text about the variables left out: {listed(described)}."
+        reading.note("variable-descriptions", text)
+
+    samples = np.flatnonzero(is_sample)
+    lead = int(has_header)
+    values = np.full((len(samples), lead + cells.n_rows), np.nan)
+    start = lead
+    for part in cells.parts:
+        reading.report(None)
+        values[:, start : start + len(part)] = part[:, samples].T
+        start += len(part)
+    cells.parts.clear()
+    words = words.where(is_sample[words.columns])
+    turned = [
+        Words((np.cumsum(is_sample, dtype=np.int32) - 1)[words.columns], words.rows + lead, words.codes, words.texts)
+    ]
+    result = Cells(["sample"] * lead + names, [""] * lead + units, annotations=range(lead, lead + n_annotation_rows))
+    if has_header:
+        turned.append(words_of([cells.names[column] for column in samples], 0))
+        result.declared[0] = "text"
+    result.add(reading.name, values, *turned)
+    return result

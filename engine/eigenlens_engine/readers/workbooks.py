@@ -1,0 +1,142 @@
+"""Sheets of xlsx, xls and ods workbooks, as rows of text."""
+
+import datetime
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO, BinaryIO
+
+import numpy as np
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from eigenlens_engine import limits
+from eigenlens_engine.errors import LimitError, ReadError, SettingsError
+from eigenlens_engine.notices import listed
+from eigenlens_engine.readers.head import Head
+from eigenlens_engine.readers.reading import Reading, option_fix, quoted
+from eigenlens_engine.readers.rows import Rows
+
+_CELLS_AT_ONCE = 100_000
+_FEWEST_ROWS_AT_ONCE = 30
+_STATED_RANGE = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
+
+
+def sheet_rows(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
+    reading.report(None)
+    if zipfile.is_zipfile(file):
+        _check_size(file, reading)
+    file.seek(0)
+    try:
+        with CalamineWorkbook.from_filelike(file) as workbook:
+            sheet = _chosen_sheet(workbook, reading)
+    except PasswordError as error:
+        raise ReadError(f"{reading.name} is locked with a password. Save a copy without one.") from error
+    except CalamineError as error:
+        raise ReadError(f"{reading.name} is damaged or not a workbook ({error}). Save it again.") from error
+    limits.check_table(reading.name, sheet.height, sheet.width, limits.MOST_SHEET_CELLS)
+    for rows in _runs(sheet):
+        reading.report(min(rows.first / (sheet.total_height + 1), 1))
+        yield rows
+
+
+def _chosen_sheet(workbook: CalamineWorkbook, reading: Reading) -> CalamineSheet:
+    reading.sheets = tuple(workbook.sheet_names)
+    if (chosen := reading.options.sheet) is not None:
+        name = sheet_named(chosen, reading)
+        return workbook.get_sheet_by_name(name)
+    shown = [about.name for about in workbook.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
+    best, most = None, -1
+    for name in shown or reading.sheets:
+        reading.report(None)
+        sheet = workbook.get_sheet_by_name(name)
+        n_numbers = Head.of(next(_runs(sheet))).is_number.sum(axis=1)
+        # A cover sheet has a number here and there; a table has several rows with more than one.
+        merit = int(n_numbers.sum()) + bool(sheet.height)
+        if merit > most:
+            best, most = sheet, merit
+        if np.count_nonzero(n_numbers > 1) >= 3:
+            best = sheet
+            break
+    if best is None:
+        raise ReadError(f"{reading.name} has no sheets.")
+    reading.settle(sheet=best.name)
+    if others := [name for name in shown if name != best.name]:
+        reading.note(
+            "sheet",
+            f"The sheet {quoted(best.name)} was read. For {listed([quoted(name) for name in others])}, use --sheet.",
+            option_fix(f"Read {quoted(others[0])}", sheet=others[0]) if len(others) == 1 else None,
+        )
+    return best
+
+
+def sheet_named(chosen: str, reading: Reading) -> str:
+    """By its name, in any case, or else by its number from 1."""
+    names = {str(number): name for number, name in enumerate(reading.sheets, 1)}
+    names |= {name.casefold(): name for name in reading.sheets}
+    if chosen not in reading.sheets and chosen.casefold() not in names:
+        known = listed([quoted(name) for name in reading.sheets], 10)
+        raise SettingsError(f"{reading.name} has nothing called {quoted(chosen)}. It has {known}.")
+    name = chosen if chosen in reading.sheets else names[chosen.casefold()]
+    reading.settle(sheet=name)
+    return name
+
+
+def _runs(sheet: CalamineSheet) -> Iterator[Rows]:
+    if not sheet.height:
+        yield Rows.of([[""]], 0)
+        return
+    rows = sheet.iter_rows()
+    first = 0
+    while run := list(islice(rows, max(_CELLS_AT_ONCE // sheet.width, _FEWEST_ROWS_AT_ONCE))):
+        is_typed = np.array([type(cell) is float for row in run for cell in row or [""]])
+        yield Rows.of([[_text(cell) for cell in row] for row in run], first, is_typed)
+        first += len(run)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    return str(cell)
+
+
+def _check_size(file: BinaryIO, reading: Reading) -> None:
+    """The library holds a sheet as a full rectangle, so one stray cell far away would take all memory."""
+    with zipfile.ZipFile(file) as archive:
+        members = archive.infolist()
+        limits.check_bytes(reading.name, sum(member.file_size for member in members), limits.MOST_WORKBOOK_BYTES)
+        for member in members:
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
+                with archive.open(member) as sheet:
+                    letters, n_rows = _last_cell(sheet, reading)
+                if _n_cells(letters, n_rows) > limits.MOST_SHEET_CELLS:
+                    raise LimitError(
+                        f"A sheet of {reading.name} reaches to cell {letters.decode()}{n_rows}, past the limit of "
+                        f"{limits.MOST_SHEET_CELLS:,} cells. Delete any stray cells, or save the table as CSV."
+                    )
+
+
+def _last_cell(sheet: IO[bytes], reading: Reading) -> tuple[bytes, int]:
+    xml = sheet.read(1 << 18)
+    stated = _STATED_RANGE.search(xml)
+    if stated and _n_cells(stated[1], int(stated[2])) <= limits.MOST_SHEET_CELLS:
+        return stated[1], int(stated[2])
+    # The stated range includes cells that are only formatted, which cost nothing.
+    letters, n_rows = b"A", 0
+    while xml:
+        reading.report(None)
+        if cells := _FILLED_CELL.findall(xml):
+            letters = max(letters, *{column for column, _ in cells}, key=lambda column: (len(column), column))
+            n_rows = max(n_rows, int(cells[-1][1]))
+        more = sheet.read(1 << 18)
+        xml = more and xml[-100:] + more
+    return letters, n_rows
+
+
+def _n_cells(letters: bytes, n_rows: int) -> int:
+    return n_rows * sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
