@@ -1,24 +1,61 @@
 """The arguments of every command that reads a table."""
 
 import argparse
+from dataclasses import fields
 from pathlib import Path
+from typing import get_args
 
-from eigenlens_engine.dataset import Role
-from eigenlens_engine.readers.options import ReadOptions
+from eigenlens_engine.dataset import Kind, Role
+from eigenlens_engine.readers.options import BelowLimit, ReadOptions, options_from
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.source import Source
 
 
 def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a table; several are stacked")
-    group = parser.add_argument_group("reading the table")
-    group.add_argument("--target", metavar="COL", help="the column to explain or colour by")
-    group.add_argument("--ignore", metavar="COL", action="append", default=[], help="leave a column out; repeatable")
+    add = parser.add_argument_group("columns").add_argument
+    add("--target", metavar="COL", help="the column to explain or colour by")
+    add("--ignore", metavar="COL", action="append", default=[], help="leave a column out; repeatable")
+    add("--feature", metavar="COL", action="append", default=[], help="use a column as a feature; repeatable")
+    kinds = ", ".join(get_args(Kind))
+    add("--kind", dest="kinds", metavar="COL=KIND", type=_kind, action="append", help=f"{kinds}; repeatable")
+
+    add = parser.add_argument_group("reading the table (each is detected unless given)").add_argument
+    either_way = argparse.BooleanOptionalAction
+    add("--separator", metavar="CHAR", help="one character, or comma, semicolon, tab or space")
+    add("--decimal", metavar="MARK", help="point or comma; the other one marks thousands")
+    add("--encoding", metavar="NAME", help="such as utf-8, utf-16 or cp1252")
+    add("--header-row", type=_count, metavar="N", help="the row of names, from 1; 0 if there is none")
+    add("--units-row", action=either_way, help="the row below the names holds units")
+    add("--sheet", metavar="NAME", help="a workbook's sheet or an npz file's array, by name or number")
+    add("--transpose", action=either_way, help="the file has variables in rows and samples in columns")
+    add("--annotation-rows", type=_count, metavar="N", help="with variables in rows: how many describe the samples")
+    add("--day-first", action=either_way, help="01/02/2024 is the first of February")
+    add("--missing-mark", dest="missing_marks", metavar="TEXT", action="append", help="read as missing; repeatable")
+    add("--keep-label", dest="kept_labels", metavar="TEXT", action="append", help="a label, not missing; repeatable")
+    add("--below-limit", choices=get_args(BelowLimit), help="what <0.05, <LOD and n.d. become (default: missing)")
+    add("--no-merge-labels", dest="merge_labels", action="store_false", help="keep Male and male apart")
+    add("--keep-footer", action="store_true", help="read totals and notes below the table as samples")
 
 
 def table_recipe(arguments: argparse.Namespace) -> Recipe:
-    roles: dict[str, Role] = dict.fromkeys(arguments.ignore, "ignored")
+    roles: dict[str, Role] = dict.fromkeys(arguments.feature, "feature")
+    roles.update(dict.fromkeys(arguments.ignore, "ignored"))
     if arguments.target is not None:
         roles[arguments.target] = "target"
+    options = options_from({field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
     paths = tuple(str(path.absolute()) for path in arguments.files)
-    return Recipe(Source(paths=paths, options=ReadOptions()), roles=tuple(roles.items()))
+    return Recipe(Source(paths=paths, options=options), roles=tuple(roles.items()))
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"“{text}” is not a whole number of 0 or more")
+    return int(text)
+
+
+def _kind(text: str) -> tuple[str, str]:
+    name, _, kind = text.rpartition("=")
+    if not name:
+        raise argparse.ArgumentTypeError(f"“{text}” is not of the form COL=KIND, such as dose=category")
+    return name, kind

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from eigenlens_engine.dataset import Kind
 from eigenlens_engine.errors import ReadError
 from eigenlens_engine.readers.body import read_body
 from eigenlens_engine.readers.cells import Cells
 from eigenlens_engine.readers.layout import Layout
-from eigenlens_engine.readers.options import ChosenKind
 from eigenlens_engine.readers.reading import Reading, quoted
 from eigenlens_engine.readers.rows import Rows
 from eigenlens_engine.readers.text_files import Piece
@@ -19,7 +19,7 @@ _START = re.compile(r"(?:[ \t]*(?:%[^\n]*)?\n)*+[ \t]*@relation\b", re.IGNORECAS
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _VALUE = re.compile(rf"(?:^|[,\t])\s*((?:\d+ +)?(?:{_QUOTED})|[^,\t]*)")
 _WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
-_KINDS: dict[str, ChosenKind] = {"string": "text", "date": "date"}
+_KINDS: dict[str, Kind] = {"string": "text", "date": "date"}
 
 
 def is_arff(head: str) -> bool:

@@ -8,8 +8,7 @@ import polars as pl
 
 from eigenlens_engine import limits
 from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.dataset import number_text
-from eigenlens_engine.readers.options import ChosenKind
+from eigenlens_engine.dataset import Kind, number_text
 from eigenlens_engine.readers.parser import Words
 from eigenlens_engine.readers.spellings import factorized, strings
 
@@ -20,7 +19,7 @@ class Cells:
     units: list[str]
     parts: list[Floats] = field(default_factory=list)  # runs of rows; NaN where a cell is no number
     words: list[Words] = field(default_factory=list)  # their rows count from the top of the table
-    declared: dict[int, ChosenKind] = field(default_factory=dict)  # kinds that the format states, by column
+    declared: dict[int, Kind] = field(default_factory=dict)  # kinds that the format states, by column
     annotations: range = range(0)  # columns that describe the samples, even if they hold numbers
     n_rows: int = 0
     _word_bytes: float = 0

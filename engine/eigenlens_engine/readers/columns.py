@@ -6,13 +6,12 @@ import numpy as np
 import polars as pl
 
 from eigenlens_engine.arrays import Bools, Ints
-from eigenlens_engine.dataset import Column, Dataset, number_text
+from eigenlens_engine.dataset import Column, Dataset, Kind, number_text
 from eigenlens_engine.notices import listed
 from eigenlens_engine.readers.cells import Cells
 from eigenlens_engine.readers.labels import Labelled, Labeller
 from eigenlens_engine.readers.marks import report_missing_marks, settle_marks
 from eigenlens_engine.readers.names import unique_names, unit_in
-from eigenlens_engine.readers.options import ChosenKind
 from eigenlens_engine.readers.parser import Words
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.roles import ON_TOP, ROW_NAMES, with_guessed_roles
@@ -73,7 +72,7 @@ def _sorts(texts: pl.Series, reading: Reading) -> Ints:
     return sorts
 
 
-def _chosen_kinds(names: list[str], reading: Reading) -> dict[int, ChosenKind]:
+def _chosen_kinds(names: list[str], reading: Reading) -> dict[int, Kind]:
     kinds = dict(reading.options.kinds)
     if unknown := [quoted(name) for name in kinds if name not in names]:
         reading.warn("unknown-columns", f"A kind was chosen for {listed(unknown)}, but there is no such column.")
@@ -81,7 +80,7 @@ def _chosen_kinds(names: list[str], reading: Reading) -> dict[int, ChosenKind]:
 
 
 def _numeric_columns(
-    words: Words, sorts: Ints, n_numbers: Ints, chosen: dict[int, ChosenKind], names: list[str], reading: Reading
+    words: Words, sorts: Ints, n_numbers: Ints, chosen: dict[int, Kind], names: list[str], reading: Reading
 ) -> Bools:
     def count(cell: Cell) -> Ints:
         return np.bincount(words.columns[sorts == cell], minlength=len(names))

@@ -5,47 +5,58 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from natsort import natsorted
-
 from eigenlens_engine.errors import ReadError
+from eigenlens_engine.notices import counted, listed
 from eigenlens_engine.progress import within
 from eigenlens_engine.readers.arff import is_arff, read_arff
 from eigenlens_engine.readers.body import read_rows
 from eigenlens_engine.readers.cells import Cells
+from eigenlens_engine.readers.collection import Member, is_archive, members, natural_key
 from eigenlens_engine.readers.delimited import delimited_rows
 from eigenlens_engine.readers.reading import Reading
 from eigenlens_engine.readers.stacking import Stack
-from eigenlens_engine.readers.table import TABLE_SUFFIXES
 from eigenlens_engine.readers.text_files import FORMATS, Piece, pieces_of
 from eigenlens_engine.readers.typed_files import read_npy, read_npz, read_parquet
 from eigenlens_engine.readers.workbooks import sheet_rows
 from eigenlens_engine.source import Source
 
+_SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".parquet", ".pq", ".npy", ".npz"),
+)
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _MARKUP = ("<!doctype", "<html", "<?xml", "<table", "%pdf-", '{"', '[{"', "{\n", "[\n")
 
 
-def cells_of(source: Source, reading: Reading) -> Cells:
+@dataclass(frozen=True, eq=False)
+class _Part:
+    path: Path
+    member: Member | None = None  # if it lies in an archive
+
+
+def parsed_cells(source: Source, reading: Reading) -> Cells:
     if not source.paths:
         reading.options = replace(reading.options, encoding="utf-8")
         return _read_text(io.BytesIO(source.pasted.encode(errors="replace")), reading)
-    paths = [path for given in source.paths for path in _table_files(Path(given))]
-    if len(paths) == 1:
-        return _read_file(paths[0], reading)
+    parts = [part for given in source.paths for part in _parts(Path(given), reading)]
+    if len(parts) == 1:
+        return _read_file(parts[0], reading)
+    paths = [part.path for part in parts]
     stack = Stack(reading)
     progress = reading.progress
-    for index, (path, label) in enumerate(zip(paths, _labels(paths), strict=True)):
+    for index, (part, label) in enumerate(zip(parts, _labels(paths), strict=True)):
         if index and reading.has_enough(stack.cells.n_rows * len(stack.cells.names)):
             break
         reading.progress = within(progress, index / len(paths), (index + 1) / len(paths))
         n_notices = len(reading.notices)
-        stack.add(label, _read_file(path, reading))
+        stack.add(label, _read_file(part, reading))
         reading.notices[n_notices:] = [
             replace(notice, text=f"{label}: {notice.text}") for notice in reading.notices[n_notices:]
         ]
@@ -66,19 +77,37 @@ def _keep_first_of_each_kind(reading: Reading) -> None:
     ]
 
 
-def _table_files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    try:
-        files = [file for file in path.iterdir() if file.is_file() and not file.name.startswith((".", "_", "~$"))]
-    except OSError as error:
-        raise ReadError(f"The folder {path} could not be opened: {error.strerror}.") from error
-    tables = [file for file in files if file.name.lower().removesuffix(".gz").endswith(TABLE_SUFFIXES)]
-    # Beside other tables, a .txt file is a read-me.
-    tables = [file for file in tables if file.suffix.lower() != ".txt"] or tables
+def _parts(path: Path, reading: Reading) -> list[_Part]:
+    """The file itself, or the tables in a folder or an archive."""
+    if path.is_dir():
+        inside = [file.relative_to(path) for file in path.rglob("*") if file.is_file()]
+        shown = [file for file in inside if not any(name.startswith((".", "_", "~$")) for name in file.parts)]
+        parts = [_Part(path / file) for file in sorted(shown, key=lambda file: natural_key(file.as_posix()))]
+    elif is_archive(path) and not _is_zipped_table(path):
+        parts = [_Part(path / member.path, member) for member in members([path], reading.progress)]
+    else:
+        return [_Part(path)]
+    tables = [part for part in parts if part.path.name.lower().removesuffix(".gz").endswith(_SUFFIXES)]
     if not tables:
-        raise ReadError(f"The folder {path.name} holds no table. {FORMATS}.")
-    return natsorted(tables, key=lambda file: file.name)
+        raise ReadError(f"{path.name} holds no table. {FORMATS}.")
+    # Beside other tables, a .txt file is a read-me.
+    tables = [part for part in tables if part.path.suffix.lower() != ".txt"] or tables
+    tables = [part for part in tables if not part.path.name.lower().startswith("readme")] or tables
+    kept = set(tables)
+    if others := [part.path.name for part in parts if part not in kept]:
+        reading.note("other-files", f"{counted(len(others), 'file')} not read as tables: {listed(others)}.")
+    return tables
+
+
+def _is_zipped_table(path: Path) -> bool:
+    if path.suffix.lower() in _SUFFIXES and path.suffix.lower() != ".csv":
+        return True
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
+    return any(name == "content.xml" or name.startswith("xl/") for name in names)
 
 
 def _labels(paths: Sequence[Path]) -> list[str]:
@@ -87,11 +116,14 @@ def _labels(paths: Sequence[Path]) -> list[str]:
     return names if len(set(names)) == len(names) else [f"{path.parent.name}/{path.name}" for path in paths]
 
 
-def _read_file(path: Path, reading: Reading) -> Cells:
+def _read_file(part: _Part, reading: Reading) -> Cells:
+    path = part.path
     reading.name = path.name
     reading.report(0.0)
+    if part.member and part.member.problem:
+        raise ReadError(f"{path.name} is {part.member.problem}. Unpack the archive and open the file itself.")
     try:
-        with path.open("rb") as opened:
+        with io.BytesIO(part.member.data) if part.member else path.open("rb") as opened:
             return _read_by_content(opened if opened.seekable() else io.BytesIO(opened.read()), path, reading)
     except FileNotFoundError as error:
         raise ReadError(f"There is no file {path}. It may have been moved or renamed.") from error
@@ -108,18 +140,15 @@ def _read_by_content(file: BinaryIO, path: Path, reading: Reading) -> Cells:
     file.seek(0)
     if signature.startswith(b"PAR1") and not signature.decode("latin-1").isprintable():
         reading.format = "parquet"
-        return read_parquet(path, reading)
+        return read_parquet(file if isinstance(file, io.BytesIO) else path, reading)
     if signature.startswith(b"\x93NUMPY"):
         reading.format = "numpy"
         return read_npy(file, reading)
     if signature.startswith(_ZIP_SIGNATURE):
         with zipfile.ZipFile(file) as archive:
-            members = archive.namelist()
-            if any(member.endswith(".npy") for member in members):
+            if any(name.endswith(".npy") for name in archive.namelist()):
                 reading.format = "numpy"
                 return read_npz(archive, reading)
-        if not any(member == "content.xml" or member.startswith("xl/") for member in members):
-            raise ReadError(f"{path.name} is an archive or a document, not a table. Unpack it and open what is in it.")
     if signature.startswith((_ZIP_SIGNATURE, _XLS_SIGNATURE)):
         reading.format = "workbook"
         return read_rows(sheet_rows(file, reading), reading)

@@ -12,7 +12,8 @@ from eigenlens_engine.readers.reading import Reading
 
 _NARROW = 3  # columns; in such a table, a line like “Points, 1024” looks like a row of data
 _CORNER = re.compile(
-    r"(sample|name|id|label|class|group|gene|probe|feature|variable|wave\w+|time|date|year|country)s?([ _.]?(id|name))?",
+    r"(sample|name|id|label|class|group|gene|probe|feature|variable|wave\w+|time|date|year|country)"
+    r"s?([ _.]?(id|name))?",
     re.IGNORECASE,
 )
 

@@ -11,7 +11,6 @@ from eigenlens_engine.dataset import Kind
 from eigenlens_engine.notices import listed
 from eigenlens_engine.readers.dates import time_order
 from eigenlens_engine.readers.names import tidy
-from eigenlens_engine.readers.options import ChosenKind
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.spellings import Cell, strings
 
@@ -34,7 +33,7 @@ class Labeller:
         self._kept_na: list[str] = []
         self.lost: dict[str, int] = {}  # marks read as missing that could have been labels
 
-    def label(self, name: str, codes: Ints, texts: pl.Series, sorts: Ints, kind: ChosenKind | None) -> Labelled:
+    def label(self, name: str, codes: Ints, texts: pl.Series, sorts: Ints, kind: Kind | None) -> Labelled:
         """`codes` are positions in `texts`, or -1, and `sorts` holds each text's `Cell`."""
         counts = np.bincount(codes[codes >= 0], minlength=len(texts))
         is_missing = self._missing(name, texts, sorts, counts)

@@ -1,13 +1,26 @@
 """The reader's choices that a user can override. None leaves a choice to the reader."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, get_args
 
-ChosenKind = Literal["number", "category", "text", "date"]
+from eigenlens_engine.dataset import Kind
+from eigenlens_engine.errors import SettingsError
+
 BelowLimit = Literal["missing", "zero", "half", "limit"]
 
 WHITESPACE = " "  # as a separator: any run of spaces and tabs
 ALIGNED = "  "  # as a separator: two spaces or more, so that a name may hold one
+
+_NAMED_MARKS = {
+    "comma": ",",
+    "semicolon": ";",
+    "pipe": "|",
+    **dict.fromkeys(("point", "dot", "period"), "."),
+    **dict.fromkeys(("tab", "\\t"), "\t"),
+    **dict.fromkeys(("space", "spaces", "whitespace", "\\s+"), WHITESPACE),
+    "aligned": ALIGNED,
+}
 
 
 @dataclass(frozen=True)
@@ -26,4 +39,26 @@ class ReadOptions:
     below_limit: BelowLimit = "missing"  # what becomes of <0.05, <LOD and n.d.
     merge_labels: bool = True  # those that differ only in case or spacing
     keep_footer: bool = False  # read totals and notes below the table as samples
-    kinds: tuple[tuple[str, ChosenKind], ...] = ()  # by column name, over the guessed kinds
+    kinds: tuple[tuple[str, Kind], ...] = ()  # by column name, over the guessed kinds
+
+
+def options_from(choices: Mapping[str, Any]) -> ReadOptions:
+    """Options from what a user typed, where None is no choice and a mark may be given by its name."""
+    given = {name: value for name, value in choices.items() if value is not None}
+    for name in {"separator", "decimal"} & given.keys():
+        given[name] = _NAMED_MARKS.get(given[name].lower(), given[name])
+    for name in {"missing_marks", "kept_labels", "kinds"} & given.keys():
+        given[name] = tuple(given[name])
+    if "sheet" in given:
+        given["sheet"] = str(given["sheet"])
+    options = ReadOptions(**given)
+    _require("The decimal mark", options.decimal or ".", (".", ","))
+    _require("What is below a limit", options.below_limit, get_args(BelowLimit))
+    for name, kind in options.kinds:
+        _require(f"The kind of “{name}”", kind, get_args(Kind))
+    return options
+
+
+def _require(what: str, value: str, allowed: Sequence[str]) -> None:
+    if value not in allowed:
+        raise SettingsError(f"{what} can be {' or '.join(f'“{each}”' for each in allowed)}, but not “{value}”.")

@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from eigenlens_engine.arrays import Bools, Floats, Ints
-from eigenlens_engine.errors import SettingsError
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.rows import Rows
 from eigenlens_engine.readers.spellings import Cell, factorized, plain_numbers, read_numbers, sort_words
@@ -98,8 +97,6 @@ class Parser:
     def _settle_decimal_marks(self, sample: Rows) -> None:
         """A column goes by its own numbers where they tell, and else by the rest of the table."""
         chosen = self._reading.options.decimal
-        if chosen not in (None, ".", ","):
-            raise SettingsError(f"The decimal mark is “.” or “,”, not “{chosen}”.")
         is_semicolon = self._reading.found.separator == ";"
         self._is_comma = np.full(self._width, chosen == ",")
         self._is_settled = np.full(self._width, chosen is not None)

@@ -21,11 +21,13 @@ class Cell(IntEnum):
     WORD = 7
 
 
-_MISSING = r"(?i)^(-?nan|n/a|n\.a\.?|<na>|\?+|\\N|NULL|NaT|#+|#[\p{L}/_0 ]+[!?]|#(n/a|na|nv|n/d|n/b)|err:\d+|-?1\.#(ind|qnan)0*)$"
+_MISSING = r"(?i)^(-?nan|n/a|n\.a\.?|<na>|\?+|\\N|NULL|NaT"
+    r"|#+|#[\p{L}/_0 ]+[!?]|#(n/a|na|nv|n/d|n/b)|err:\d+|-?1\.#(ind|qnan)0*)$"
 _ABSENT = r"^(NA|na|(?i:none|nil|missing|unknown|no data|not (available|measured|determined)|n\.m\.?)|[-–—−.*_/]+)$"
 _BELOW = (
     r"^([<≤]=? ?([-+]?[\d.,]+([eE][-+]?\d+)?( ?%)?|(?i:l?lo[dq]|[mir]?dl|[lr]l|ld|lq|d\.l\.?))|ND|nd"
-    r"|(?i:n\. ?d\.?|n/d|b\.?d\.?l\.?|b\.d\.?|bl[dq]|blo[dq]|lo[dq]|not detected|undetected|below (lo[dq]|detection.*)))$"
+    r"|(?i:n\. ?d\.?|n/d|b\.?d\.?l\.?|b\.d\.?|bl[dq]|blo[dq]|lo[dq]|not detected|undetected"
+    r"|below (lo[dq]|detection.*)))$"
 )
 _ABOVE = r"^[>≥]=? ?([\d.,]+([eE][-+]?\d+)?( ?%)?|(?i:u?lo[ql]))$"
 _INFINITE = r"(?i)^[-+−]?(inf|infinity|∞|1\.#inf0*|[\d.]+e\+?\d{3,})$"

@@ -6,12 +6,6 @@ from eigenlens_engine.progress import Progress, silent
 from eigenlens_engine.readers.reading import Reading, quoted
 from eigenlens_engine.source import Source
 
-TABLE_SUFFIXES = (
-    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    *(".parquet", ".pq", ".npy", ".npz"),
-)
-
 
 def read_source(source: Source, progress: Progress = silent) -> Dataset:
     """A table that can be analysed: it has two samples or more, and a column of numbers."""
@@ -23,9 +17,9 @@ def read_source(source: Source, progress: Progress = silent) -> Dataset:
 
 def read_any_table(source: Source, reading: Reading) -> Dataset:
     from eigenlens_engine.readers.columns import dataset_of
-    from eigenlens_engine.readers.files import cells_of
+    from eigenlens_engine.readers.files import parsed_cells
 
-    cells = cells_of(source, reading)
+    cells = parsed_cells(source, reading)
     if cells.n_rows == 0:
         raise ReadError(f"{reading.name} has a header but no rows of data. Save or export the table again.")
     return dataset_of(cells, source.title, reading)

@@ -52,7 +52,7 @@ def pieces_of(file: BinaryIO, reading: Reading) -> Iterator[Piece]:
 
 
 def least_total(so_far: int, share: float) -> float:
-    """A cautious forecast of a count over the whole file, so that a limit is met in the first second and not the last."""
+    """A cautious forecast of a count over the whole file, so that a file past a limit is refused at once."""
     return max(so_far, so_far / (1.5 * share))
 
 

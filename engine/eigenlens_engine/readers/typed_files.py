@@ -29,9 +29,9 @@ _FEWEST_ROWS_AT_ONCE = 1000
 _PANDAS_INDEX = "__index_level_0__"
 
 
-def read_parquet(path: Path, reading: Reading) -> Cells:
+def read_parquet(file: Path | BinaryIO, reading: Reading) -> Cells:
     try:
-        table = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+        table = pl.scan_parquet(file, glob=False, hive_partitioning=False)
         schema = table.collect_schema()
         n_rows = table.select(pl.len()).collect().item()
         limits.check_table(reading.name, n_rows, len(schema))
