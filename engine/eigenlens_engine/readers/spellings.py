@@ -21,8 +21,10 @@ class Cell(IntEnum):
     WORD = 7
 
 
-_MISSING = r"(?i)^(-?nan|n/a|n\.a\.?|<na>|\?+|\\N|NULL|NaT"
+_MISSING = (
+    r"(?i)^(-?nan|n/a|n\.a\.?|<na>|\?+|\\N|NULL|NaT"
     r"|#+|#[\p{L}/_0 ]+[!?]|#(n/a|na|nv|n/d|n/b)|err:\d+|-?1\.#(ind|qnan)0*)$"
+)
 _ABSENT = r"^(NA|na|(?i:none|nil|missing|unknown|no data|not (available|measured|determined)|n\.m\.?)|[-–—−.*_/]+)$"
 _BELOW = (
     r"^([<≤]=? ?([-+]?[\d.,]+([eE][-+]?\d+)?( ?%)?|(?i:l?lo[dq]|[mir]?dl|[lr]l|ld|lq|d\.l\.?))|ND|nd"
