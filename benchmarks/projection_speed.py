@@ -1,0 +1,60 @@
+"""Fisher's discriminant beside scikit-learn, and the cost of PCA's extras beside the fit itself."""
+
+import argparse
+from functools import partial
+
+import numpy as np
+from harness import print_ratio, timed
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from eigenlens_engine.projection.distances import t2_and_q
+from eigenlens_engine.projection.fisher.lda import fit_lda
+from eigenlens_engine.projection.meaning.bootstrap import bootstrap
+from eigenlens_engine.projection.pca import fit_pca
+from eigenlens_engine.projection.retention.cellwise import cellwise_validation
+from eigenlens_engine.projection.retention.parallel import parallel_analysis
+
+RANK = 3
+
+
+def planted(n_rows: int, n_columns: int) -> tuple[np.ndarray, np.ndarray]:
+    """Three strong components in noise, and three classes that differ along them."""
+    random = np.random.default_rng(0)
+    codes = np.arange(n_rows) % 3
+    values = random.standard_normal((n_rows, n_columns))
+    values += (random.standard_normal((n_rows, RANK)) + 2 * np.eye(3)[codes]) @ random.standard_normal(
+        (RANK, n_columns)
+    )
+    return values, codes
+
+
+def discriminant(n_rows: int, n_columns: int) -> None:
+    values, codes = planted(n_rows, n_columns)
+    ours, model = timed(partial(fit_lda, values, codes, 3))
+    peer, expected = timed(partial(LinearDiscriminantAnalysis().fit, values, codes), repeats=1)
+    np.testing.assert_allclose(model.explained_variance_ratio, expected.explained_variance_ratio_, atol=1e-8)
+    print_ratio(f"Fisher's discriminant, {n_rows:,} x {n_columns:,}", ours, "scikit-learn", peer)
+
+
+def extras(n_rows: int, n_columns: int) -> None:
+    values, _ = planted(n_rows, n_columns)
+    fitting, fit = timed(partial(fit_pca, values, 10, "standard"))
+    jobs = {
+        "parallel analysis": partial(parallel_analysis, values, fit),
+        "cross-validation": partial(cellwise_validation, values, fit),
+        "bootstrap": partial(bootstrap, values, fit, "standard"),
+        "T² and Q": partial(t2_and_q, fit.first(RANK), values),
+    }
+    for name, job in jobs.items():
+        seconds, result = timed(job, repeats=1)
+        found = f"; finds {result.count} of {RANK}" if hasattr(result, "notices") and hasattr(result, "count") else ""
+        print(f"{name}, {n_rows:,} x {n_columns:,}: {seconds:.3g} s, {seconds / fitting:.0f} fits{found}", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="a tenth of the rows in the largest table")
+    most_rows = 100_000 if parser.parse_args().quick else 1_000_000
+    discriminant(most_rows, 100)
+    for shape in ((19_020, 10), (72, 7129), (most_rows, 100)):
+        extras(*shape)

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+from eigenlens_engine.projection.pca import fit_pca
+from eigenlens_engine.projection.retention.cellwise import cellwise_validation, held_out_folds
+from eigenlens_engine.projection.retention.parallel import parallel_analysis
+from eigenlens_engine.projection.retention.stages import retention
+from support.components import planted, run_on, saved
+
+
+@pytest.mark.parametrize("shape", [(200, 20), (60, 12), (40, 400), (25_000, 12)])
+@pytest.mark.parametrize("scale", ["standard", "none"])
+def test_both_methods_find_a_planted_rank_of_three(shape, scale):
+    values = planted(*shape)
+    fit = fit_pca(values, scale=scale)
+    assert parallel_analysis(values, fit).count == 3
+    assert cellwise_validation(values, fit).count == 3
+
+
+@pytest.mark.parametrize(("draw", "shape"), [("exponential", (30, 5)), ("normal", (20_001, 2))])
+def test_parallel_analysis_finds_nothing_in_noise_but_for_its_error_rate(draw, shape):
+    found = 0
+    for seed in range(200):
+        values = getattr(np.random.default_rng([seed, 1]), draw)(size=shape)
+        found += parallel_analysis(values, fit_pca(values, scale="standard"), seed=seed).count > 0
+    # Binomial(200, 0.05) lies in this range 99% of the time.
+    assert 3 <= found <= 19
+
+
+@pytest.mark.parametrize("shape", [(100, 10), (30, 300)])
+def test_cross_validation_finds_nothing_in_noise(shape):
+    values = np.random.default_rng(3).normal(size=shape)
+    assert cellwise_validation(values, fit_pca(values)).count == 0
+
+
+def test_the_shortcut_equals_really_leaving_each_cell_out():
+    values = planted(20, 6, rank=2)
+    errors = np.zeros(3)
+    for _, rows, axes in held_out_folds(values, 2):
+        errors[0] += (rows**2).sum()
+        for count in (1, 2):
+            for cell in range(6):
+                others = np.arange(6) != cell
+                scores = np.linalg.lstsq(axes[:count, others].T, rows[:, others].T)[0]
+                errors[count] += ((rows[:, cell] - axes[:count, cell] @ scores) ** 2).sum()
+    assert cellwise_validation(values, fit_pca(values)).error[:3] == pytest.approx(errors / errors[0])
+
+
+def test_a_large_table_is_sampled_with_a_notice():
+    values = planted(30_000, 100)
+    found = cellwise_validation(values, fit_pca(values, 5))
+    assert found.count == 3
+    assert "25,000 of the 30,000 rows" in found.notices[0].text
+
+
+def test_the_simple_rules_follow_their_definitions(tmp_path):
+    # Uncorrelated columns with variances in the ratio 60 : 26 : 10 : 4; the stick breaks at 52 : 27 : 15 : 6.
+    signs = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]])
+    path = saved(tmp_path / "t.csv", np.vstack([signs, -signs]) * np.sqrt([60, 26, 10, 4]))
+    advice = retention(run_on(path, {"pca.scale": "none", "pca.variance_target": 0.9}))
+    counts = {rule.key: rule.count for rule in advice.rules}
+    assert (counts["kaiser"], counts["broken_stick"], counts["variance"]) == (2, 1, 3)
+    assert advice.stick / advice.fit.total_variance == pytest.approx(np.array([25, 13, 7, 3]) / 48)
+    assert advice.sentence.startswith("No component stands above")
+
+
+def test_wine_keeps_three_components():
+    run = run_on("", {"source.paths": (), "source.sample": "wine"})
+    assert retention(run).sentence.startswith("Keep 3 components, with 66.5% of the variance")
