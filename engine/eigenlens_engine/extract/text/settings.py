@@ -1,8 +1,32 @@
-"""How texts become features."""
+"""How texts are cleaned, measured and turned into a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
+
+MADE_UP_TEXTS = "made-up texts"  # the `Source.sample` of the built-in corpus
+
+Features = Literal["tfidf", "counts", "lengths"]
+Measure = Literal["word count", "longest word", "mean word length"]
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    headers: bool = False
+    quotes: bool = False
+    footers: bool = False
+    punctuation: bool = True
+    lower_case: bool = True
+    bare_lengths: bool = False  # whether lengths too are measured without punctuation
 
 
 @dataclass(frozen=True)
 class TextSettings:
-    lower_case: bool = True
+    column: str | None = None  # of a table; its features then join the table
+    part: str = ""  # a folder above the class folders, such as "train"; empty means all of them
+    cleaning: Cleaning = field(default_factory=Cleaning)
+    measure: Measure = "word count"  # the one whose histograms are shown
+    min_length: int = 6  # of a top word
+    n_top: int = 25
+    features: Features = "tfidf"
+    vocabulary: int = 500
+    skip_common: bool = True  # leave English words such as "the" out of the table

@@ -1,0 +1,111 @@
+"""Compare classes of texts by their lengths and most frequent words, and turn them into a table."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
+from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
+from eigenlens_engine.errors import SettingsError
+from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.extract.text import outputs
+from eigenlens_engine.extract.text.settings import Cleaning, Features, TextSettings
+from eigenlens_engine.extract.text.summary import TextClass, TopWords, class_words, text_classes
+from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.stages import Run
+
+_USUAL = TextSettings()
+_SWITCHES = {
+    "--strip-headers": "drop the “From: ...” lines that open a mail",
+    "--strip-quotes": "drop quoted lines and the lines that introduce them",
+    "--strip-footers": "drop the last block, after an empty line or a line of dashes",
+    "--keep-punctuation": "count “word,” and “word” apart",
+    "--keep-case": "count “Word” and “word” apart",
+}
+_COUNTS = {
+    "--top": (_USUAL.n_top, "how many words to list for each class"),
+    "--min-length": (_USUAL.min_length, "the fewest characters of a listed word"),
+    "--vocabulary": (_USUAL.vocabulary, "how many words become columns of the features table"),
+}
+
+
+def _add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_table_arguments(parser)
+    parser.description = f"{__doc__} FILE is a folder, zip or tar with a subfolder for each class, or else a table."
+    group = parser.add_argument_group("the texts")
+    group.add_argument("--part", default="", metavar="NAME", help="a folder above the class folders, such as train")
+    group.add_argument("--column", metavar="COL", help="the column of a table that holds the texts")
+    for flag, meaning in _SWITCHES.items():
+        group.add_argument(flag, action="store_true", help=meaning)
+    for flag, (usual, meaning) in _COUNTS.items():
+        group.add_argument(
+            flag, type=positive_integer, default=usual, metavar="N", help=f"{meaning} (default: {usual})"
+        )
+    group.add_argument(
+        "--features", choices=get_args(Features), default=_USUAL.features, help="for --out (default: %(default)s)"
+    )
+
+
+def _recipe(arguments: argparse.Namespace) -> Recipe:
+    cleaning = Cleaning(
+        headers=arguments.strip_headers,
+        quotes=arguments.strip_quotes,
+        footers=arguments.strip_footers,
+        punctuation=not arguments.keep_punctuation,
+        lower_case=not arguments.keep_case,
+    )
+    settings = TextSettings(
+        column=arguments.column,
+        part=arguments.part,
+        cleaning=cleaning,
+        min_length=arguments.min_length,
+        n_top=arguments.top,
+        features=arguments.features,
+        vocabulary=arguments.vocabulary,
+    )
+    recipe = replace(table_recipe(arguments), text=settings)
+    source = source_for(arguments.files)
+    if source.kind == "table" and not _are_documents(arguments):
+        if arguments.part:
+            raise SettingsError("--part chooses a folder of texts, but this is a table.")
+        return recipe
+    if arguments.column is not None:
+        raise SettingsError("--column chooses a column of a table, but this is a folder or archive.")
+    return replace(recipe, source=replace(source, kind="texts"))
+
+
+def _are_documents(arguments: argparse.Namespace) -> bool:
+    """Loose .txt files are tables elsewhere, but texts here unless a column is named."""
+    files: list[Path] = arguments.files
+    return arguments.column is None and all(
+        path.is_dir() or path.suffix.lower() in ("", ".txt", ".md") for path in files
+    )
+
+
+def _class_facts(group: TextClass, top: TopWords) -> dict[str, object]:
+    return {
+        "n_documents": len(group.rows),
+        "median_words": group.quartiles["word count"][1],
+        "quartiles": {measure.replace(" ", "_"): values for measure, values in group.quartiles.items()},
+        "top_words": top.words,
+        "only_here": top.own,
+    }
+
+
+def _answer(run: Run, arguments: argparse.Namespace) -> Answer:
+    pairs = list(zip(text_classes(run), class_words(run), strict=True))
+    overview = outputs.classes_table(run)
+    medians = [(name, cells) for name, cells in overview.columns if not name.endswith(("Q1", "Q3"))]
+    lists = [
+        f"{group.name}: {', '.join(f'{word} ({count:,})' for word, count in top.words) or 'no words'}"
+        + (f"\n  only here: {', '.join(top.own)}" if top.own and len(pairs) > 1 else "")
+        for group, top in pairs
+    ]
+    summary = "\n\n".join([outputs.text_sentence(run), table_text(ResultTable(overview.title, medians)), *lists])
+    facts = {"classes": {group.name: _class_facts(group, top) for group, top in pairs}}
+    return Answer(summary, facts, lambda: outputs.tables(run))
+
+
+COMMAND = analysis(_add_arguments, _recipe, _answer)
