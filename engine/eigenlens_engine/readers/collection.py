@@ -165,7 +165,7 @@ def _folder_entries(root: Path) -> Iterator[_Entry]:
 
 
 def _file_entry(file: Path, name: str) -> _Entry:
-    return _Entry(_printable(name), file.stat().st_size, partial(_read, partial(file.open, "rb")))
+    return _Entry(_printable(name), file.stat().st_size, partial(_read, lambda: file.open("rb")))
 
 
 def _zip_entries(archive: zipfile.ZipFile, path: Path) -> Iterator[_Entry]:

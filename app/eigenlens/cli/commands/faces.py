@@ -1,0 +1,147 @@
+"""Find the eigenfaces of a folder or archive of pictures, recognise a picture, and score the recognition.
+
+For teaching and exploring, not for identifying people or controlling access.
+"""
+
+import argparse
+import math
+from typing import get_args
+
+from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
+from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
+from eigenlens_engine.errors import ReadError, SettingsError
+from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.faces import outputs
+from eigenlens_engine.faces.duplicates import duplicates
+from eigenlens_engine.faces.evaluation import evaluation
+from eigenlens_engine.faces.recognition import recognised
+from eigenlens_engine.faces.settings import (
+    Crop,
+    Distance,
+    FaceSettings,
+    Framing,
+    Grouping,
+    Method,
+    Query,
+    Recognition,
+    Scheme,
+    Validation,
+)
+from eigenlens_engine.faces.stages import gallery
+from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.stages import Run
+
+
+def _add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_table_arguments(parser)
+    add = parser.add_argument_group("preparing the pictures").add_argument
+    add("--group-by", choices=get_args(Grouping), default="auto", help="where the person's name is (default: auto)")
+    add("--min-images", type=positive_integer, default=1, metavar="N", help="leave out people with fewer pictures")
+    add("--crop", type=_crop, metavar="LEFT,TOP,WIDTH,HEIGHT", help="in pixels from the top left corner")
+    add("--resize", type=_amount, default=1.0, metavar="FACTOR", help="after cropping, such as 0.5 or 50%%")
+    add("--trim", type=_whole_number, default=0, metavar="N", help="after resizing, cut N pixels from every side")
+    add("--equalise", action="store_true", help="equalise each picture's histogram")
+    add("--width", type=positive_integer, metavar="N", help="of the pictures in a table of pixel columns")
+
+    add = parser.add_argument_group("comparing").add_argument
+    add("--components", type=positive_integer, default=40, metavar="K", help="how many to use (default: 40)")
+    add("--skip", type=_whole_number, default=0, metavar="N", help="ignore the first N of them (lighting)")
+    add("--distance", choices=get_args(Distance), default="euclidean", help="default: euclidean")
+    add("--method", choices=get_args(Method), default="eigenfaces", help="default: eigenfaces")
+
+    add = parser.add_argument_group("recognising").add_argument
+    add("--query", metavar="IMAGE", help="a picture file, or a path inside the archive; the gallery's own is held out")
+    add("--farthest", action="store_true", help="list the farthest pictures instead of the nearest")
+    add("--unknown-beyond", type=_amount, metavar="D", help="the distance past which the person is unknown")
+    add("--not-face-beyond", type=_amount, metavar="E", help="the error (0 to 1) past which it is not a face")
+
+    add = parser.add_argument_group("scoring").add_argument
+    add("--validate", choices=get_args(Scheme), help="by folds, the first pictures of each person, or leave-one-out")
+    add("--folds", type=positive_integer, default=5, metavar="N", help="for kfold (default: 5)")
+    add("--first", type=positive_integer, default=5, metavar="N", help="for first: pictures fitted (default: 5)")
+
+
+def _whole_number(text: str) -> int:
+    return 0 if text == "0" else positive_integer(text)
+
+
+def _amount(text: str) -> float:
+    try:
+        value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise argparse.ArgumentTypeError(f"“{text}” is not a number of 0 or more, such as 0.5 or 50%")
+    return value
+
+
+def _crop(text: str) -> Crop:
+    parts = [part.strip() for part in text.split(",")]
+    if len(parts) != 4 or not all(map(str.isdecimal, parts)):
+        raise argparse.ArgumentTypeError(f"“{text}” is not four whole numbers, such as 78,70,94,125")
+    return Crop(*map(int, parts))
+
+
+def _recipe(arguments: argparse.Namespace) -> Recipe:
+    if arguments.query and arguments.method in ("pixels", "svm"):
+        raise SettingsError(f"--query works with eigenfaces or fisherfaces; {arguments.method} is for --validate.")
+    source = source_for(arguments.files)
+    if source.kind in ("texts", "camera"):
+        raise ReadError(f"{source.title} holds no pictures, or too few among its other files. Give a folder of them.")
+    settings = FaceSettings(
+        grouping=arguments.group_by,
+        min_pictures=arguments.min_images,
+        table_width=arguments.width,
+        framing=Framing(arguments.crop, arguments.resize, arguments.trim),
+        equalise=arguments.equalise,
+        n_components=arguments.components,
+        skip=arguments.skip,
+        distance=arguments.distance,
+        query=Query(path=arguments.query or ""),
+        recognition=Recognition(
+            "fisherfaces" if arguments.method == "fisherfaces" else "eigenfaces",
+            arguments.farthest,
+            arguments.unknown_beyond,
+            arguments.not_face_beyond,
+        ),
+        validation=Validation(arguments.validate or "kfold", arguments.folds, arguments.first, arguments.method),
+    )
+    recipe = Recipe(source) if source.kind == "images" else table_recipe(arguments)
+    return recipe.changed({"faces": settings})
+
+
+def _answer(run: Run, arguments: argparse.Namespace) -> Answer:
+    pictures, model = gallery(run), outputs.model_in_use(run)
+    facts: dict[str, object] = {
+        "n_images": len(pictures),
+        "n_people": pictures.n_people,
+        "image_shape": pictures.shape,
+        "explained_variance_ratio": model.explained_variance_ratio,
+        "duplicates": [[pictures.paths[position] for position in pair] for pair in duplicates(run)],
+        "matches": [],
+        "verdict": None,
+        "accuracy": None,
+    }
+    parts = [outputs.gallery_sentence(pictures, model), table_text(outputs.variance_table(run), 10)]
+    if arguments.query:
+        result, matches = recognised(run), outputs.matches_table(run)
+        keys, columns = zip(*matches.columns, strict=True)
+        facts["matches"] = [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
+        facts["verdict"] = result.verdict
+        parts += [outputs.recognition_sentence(pictures, result), table_text(matches)]
+    if arguments.validate:
+        scored = evaluation(run, from_curves=bool(arguments.out))
+        facts["accuracy"] = scored.accuracy
+        parts.append(outputs.evaluation_sentence(scored))
+    if arguments.out:
+        outputs.write_pictures(run, arguments.out)
+
+    def tables() -> list[ResultTable]:
+        asked = [outputs.matches_table(run)] if arguments.query else []
+        return outputs.tables(run) + asked + (outputs.evaluation_tables(run) if arguments.validate else [])
+
+    return Answer("\n\n".join(parts), facts, tables)
+
+
+COMMAND = analysis(_add_arguments, _recipe, _answer)
