@@ -1,15 +1,31 @@
 """The stages from the source's table to the matrix that the methods work on."""
 
 from dataclasses import dataclass, replace
+from enum import IntEnum
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats
+from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.dataset import Column, Dataset
+from eigenlens_engine.errors import DataError, SettingsError
 from eigenlens_engine.extract.derived.stages import derived_table
-from eigenlens_engine.notices import Notice, counted
-from eigenlens_engine.prepare.preparer import Preparer, fit_preparer
+from eigenlens_engine.notices import Fix, Notice, counted, listed
+from eigenlens_engine.prepare.edits import forgetting
+from eigenlens_engine.prepare.preparer import Preparer, fit_and_rescale
+from eigenlens_engine.prepare.rows import complete_rows, passing_rows
+from eigenlens_engine.prepare.settings import Preparation
 from eigenlens_engine.stages import Run, stage
+
+MOST_CLASS_CODES = 20
+_RESTORE = Fix("Restore", (("excluded_rows", ()),))
+_FILL = Fix("Fill instead", (("preparation.missing", "mean"),))
+
+
+class RowState(IntEnum):
+    USED = 0
+    EXCLUDED = 1
+    FILTERED = 2
+    INCOMPLETE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,33 +47,99 @@ class Prepared:
 def full_table(run: Run) -> Dataset:
     """Every row, excluded ones too, with the derived columns and the user's roles."""
     data = derived_table(run)
-    chosen = dict(run.read(lambda recipe: recipe.roles))
-    if not chosen:
+    roles = dict(run.read(lambda recipe: recipe.roles))
+    readings = dict(run.read(lambda recipe: recipe.preparation.readings))
+    if not roles and not readings:
         return data
-    has_new_target = "target" in chosen.values()
+    _require_columns(run, data, [*roles, *readings])
+    has_new_target = "target" in roles.values()
 
-    def with_role(column: Column) -> Column:
-        if column.name in chosen:
-            return replace(column, role=chosen[column.name], why="")
-        return replace(column, role="annotation") if has_new_target and column.role == "target" else column
+    def as_chosen(column: Column) -> Column:
+        if column.name in roles:
+            column = replace(column, role=roles[column.name], why="")
+            if column.role == "target" and column.name not in readings and _holds_class_codes(data, column):
+                run.note(_class_codes_notice(run, column))
+                column = replace(column, coded=True)
+        elif has_new_target and column.role == "target":
+            column = replace(column, role="annotation", why="")
+        if column.name in readings and column.kind == "number":
+            column = replace(column, coded=readings[column.name] == "category")
+        return column
 
-    return replace(data, columns=tuple(map(with_role, data.columns)))
+    return replace(data, columns=tuple(map(as_chosen, data.columns)))
+
+
+def _require_columns(run: Run, data: Dataset, names: list[str]) -> None:
+    if unknown := list(dict.fromkeys(name for name in names if name not in data.by_name)):
+        changes = run.read(lambda recipe: forgetting(recipe, unknown))
+        raise SettingsError(
+            f"{data.name} has no column {listed([f'“{name}”' for name in unknown])}. "
+            f"It has {listed(list(data.by_name), 8)}.",
+            fix=Fix("Forget it" if len(unknown) == 1 else "Forget them", tuple(changes.items())),
+        )
+
+
+def _holds_class_codes(data: Dataset, column: Column) -> bool:
+    if column.kind != "number":
+        return False
+    values = data.values(column)
+    values = values[~np.isnan(values)]
+    return bool(np.all(values == np.round(values))) and len(np.unique(values)) <= min(MOST_CLASS_CODES, len(values) / 2)
+
+
+def _class_codes_notice(run: Run, column: Column) -> Notice:
+    readings = run.read(lambda recipe: recipe.preparation.readings_with([column.name], "number"))
+    text = f"The target “{column.name}” holds a few whole numbers, which are taken as classes."
+    return Notice("coded-target", text, fix=Fix("Take as numbers", (("preparation.readings", readings),)))
+
+
+@stage
+def row_states(run: Run) -> Ints:
+    """A `RowState` for each row of the full table."""
+    data = full_table(run)
+    states = np.zeros(data.n_samples, dtype=np.int8)
+    if excluded := run.read(lambda recipe: recipe.excluded_rows):
+        states[np.isin(data.row_ids, excluded)] = RowState.EXCLUDED
+        run.note(Notice("excluded-rows", f"{counted(int(np.count_nonzero(states)), 'row')} excluded.", fix=_RESTORE))
+    filters = run.read(lambda recipe: recipe.preparation.filters)
+    for row_filter in filters:
+        removal = Fix("Remove the filter", (("preparation.filters", tuple(f for f in filters if f != row_filter)),))
+        try:
+            failing = ~passing_rows(data, row_filter) & (states == RowState.USED)
+        except SettingsError as error:
+            raise SettingsError(f"The filter “{row_filter}” cannot be used. {error}", fix=removal) from None
+        states[failing] = RowState.FILTERED
+        text = f"The filter “{row_filter}” leaves out {counted(int(failing.sum()), 'row')}."
+        run.note(Notice("filtered-rows", text, fix=removal))
+    if run.read(lambda recipe: recipe.preparation.missing == "drop-rows"):
+        percent = run.read(lambda recipe: recipe.preparation.most_missing_percent)
+        used = np.flatnonzero(states == RowState.USED)
+        remaining = data if len(used) == data.n_samples else data.take(used)
+        incomplete = used[~complete_rows(remaining, Preparation(most_missing_percent=percent))]
+        states[incomplete] = RowState.INCOMPLETE
+        if len(incomplete):
+            text = f"{counted(len(incomplete), 'row')} with missing values left out, of {len(used):,}."
+            run.note(Notice("incomplete-rows", text, "warning", _FILL))
+    return states
 
 
 @stage
 def table(run: Run) -> Dataset:
     """The rows that take part, before any step that learns from the data."""
     data = full_table(run)
-    excluded = run.read(lambda recipe: recipe.excluded_rows)
-    if not excluded:
+    used = np.flatnonzero(row_states(run) == RowState.USED)
+    if len(used) == data.n_samples:
         return data
-    run.note(Notice("excluded-rows", f"{counted(len(excluded), 'row')} excluded."))
-    return data.take(np.flatnonzero(~np.isin(data.row_ids, excluded)))
+    if len(used) < 2:
+        causes = [notice for notice in run.notices if notice.code.endswith("-rows") and notice.fix]
+        told = " ".join(notice.text for notice in causes)
+        raise DataError(f"Fewer than two rows are left. {told}", fix=causes[-1].fix)
+    return data.take(used)
 
 
 @stage
 def prepared(run: Run) -> Prepared:
     data = table(run)
-    preparer = fit_preparer(data, run.read(lambda recipe: recipe.preparation), run.progress)
+    preparer, rescaled = fit_and_rescale(data, run.read(lambda recipe: recipe.preparation), run.progress)
     run.note(*preparer.notices)
-    return Prepared(data, preparer.transform(data), preparer)
+    return Prepared(data, preparer.assembled(rescaled, data), preparer)

@@ -6,4 +6,5 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class DerivedColumn:
     name: str
-    formula: str
+    formula: str  # it may name the derived columns before it
+    unit: str = ""

@@ -1,10 +1,26 @@
 """The stage that adds the derived columns."""
 
 from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.errors import SettingsError
+from eigenlens_engine.extract.derived.columns import DerivationError, with_dependants, with_derived
 from eigenlens_engine.loading import source_table
+from eigenlens_engine.notices import Fix
+from eigenlens_engine.prepare.edits import forgetting
+from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run, stage
 
 
 @stage
 def derived_table(run: Run) -> Dataset:
-    return source_table(run)
+    data = source_table(run)
+    try:
+        return with_derived(data, run.read(lambda recipe: recipe.derived), run.progress)
+    except DerivationError as error:
+        name = error.column
+        changes = run.read(lambda recipe: removing(recipe, name))
+        raise SettingsError(str(error), fix=Fix("Remove the column", tuple(changes.items()))) from None
+
+
+def removing(recipe: Recipe, name: str) -> dict[str, object]:
+    """The changes that remove a derived column, those built on it, and every choice that names one of them."""
+    return forgetting(recipe, with_dependants(recipe.derived, name))

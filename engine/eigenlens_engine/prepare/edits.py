@@ -1,0 +1,30 @@
+"""Changes to a recipe that must keep several of its parts in step. Each gives recipe paths and their new values."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from eigenlens_engine.arrays import Ints
+from eigenlens_engine.recipe import Recipe
+
+
+def forgetting(recipe: Recipe, names: Collection[str]) -> dict[str, object]:
+    """Drop every choice that names these columns, and the derived columns of these names."""
+    gone = set(names)
+    changes: dict[str, object] = {
+        "derived": tuple(column for column in recipe.derived if column.name not in gone),
+        "roles": tuple(pair for pair in recipe.roles if pair[0] not in gone),
+        "preparation.readings": tuple(pair for pair in recipe.preparation.readings if pair[0] not in gone),
+        "preparation.filters": tuple(test for test in recipe.preparation.filters if test.column not in gone),
+        "pca_view.colour": None if recipe.pca_view.colour in gone else recipe.pca_view.colour,
+    }
+    return {path: value for path, value in changes.items() if value != recipe.get(path)}
+
+
+def excluding(recipe: Recipe, row_ids: Ints) -> dict[str, object]:
+    return {"excluded_rows": tuple(np.union1d(np.array(recipe.excluded_rows, dtype=np.int64), row_ids).tolist())}
+
+
+def restoring(recipe: Recipe, row_ids: Ints) -> dict[str, object]:
+    excluded = np.array(recipe.excluded_rows, dtype=np.int64)
+    return {"excluded_rows": tuple(excluded[~np.isin(excluded, row_ids)].tolist())}

@@ -1,0 +1,196 @@
+"""The health check: faults of a table that would mislead an analysis, each with a remedy."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import Literal
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats, Ints
+from eigenlens_engine.dataset import Column, Dataset, Role
+from eigenlens_engine.notices import Fix, counted, listed
+from eigenlens_engine.prepare.columns import means_and_deviations, missing_counts, varying
+from eigenlens_engine.prepare.duplicates import duplicates
+from eigenlens_engine.prepare.edits import excluding
+from eigenlens_engine.prepare.leaks import leaks
+from eigenlens_engine.prepare.stages import table
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.stages import Run, stage
+
+TINY_CLASS = 5
+SCALE_RATIO = 100
+_LEAST_ID_ROWS = 8
+_PROBED_ROWS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    title: str
+    level: Literal["passed", "skipped", "info", "warning"]
+    text: str
+    fix: Fix | None = None
+    row_ids: Ints | None = None  # the rows concerned, to be looked at
+
+
+@dataclass(frozen=True, eq=False)
+class Health:
+    checks: tuple[Check, ...]  # the gravest first
+
+    @property
+    def sentence(self) -> str:
+        made = [check for check in self.checks if check.level != "skipped"]
+        if failed := [check.title.lower() for check in made if check.level == "warning"]:
+            verb = "needs" if len(failed) == 1 else "need"
+            return f"{len(failed)} of {len(made)} checks {verb} a look: {listed(failed, 9)}."
+        return f"None of {len(made)} checks found a fault that would mislead the analysis."
+
+
+@stage
+def health(run: Run) -> Health:
+    data = table(run)
+    run.progress(None, "Checking the table")
+    numeric = [column for column in data.features if column.kind == "number"]
+    values = data.matrix(numeric)
+    varies = varying(values)
+    labelled = [column for column in data.features if column.kind != "number"]
+    constant = [column.name for column in compress(numeric, ~varies)]
+    constant += [column.name for column in labelled if len(np.unique(data.codes[:, column.slot])) < 2]
+    checks = [
+        _leak_check(run, data),
+        _id_check(run, data, numeric, values, labelled),
+        *_duplicate_checks(run, data, set(constant)),
+        _constant_check(run, constant),
+        _sparse_check(run, data),
+        _scale_check(run, numeric, values),
+        _class_check(run, data),
+    ]
+    order = ("warning", "info", "passed", "skipped")
+    return Health(tuple(sorted(checks, key=lambda check: order.index(check.level))))
+
+
+def _role_fix(run: Run, label: str, names: Sequence[str], role: Role) -> Fix:
+    return Fix(label, (("roles", run.read(lambda recipe: recipe.roles_with(dict.fromkeys(names, role)))),))
+
+
+def _exclusion_fix(run: Run, label: str, row_ids: Ints) -> Fix:
+    # The cache repeats each read at every look-up, so the merging stays outside it.
+    earlier = Recipe(excluded_rows=run.read(lambda recipe: recipe.excluded_rows))
+    return Fix(label, tuple(excluding(earlier, row_ids).items()))
+
+
+def _leak_check(run: Run, data: Dataset) -> Check:
+    title = "Leaks"
+    if data.target is None:
+        return Check(title, "skipped", "There is no target to check the features against.")
+    if not (found := leaks(data, data.target, run.progress)):
+        return Check(title, "passed", f"No single feature was found to give “{data.target.name}” away.")
+    measure = "balanced accuracy" if data.target.is_categorical else "of its variation"
+    text = (
+        f"“{data.target.name}” is predicted almost perfectly by "
+        f"{listed([f'{name} ({score:.1%} {measure})' for name, score in found], 3)}. If that was derived from the "
+        "target, recorded after it, or is a simulation's truth, new samples will lack it and every score is too good."
+    )
+    return Check(title, "warning", text, _role_fix(run, "Make annotation", [name for name, _ in found], "annotation"))
+
+
+def _id_check(run: Run, data: Dataset, numeric: list[Column], values: Floats, labelled: list[Column]) -> Check:
+    title = "Id-like columns"
+    names = []
+    if data.n_samples >= _LEAST_ID_ROWS:
+        top = values[:_PROBED_ROWS]
+        whole = compress(numeric, (top == np.round(top)).all(axis=0) & (np.abs(top) < 2**53).all(axis=0))
+        names += [column.name for column in whole if _counts_rows(data.values(column))]
+        names += [c.name for c in labelled if len(np.unique(data.codes[:, c.slot])) > 0.9 * data.n_samples]
+    if not names:
+        return Check(title, "passed", "No feature looks like a running number or a name.")
+    text = f"{listed(names)}: a new value in almost every row, like a running number or a name, not a measurement."
+    return Check(title, "warning", text, _role_fix(run, "Make id", names, "id"))
+
+
+def _counts_rows(values: Floats) -> bool:
+    """Whole numbers that fill most of their range once each, or that rise from each row to the next."""
+    span = values.max() - values.min() + 1
+    is_compact = span <= 1.25 * len(values) and len(np.unique(values)) == len(values)
+    return bool(is_compact or (len(values) >= 2 * _LEAST_ID_ROWS and np.all(values[1:] > values[:-1])))
+
+
+def _duplicate_checks(run: Run, data: Dataset, constant: set[str]) -> Iterator[Check]:
+    columns = [column for column in data.features if column.name not in constant]
+    repeats, groups = duplicates(data, columns, run.progress) if columns else (np.zeros(0, dtype=np.intp), [])
+    if groups:
+        copies = [columns[place].name for group in groups for place in group[1:]]
+        equal = [" = ".join(columns[place].name for place in group[:3]) for group in groups]
+        text = f"{counted(len(copies), 'feature repeats', 'features repeat')} another, doubling its weight: "
+        text += f"{listed(equal)}."
+        yield Check("Duplicate columns", "warning", text, _role_fix(run, "Ignore the copies", copies, "ignored"))
+    else:
+        yield Check("Duplicate columns", "passed", "No numeric feature repeats another.")
+    if len(repeats):
+        text = (
+            f"{counted(len(repeats), 'row repeats', 'rows repeat')} an earlier row in every feature: "
+            f"{_row_names(data, repeats)}. A sample entered twice flatters validation; but with few or coarse "
+            "features, different samples can agree by chance."
+        )
+        row_ids = data.row_ids[repeats]
+        yield Check("Duplicate rows", "warning", text, _exclusion_fix(run, "Exclude the repeats", row_ids), row_ids)
+    else:
+        yield Check("Duplicate rows", "passed", "No row repeats another.")
+
+
+def _row_names(data: Dataset, rows: Ints) -> str:
+    shown = ", ".join(data.row_name(row) for row in rows[:4])
+    return shown if len(rows) <= 4 else f"{shown} and {len(rows) - 4:,} more"
+
+
+def _constant_check(run: Run, names: list[str]) -> Check:
+    if not names:
+        return Check("Constant columns", "passed", "Every feature varies.")
+    text = f"{counted(len(names), 'feature has', 'features have')} one value or none: {listed(names)}."
+    return Check("Constant columns", "warning", text, _role_fix(run, "Ignore", names, "ignored"))
+
+
+def _sparse_check(run: Run, data: Dataset) -> Check:
+    title = "Mostly missing columns"
+    gaps = missing_counts(data, data.features)
+    names = [column.name for column in compress(data.features, (2 * gaps > data.n_samples) & (gaps < data.n_samples))]
+    if not names:
+        return Check(title, "passed", "No feature with values lacks more than half of them.")
+    text = f"Over half the values are missing in {listed(names)}, so filling would make up most of the column."
+    return Check(title, "warning", text, _role_fix(run, "Ignore", names, "ignored"))
+
+
+def _scale_check(run: Run, numeric: list[Column], values: Floats) -> Check:
+    title = "Very different scales"
+    run.progress(None, "Comparing the scales")
+    deviations = means_and_deviations(values)[1]
+    places = np.flatnonzero(deviations > 0)
+    if len(places) < 2 or deviations.max() / SCALE_RATIO <= deviations[places].min():
+        return Check(title, "passed", f"The features' spreads are within a factor of {SCALE_RATIO}.")
+    widest, narrowest = deviations.argmax(), places[deviations[places].argmin()]
+    text = (
+        f"The standard deviation is {deviations[widest]:.3g} for {numeric[widest].name} and "
+        f"{deviations[narrowest]:.3g} for {numeric[narrowest].name}."
+    )
+    if run.read(lambda recipe: recipe.pca.scale in ("standard", "range")):
+        return Check(title, "info", f"{text} PCA scales the features, so that does no harm there.")
+    fix = Fix("Standardise", (("pca.scale", "standard"),))
+    return Check(title, "warning", f"{text} Unless they are standardised, PCA will mostly follow the widest.", fix)
+
+
+def _class_check(run: Run, data: Dataset) -> Check:
+    title = "Tiny classes"
+    if data.target is None or not data.target.is_categorical:
+        return Check(title, "skipped", "There is no target with classes.")
+    groups = data.groups(data.target).present()
+    sizes = np.bincount(groups.codes[groups.codes >= 0], minlength=len(groups.labels))
+    tiny = np.flatnonzero(sizes < TINY_CLASS)
+    if not len(tiny):
+        return Check(title, "passed", f"Every class has at least {TINY_CLASS} rows.")
+    text = (
+        f"{counted(len(tiny), 'class has', 'classes have')} under {TINY_CLASS} rows, too few to learn and validate: "
+        f"{listed([f'{groups.labels[code]} ({sizes[code]})' for code in tiny.tolist()])}. A misspelt label looks like this too."
+    )
+    row_ids = data.row_ids[np.isin(groups.codes, tiny)]
+    fix = _exclusion_fix(run, "Exclude their rows", row_ids) if len(sizes) - len(tiny) >= 2 else None
+    return Check(title, "warning", text, fix, row_ids)

@@ -1,0 +1,105 @@
+"""Pictures of the preparation: where values are missing, and what became of the features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats, Ints
+from eigenlens_engine.notices import counted
+from eigenlens_engine.prepare.columns import missing_counts, spread_rows
+from eigenlens_engine.prepare.stages import full_table, prepared
+from eigenlens_engine.stages import Run, stage
+
+_MOST_BANDS = 200
+_MOST_VALUES = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class MissingMap:
+    shares: Floats  # bands of rows x bands of features: the share of each that is missing
+    row_edges: Ints
+    feature_edges: Ints
+    features: tuple[str, ...]
+    n_missing: int
+    n_rows_affected: int
+    n_features_affected: int
+
+    @property
+    def sentence(self) -> str:
+        if not self.n_missing:
+            return "No feature has a missing value."
+        return (
+            f"{counted(self.n_missing, 'value is', 'values are')} missing, in {self.n_rows_affected:,} of "
+            f"{counted(int(self.row_edges[-1]), 'row')} and {self.n_features_affected:,} of "
+            f"{counted(len(self.features), 'feature')}."
+        )
+
+
+@stage
+def missing_map(run: Run) -> MissingMap:
+    """Of every row, so that it still shows why rows were dropped. Large tables are averaged in bands."""
+    data = full_table(run)
+    features = data.features
+    row_edges, feature_edges = _band_edges(data.n_samples), _band_edges(len(features))
+    gaps = missing_counts(data, features)
+    is_number = np.array([column.kind == "number" for column in features], dtype=bool)
+    slots = np.array([column.slot for column in features], dtype=np.intp)
+    in_numbers, in_codes = (gaps > 0) & is_number, (gaps > 0) & ~is_number
+    shares = np.zeros((len(row_edges) - 1, len(feature_edges) - 1))
+    n_rows_affected = 0
+    for band in range(len(shares)) if gaps.any() else ():
+        run.progress(band / len(shares), "Mapping the missing values")
+        rows = slice(row_edges[band], row_edges[band + 1])
+        absent_numbers = np.isnan(data.numbers[rows, slots[in_numbers]])
+        absent_labels = data.codes[rows, slots[in_codes]] < 0
+        n_rows_affected += int(np.sum(absent_numbers.any(axis=1) | absent_labels.any(axis=1)))
+        means = np.zeros(len(features))
+        means[in_numbers], means[in_codes] = absent_numbers.mean(axis=0), absent_labels.mean(axis=0)
+        shares[band] = np.add.reduceat(means, feature_edges[:-1]) / np.diff(feature_edges)
+    names = tuple(column.name for column in features)
+    affected = int(np.count_nonzero(gaps))
+    return MissingMap(shares, row_edges, feature_edges, names, int(gaps.sum()), n_rows_affected, affected)
+
+
+def _band_edges(count: int) -> Ints:
+    return np.linspace(0, count, min(count, _MOST_BANDS) + 1).round().astype(np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class BeforeAndAfter:
+    title: str
+    unit_before: str
+    unit_after: str
+    before: Floats  # the values that the file has
+    after: Floats
+    was_filled: Ints  # 1 for each of `after` that the file lacks
+    is_sampled: bool
+
+
+@stage
+def before_and_after(run: Run, name: str) -> BeforeAndAfter:
+    """The values of one numeric feature, or of all of them together if `name` is not among them."""
+    table = prepared(run)
+    numeric = table.features[: len(table.preparer.kept)]
+    places = np.array([numeric.index(name)] if name in numeric else range(len(numeric)), dtype=np.intp)
+    rows = np.arange(table.data.n_samples)[spread_rows(table.data.n_samples, _MOST_VALUES // max(len(places), 1))]
+    columns = [table.data.column(numeric[place]) for place in places]
+    before = table.data.numbers[np.ix_(rows, np.array([column.slot for column in columns], dtype=np.intp))].ravel()
+    gaps = np.isnan(before)
+    is_one_unit = len({column.unit for column in columns}) == 1
+    return BeforeAndAfter(
+        columns[0].name if len(columns) == 1 else f"Values of all {counted(len(columns), 'numeric feature')}",
+        columns[0].unit if is_one_unit else "",
+        table.units[places[0]] if is_one_unit else "",
+        before[~gaps],
+        table.values[np.ix_(rows, places)].ravel(),
+        gaps.astype(np.intp),
+        len(rows) < table.data.n_samples,
+    )
+
+
+def preparation_sentence(run: Run) -> str:
+    table, n_rows = prepared(run), full_table(run).n_samples
+    rows = counted(n_rows, "row")
+    used = rows if table.data.n_samples == n_rows else f"{table.data.n_samples:,} of {rows}"
+    return f"{missing_map(run).sentence} The methods get {used} and {counted(len(table.features), 'feature')}."

@@ -1,0 +1,59 @@
+"""Which rows take part: those that are not excluded, pass the filters and, if asked, are complete."""
+
+from itertools import compress
+
+import numpy as np
+
+from eigenlens_engine.arrays import Bools
+from eigenlens_engine.dataset import Column, Dataset
+from eigenlens_engine.errors import SettingsError
+from eigenlens_engine.moments import chunk_rows
+from eigenlens_engine.notices import listed
+from eigenlens_engine.prepare.columns import missing_counts
+from eigenlens_engine.prepare.preparer import too_sparse
+from eigenlens_engine.prepare.settings import Preparation, RowFilter, Test
+
+_COMPARISONS: dict[Test, np.ufunc] = {
+    "=": np.equal,
+    "≠": np.not_equal,
+    "<": np.less,
+    "≤": np.less_equal,
+    ">": np.greater,
+    "≥": np.greater_equal,
+}
+
+
+def passing_rows(data: Dataset, row_filter: RowFilter) -> Bools:
+    column = data.column(row_filter.column)
+    values = data.values(column)
+    present = ~np.isnan(values)
+    if row_filter.test not in _COMPARISONS:
+        return present if row_filter.test == "is present" else ~present
+    return present & _COMPARISONS[row_filter.test](values, _compared_value(column, row_filter))
+
+
+def _compared_value(column: Column, row_filter: RowFilter) -> float:
+    text = row_filter.value.strip()
+    if column.kind == "number":
+        try:
+            return float(text.replace("−", "-"))
+        except ValueError:
+            raise SettingsError(f"“{text}” is not a number. Write it like 1250.5, without a comma.") from None
+    if row_filter.test not in ("=", "≠") and column.kind != "date":
+        raise SettingsError(f"“{column.name}” holds labels, which have no order. Use = or ≠.")
+    if text not in column.labels:
+        raise SettingsError(f"“{column.name}” has no value “{text}”. It has {listed(column.labels)}.")
+    return column.labels.index(text)
+
+
+def complete_rows(data: Dataset, settings: Preparation) -> Bools:
+    """The rows with a value in every feature, leaving aside the features that are too sparse to be used."""
+    gaps = missing_counts(data, data.features)
+    gappy = list(compress(data.features, (gaps > 0) & ~too_sparse(gaps, data.n_samples, settings)))
+    complete = np.ones(data.n_samples, dtype=bool)
+    complete &= (data.codes[:, [column.slot for column in gappy if column.kind != "number"]] >= 0).all(axis=1)
+    slots = [column.slot for column in gappy if column.kind == "number"]
+    step = chunk_rows(len(slots))
+    for start in range(0, data.n_samples, step):
+        complete[start : start + step] &= ~np.isnan(data.numbers[start : start + step, slots]).any(axis=1)
+    return complete
