@@ -6,6 +6,8 @@ from support.shared import SHARED
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+pytest_plugins = ["support.qt_fixtures"]
+
 
 @pytest.fixture(scope="session")
 def shared():

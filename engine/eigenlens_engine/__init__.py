@@ -2,6 +2,7 @@
 
 from eigenlens_engine.errors import EigenlensError
 from eigenlens_engine.projection.api import pca
+from eigenlens_engine.readers.api import read_table
 from eigenlens_engine.version import __version__
 
-__all__ = ["EigenlensError", "__version__", "pca"]
+__all__ = ["EigenlensError", "__version__", "pca", "read_table"]

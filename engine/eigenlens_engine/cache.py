@@ -30,8 +30,12 @@ class Outcome(Generic[Value]):
 
     def holds_for(self, recipe: Recipe) -> bool:
         """Whether that recipe would give this same outcome."""
-        # In the order of reading: a later part may only make sense once the earlier ones are known to match.
-        return all((now := part(recipe)) is then or now == then for part, then in self.reads.items())
+        return unchanged(self.reads, recipe)
+
+
+def unchanged(reads: Reads, recipe: Recipe) -> bool:
+    # In the order of reading: a later part may only make sense once the earlier ones are known to match.
+    return all((now := part(recipe)) is then or now == then for part, then in reads.items())
 
 
 @dataclass(frozen=True, eq=False)

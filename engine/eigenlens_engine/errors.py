@@ -1,8 +1,14 @@
 """Expected failures. Each message names the cause and the way out, and is shown to the user as it is."""
 
+from eigenlens_engine.notices import Fix
+
 
 class EigenlensError(Exception):
     """The base of every failure that Eigenlens can explain."""
+
+    def __init__(self, message: str, fix: Fix | None = None) -> None:
+        super().__init__(message)
+        self.fix = fix
 
 
 class ReadError(EigenlensError):

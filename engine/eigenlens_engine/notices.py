@@ -10,7 +10,8 @@ class Fix:
     """A one-click remedy: recipe paths and the values to give them."""
 
     label: str
-    changes: tuple[tuple[str, object], ...]
+    changes: tuple[tuple[str, object], ...] = ()
+    roles: tuple[tuple[str, str], ...] = ()  # by column name, to add to the user's own choices
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ and can be written as JSON.
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from eigenlens_engine.dataset import Role
 from eigenlens_engine.dimension.settings import DimensionSettings
@@ -15,6 +15,7 @@ from eigenlens_engine.extract.camera.settings import CameraSettings
 from eigenlens_engine.extract.derived.settings import DerivedColumn
 from eigenlens_engine.extract.text.settings import TextSettings
 from eigenlens_engine.faces.settings import FaceSettings
+from eigenlens_engine.notices import Fix
 from eigenlens_engine.prepare.settings import Preparation
 from eigenlens_engine.projection.settings import LdaSettings, PcaSettings, PcaView
 from eigenlens_engine.selection.settings import SelectionSettings
@@ -49,6 +50,10 @@ class Recipe:
         for path, value in changes.items():
             recipe = _replaced(recipe, path, value)
         return recipe
+
+    def fixed(self, fix: Fix) -> "Recipe":
+        recipe = self.changed(dict(fix.changes))
+        return replace(recipe, roles=recipe.roles_with(cast(dict[str, Role], dict(fix.roles))))
 
     def roles_with(self, roles: Mapping[str, Role]) -> tuple[tuple[str, Role], ...]:
         """`roles` after further choices. There is one target, so an earlier one becomes an annotation."""

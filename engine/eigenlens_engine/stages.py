@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
-from eigenlens_engine.cache import Outcome, Reads, StageCache
+from eigenlens_engine.cache import Outcome, Reads, StageCache, unchanged
 from eigenlens_engine.notices import Notice
 from eigenlens_engine.progress import Progress, silent
 from eigenlens_engine.recipe import Recipe
@@ -29,6 +29,7 @@ class Run:
         self._recipe = recipe
         self._cache = StageCache() if cache is None else cache
         self._reads: Reads = {}
+        self._inner: Run | None = None
         self._notices: dict[Notice, None] = {}
         self.progress = progress
 
@@ -40,6 +41,10 @@ class Run:
     def note(self, *notices: Notice) -> None:
         self._notices.update(dict.fromkeys(notices))
 
+    def retract(self, is_settled: Callable[[Notice], bool]) -> None:
+        """Drop the notices of earlier stages that this one has made untrue."""
+        self._notices = {notice: None for notice in self._notices if not is_settled(notice)}
+
     @property
     def notices(self) -> tuple[Notice, ...]:
         """Those of every stage that has been called with this run, and of the stages behind them."""
@@ -47,10 +52,15 @@ class Run:
 
     def outcome(self, function: "Callable[[Run], Value]") -> Outcome[Value]:
         """Call `function`, uncached, and keep what it read and noted apart from this run."""
-        inner = Run(self._recipe, self._cache, self.progress)
+        self._inner = inner = Run(self._recipe, self._cache, self.progress)
         value = function(inner)
         inner.note(*getattr(value, "notices", ()))
         return Outcome(value, inner.notices, inner._reads)
+
+    def still_serves(self, recipe: Recipe) -> bool:
+        """Whether all that has been read so far is the same in that recipe. Another thread may ask."""
+        inner = self._inner
+        return unchanged(self._reads.copy(), recipe) and (inner is None or inner.still_serves(recipe))
 
     def _cached(self, key: object, function: "Callable[[Run], Value]", pinned: bool) -> Value:
         outcome = self._cache.fetch(key, self._recipe, lambda: self.outcome(function), self.progress, pinned)

@@ -50,11 +50,11 @@ def write_csv(table: ResultTable, path: Path, progress: Progress = silent) -> No
         if not _is_ascii(table):
             file.write("\ufeff")
         writer = csv.writer(file)
-        writer.writerow(_inert(name) for name, _ in table.columns)
+        writer.writerow(inert(name) for name, _ in table.columns)
         for start in range(0, table.n_rows, step):
             progress(start / table.n_rows, f"Writing {path.name}")
             parts = (cells[start : start + step] for _, cells in table.columns)
-            columns = (map(_inert, part.tolist() if isinstance(part, np.ndarray) else part) for part in parts)
+            columns = (map(inert, part.tolist() if isinstance(part, np.ndarray) else part) for part in parts)
             writer.writerows(zip(*columns, strict=True))
 
 
@@ -70,7 +70,8 @@ def _is_ascii(table: ResultTable) -> bool:
     )
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
+    """A cell that a spreadsheet will not run as a formula; None for a blank."""
     if isinstance(cell, str):
         is_number = cell[1:].replace(".", "", 1).isdecimal() and cell[0] in "+-"
         return f"'{cell}" if cell.startswith(_FORMULA_STARTS) and not is_number else cell

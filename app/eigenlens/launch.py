@@ -1,0 +1,48 @@
+"""Starting the application."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from eigenlens.window.faults import report_faults
+from eigenlens.window.main_window import MainWindow
+from eigenlens_engine.errors import EigenlensError
+from eigenlens_engine.version import __version__
+from eigenlens_resources import resource_path
+from eigenlens_widgets.threads import share_with_workers
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
+def application() -> QApplication:
+    """The one application object. Without a display it draws off screen."""
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    app = QApplication(["eigenlens"] if has_display() else ["eigenlens", "-platform", "offscreen"])
+    app.setOrganizationName("Eigenlens")
+    app.setApplicationName("Eigenlens")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("eigenlens")
+    app.setWindowIcon(QIcon(str(resource_path("icons", "eigenlens.svg"))))
+    share_with_workers(app)
+    return app
+
+
+def launch(paths: Sequence[Path]) -> int:
+    if not has_display():
+        raise EigenlensError(
+            "There is no display for the window. “eigenlens --help” lists the commands that need none."
+        )
+    app = application()
+    window = MainWindow()
+    report_faults(window)
+    window.show()
+    if paths:
+        window.open_paths(paths)
+    return app.exec()

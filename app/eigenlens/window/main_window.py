@@ -1,0 +1,125 @@
+"""The main window: it puts the parts together, and holds the menus."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
+
+from eigenlens.window.appearance import add_theme_actions, apply_chosen_theme
+from eigenlens.window.help_window import HelpWindow
+from eigenlens.window.opening import Opening, is_imported
+from eigenlens.window.start_page import StartPage
+from eigenlens.window.status_bar import StatusBar
+from eigenlens.window.tabs import Tabs
+from eigenlens_engine.version import __version__
+from eigenlens_widgets.controls.messages import message_box, show_error
+from eigenlens_widgets.session import Session
+
+_GEOMETRY = "geometry"
+_Keys = QKeySequence.StandardKey
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        apply_chosen_theme()
+        super().__init__()
+        self.session = session = Session(self)
+        self.opening = Opening(session, self)
+        self.start_page = StartPage(session, self.opening.choose_folder)
+        self.tabs = Tabs(session, self.start_page)
+        self.status = StatusBar(session)
+        self.help = HelpWindow(self)
+        self.setCentralWidget(self.tabs)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self._fill_file_menu(self.menuBar().addMenu("&File"))
+        self._fill_edit_menu(self.menuBar().addMenu("&Edit"))
+        self._fill_view_menu(self.menuBar().addMenu("&View"))
+        self._fill_help_menu(self.menuBar().addMenu("&Help"))
+        session.changed.connect(self._show_state)
+        session.selection.changed.connect(self._show_state)
+        session.opened.connect(self._show_opened)
+        session.failed.connect(partial(show_error, self))
+        self._show_state()
+        geometry = QSettings().value(_GEOMETRY)
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        self.opening.open_paths(paths)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        QSettings().setValue(_GEOMETRY, self.saveGeometry())
+        # Hidden first: a worker inside one long library call cannot stop until that returns.
+        self.hide()
+        self.session.runner.close()
+
+    def _fill_file_menu(self, menu: QMenu) -> None:
+        menu.addAction("&Open…", _Keys.Open, self.opening.choose_files)
+        menu.addAction("Open &folder…", QKeySequence("Ctrl+Shift+O"), self.opening.choose_folder)
+        menu.addMenu(self.opening.recent_menu)
+        self._import_action = menu.addAction("&Import options…", QKeySequence("Ctrl+I"), self.opening.change_import)
+        menu.addSeparator()
+        menu.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
+
+    def _fill_edit_menu(self, menu: QMenu) -> None:
+        session = self.session
+        undo, redo = session.history.createUndoAction(self, "&Undo"), session.history.createRedoAction(self, "&Redo")
+        undo.setShortcuts(_Keys.Undo)
+        redo.setShortcuts(_Keys.Redo)
+        menu.addActions([undo, redo])
+        menu.addSeparator()
+        menu.addAction("&Paste a table", _Keys.Paste, self.opening.paste)
+        menu.addSeparator()
+        self._selection_actions = (
+            menu.addAction("&Exclude selected rows", QKeySequence("Ctrl+E"), session.exclude_selected),
+            menu.addAction("&Deselect all", QKeySequence("Ctrl+Shift+A"), session.selection.clear),
+        )
+        self._restore_action = menu.addAction("Re&store excluded rows", session.restore_excluded)
+        menu.addSeparator()
+        menu.addAction("&Cancel computation", QKeySequence("Esc"), session.runner.cancel)
+
+    def _fill_view_menu(self, menu: QMenu) -> None:
+        for number, title in enumerate(self.tabs.by_title, 1):
+            menu.addAction(title, QKeySequence(f"Ctrl+{number}"), partial(self.tabs.show_page, title))
+        menu.addSeparator()
+        add_theme_actions(menu.addMenu("&Theme"))
+
+    def _fill_help_menu(self, menu: QMenu) -> None:
+        menu.addAction("&Help on this page", QKeySequence("F1"), self._show_help)
+        menu.addAction("&About Eigenlens", self._show_about)
+
+    def _show_help(self) -> None:
+        tab = self.tabs.current
+        self.help.show_topic(tab.help_name, tab.page.title)
+
+    def _show_about(self) -> None:
+        text = f"Eigenlens {__version__}\n\nIt takes tables, images and texts down to the few dimensions that matter."
+        message_box(self, text, QMessageBox.Icon.Information).open()
+
+    def _show_state(self) -> None:
+        recipe = self.session.recipe
+        self.setWindowTitle(f"{recipe.source.title} – Eigenlens" if recipe.source else "Eigenlens")
+        self._import_action.setEnabled(recipe.source is not None and is_imported(recipe.source))
+        self._restore_action.setEnabled(bool(recipe.excluded_rows))
+        for action in self._selection_actions:
+            action.setEnabled(len(self.session.selection.ids) > 0)
+
+    def _show_opened(self) -> None:
+        """Go to where the new data is at home. For a table, that is wherever the user is."""
+        source = self.session.recipe.source
+        if source and source.kind == "images":
+            self.tabs.show_page("Eigenfaces")
+        elif source and source.kind != "table":
+            self.tabs.show_page("Data", {"texts": "Texts", "camera": "Camera events"}[source.kind])

@@ -1,0 +1,96 @@
+"""The ways that data gets into the window: dialogs, the clipboard, and the list of recent files."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+
+from eigenlens_engine.errors import EigenlensError, ReadError
+from eigenlens_engine.source import Source
+from eigenlens_widgets.controls.file_dialogs import TABLES, ask_folder, ask_open_paths
+from eigenlens_widgets.controls.messages import message_box, show_error
+from eigenlens_widgets.session import Session
+
+_RECENT = "recent_files"
+_MOST_RECENT = 10
+_KINDS = f"All files (*);;{TABLES.split(';;')[0]};;Archives of images or texts (*.zip *.tar *.tgz *.tar.gz)"
+
+
+class Opening(QObject):
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        self.recent_menu = QMenu("Open &recent", window)
+        self.recent_menu.aboutToShow.connect(self._list_recent)
+        session.file_requested.connect(self.choose_files)
+        session.opened.connect(self._remember_source)
+        session.open_failed.connect(self._explain)
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        self._session.open_paths(paths)
+
+    def choose_files(self) -> None:
+        if paths := ask_open_paths(self._window, "Open", _KINDS):
+            self.open_paths(paths)
+
+    def choose_folder(self) -> None:
+        if folder := ask_folder(self._window, "Open a folder of images, texts or tables"):
+            self.open_paths([folder])
+
+    def paste(self) -> None:
+        if (text := QGuiApplication.clipboard().text()).strip():
+            self._session.open_source(Source(pasted=text))
+        else:
+            show_error(
+                self._window, ReadError("The clipboard holds no text. Copy the cells, with their header, first.")
+            )
+
+    def change_import(self) -> None:
+        if source := self._session.recipe.source:
+            self._preview(source)
+
+    def remember(self, path: str) -> None:
+        QSettings().setValue(_RECENT, list(dict.fromkeys([path, *_recent()]))[:_MOST_RECENT])
+
+    def _preview(self, source: Source) -> None:
+        from eigenlens_widgets.importing.dialog import ImportDialog
+
+        dialog = ImportDialog(self._session, source, self._window)
+        dialog.accepted.connect(lambda: self._session.open_source(dialog.source))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _explain(self, error: EigenlensError, source: Source | None) -> None:
+        box = message_box(self._window, str(error))
+        if source and is_imported(source):
+            button = box.addButton("Import options…", QMessageBox.ButtonRole.ActionRole)
+            button.clicked.connect(lambda: self._preview(source))
+        box.open()
+
+    def _remember_source(self) -> None:
+        source = self._session.recipe.source
+        if source and len(source.paths) == 1:
+            self.remember(source.paths[0])
+
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        for path in _recent():
+            self.recent_menu.addAction(path.replace("&", "&&"), partial(self.open_paths, [Path(path)]))
+        if self.recent_menu.isEmpty():
+            self.recent_menu.addAction("Nothing yet").setEnabled(False)
+        else:
+            self.recent_menu.addSeparator()
+            self.recent_menu.addAction("Clear this list", lambda: QSettings().remove(_RECENT))
+
+
+def is_imported(source: Source) -> bool:
+    """Whether the import options apply to it."""
+    return source.kind == "table" and not source.sample
+
+
+def _recent() -> list[str]:
+    paths = QSettings().value(_RECENT, [], type=list)
+    return [str(path) for path in paths] if isinstance(paths, list) else []

@@ -1,0 +1,66 @@
+"""What the Data tab shows while nothing is open."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+
+from eigenlens_engine.source import Source
+from eigenlens_resources import resource_path
+from eigenlens_widgets.controls.labels import plain_label, push_button
+from eigenlens_widgets.session import Session
+
+_SAMPLES = {
+    "wine": "13 chemical measurements of wines from three cultivars",
+    "iris": "4 measurements of flowers from three species",
+    "breast cancer": "30 features of cell nuclei, benign or malignant",
+    "digits": "Handwritten digits of 8 × 8 pixels",
+}
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+class StartPage(QWidget):
+    def __init__(self, session: Session, choose_folder: Callable[[], object]) -> None:
+        super().__init__()
+        logo = QLabel()
+        logo.setPixmap(QIcon(str(resource_path("icons", "eigenlens.svg"))).pixmap(72, 72))
+        buttons = QHBoxLayout()
+        buttons.setAlignment(_CENTRE)
+        buttons.addWidget(push_button("Open a file…", session.file_requested.emit, role="primary"))
+        buttons.addWidget(push_button("Open a folder…", choose_folder))
+        inside = QVBoxLayout(drop := QFrame())
+        drop.setProperty("role", "drop")
+        inside.setContentsMargins(40, 30, 40, 34)
+        inside.setSpacing(12)
+        hint = (
+            "A table with one row for each sample: CSV, TSV, Excel, Parquet and others.\n"
+            "Or a folder or zip of images or texts, with a subfolder for each person or class."
+        )
+        for label in (logo, plain_label("Drop your data here", role="title"), plain_label(hint, role="muted")):
+            label.setAlignment(_CENTRE)
+            inside.addWidget(label)
+        inside.addLayout(buttons)
+
+        self.samples: dict[str, QPushButton] = {}
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(14)
+        for place, (name, about) in enumerate(_SAMPLES.items()):
+            self.samples[name] = push_button(
+                name.capitalize(), partial(session.open_source, Source(sample=name)), about
+            )
+            grid.addWidget(self.samples[name], 0, place)
+            grid.addWidget(note := plain_label(about, role="muted"), 1, place)
+            note.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+            grid.setColumnStretch(place, 1)
+
+        column = QVBoxLayout(middle := QWidget())
+        middle.setMaximumWidth(780)
+        column.setSpacing(12)
+        column.addStretch(2)
+        column.addWidget(drop)
+        column.addWidget(plain_label("Or try a table that comes with scikit-learn", role="heading"))
+        column.addLayout(grid)
+        column.addStretch(3)
+        QHBoxLayout(self).addWidget(middle)

@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.source import Source
+from eigenlens_engine.stages import Run
+
+
+def frame_of(values, target, prefix="x"):
+    frame = pd.DataFrame(values, columns=[f"{prefix}{place}" for place in range(np.shape(values)[1])])
+    return frame.assign(y=target)
+
+
+def saved(folder, frame, name="table.csv"):
+    frame.to_csv(folder / name, index=False)
+    return folder / name
+
+
+def recipe_for(path, target="y", features=(), **settings):
+    """`settings` are paths below "selection", with __ for the dot."""
+    recipe = Recipe(Source(paths=(str(path),)), roles=((target, "target"), *((name, "feature") for name in features)))
+    return recipe.changed({f"selection.{key.replace('__', '.')}": value for key, value in settings.items()})
+
+
+def run_on(folder, frame, **settings):
+    return Run(recipe_for(saved(folder, frame), **settings))
+
+
+def notice(holder, code):
+    (found,) = [one for one in holder.notices if one.code == code]
+    return found
+
+
+def two_classes(n_rows=80, shifts=(2.0, 1.2, 0.8, 0, 0, 0), seed=0):
+    """Independent normal features, each moved by its shift in class b."""
+    is_b = np.arange(n_rows) % 2
+    values = np.random.default_rng(seed).normal(size=(n_rows, len(shifts))) + np.outer(is_b, shifts)
+    return frame_of(values, np.where(is_b, "b", "a"))
+
+
+def greedy_trap(n_rows=200):
+    """x0 is the best feature alone, but the difference of x1 and x2 is the target itself."""
+    signal, shared, noise, spare = np.random.default_rng(0).normal(size=(4, n_rows))
+    values = np.column_stack([signal + 0.7 * noise, 5 * shared + signal, 5 * shared + 0.05 * spare])
+    return frame_of(values, signal)

@@ -1,0 +1,90 @@
+"""The notices of a page, warnings first. All but the first two fold away, so that the plots keep their room."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+
+from eigenlens_engine.notices import Fix, Notice
+from eigenlens_widgets.controls.labels import plain_label, push_button
+from eigenlens_widgets.theme import themed_icon
+
+_SHOWN_FOLDED = 2
+_MOST_HEIGHT = 190
+
+
+class NoticeBar(QScrollArea):
+    def __init__(self, apply: Callable[[Fix], object]) -> None:
+        super().__init__(widgetResizable=True)
+        self.notices: list[Notice] = []
+        self._apply = apply
+        self._is_unfolded = False
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.hide()
+
+    def show_notices(self, notices: Sequence[Notice]) -> None:
+        ordered = sorted(notices, key=lambda notice: notice.level != "warning")
+        if ordered != self.notices:
+            self.notices = ordered
+            self._fill()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self.widget():
+            for icon in self.findChildren(QLabel, "icon"):
+                _paint_icon(icon)
+
+    def _fill(self) -> None:
+        shown = self.notices if self._is_unfolded else self.notices[:_SHOWN_FOLDED]
+        layout = QVBoxLayout(rows := QWidget())
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        for notice in shown:
+            layout.addWidget(self._row(notice, folds=notice is shown[-1] and len(self.notices) > _SHOWN_FOLDED))
+        # The old rows may hold the button that is being clicked.
+        if old := self.takeWidget():
+            old.setParent(self)
+            old.hide()
+            old.deleteLater()
+        self.setWidget(rows)
+        self.setVisible(bool(shown))
+        self._fit()
+
+    def _row(self, notice: Notice, folds: bool) -> QFrame:
+        row = QFrame()
+        row.setProperty("role", notice.level)
+        icon = QLabel()
+        icon.setObjectName("icon")
+        icon.setProperty("level", notice.level)
+        _paint_icon(icon)
+        layout = QHBoxLayout(row)
+        layout.setContentsMargins(8, 3, 6, 3)
+        layout.addWidget(icon)
+        layout.addWidget(plain_label(notice.text), 1)
+        if fix := notice.fix:
+            layout.addWidget(push_button(fix.label, lambda: self._apply(fix), role="link"))
+        if folds:
+            text = "Show fewer" if self._is_unfolded else f"{len(self.notices) - _SHOWN_FOLDED} more…"
+            layout.addWidget(push_button(text, self._toggle, role="link"))
+        return row
+
+    def _toggle(self) -> None:
+        self._is_unfolded = not self._is_unfolded
+        self._fill()
+
+    def _fit(self) -> None:
+        if rows := self.widget():
+            self.setFixedHeight(min(max(rows.heightForWidth(self.width()), 0), _MOST_HEIGHT))
+
+
+def _paint_icon(icon: QLabel) -> None:
+    level = icon.property("level")
+    icon.setPixmap(themed_icon(level, "warning" if level == "warning" else "accent").pixmap(QSize(15, 15)))

@@ -1,0 +1,150 @@
+"""A result table on screen: sortable, copyable, and with bars behind the numbers of chosen columns."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from eigenlens_engine.arrays import Ints
+from eigenlens_engine.export.tables import ResultTable, inert
+from eigenlens_widgets.controls.labels import plain_tip
+from eigenlens_widgets.theme import current_theme
+
+Index = QModelIndex | QPersistentModelIndex
+
+_BAR = Qt.ItemDataRole.UserRole
+_NO_PARENT = QModelIndex()
+_WIDEST_COLUMN = 260
+_MOST_FITTED_COLUMNS = 30
+
+
+class ResultModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.table = ResultTable("", [])
+        self.order: Ints = np.arange(0)  # the table's row in each place
+        self._longest_bars: dict[int, float] = {}
+
+    def show_table(self, table: ResultTable, bars: Collection[str]) -> None:
+        self.beginResetModel()
+        self.table, self.order = table, np.arange(table.n_rows)
+        self._longest_bars = {}
+        for place, (name, cells) in enumerate(table.columns):
+            if name in bars:
+                sizes = np.abs(np.asarray(cells, dtype=float))
+                self._longest_bars[place] = float(sizes[np.isfinite(sizes)].max(initial=0))
+        self.endResetModel()
+
+    def cell(self, index: Index) -> Any:
+        cell = self.table.columns[index.column()][1][self.order[index.row()]]
+        return None if cell != cell else cell
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.table.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        is_named = orientation == Qt.Orientation.Horizontal and section < len(self.table.columns)
+        return self.table.columns[section][0] if is_named and role == Qt.ItemDataRole.DisplayRole else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        answer = _ANSWERS.get(role)
+        cell = self.cell(index) if answer or role == _BAR else None
+        if cell is None:
+            return None
+        if answer:
+            return answer(cell)
+        longest = self._longest_bars.get(index.column())
+        return min(abs(float(cell)) / longest, 1.0) if longest else None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.beginResetModel()
+        self.order = np.arange(self.table.n_rows)
+        if 0 <= column < len(self.table.columns):
+            keys = np.asarray(self.table.columns[column][1])
+            if keys.dtype.kind not in "fiu":
+                keys = np.unique(np.char.lower(keys.astype(str)), return_inverse=True)[1]
+            # Negating, not reversing, keeps the blanks last.
+            self.order = np.argsort(keys if order == Qt.SortOrder.AscendingOrder else -1.0 * keys, kind="stable")
+        self.endResetModel()
+
+
+def _shown(cell: object) -> str:
+    if isinstance(cell, float | np.floating):
+        return f"{cell:.0f}" if 1e4 <= abs(cell) < 1e9 else f"{cell:.4g}"
+    return str(cell)
+
+
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ANSWERS: dict[int, Any] = {
+    Qt.ItemDataRole.DisplayRole: _shown,
+    Qt.ItemDataRole.ToolTipRole: lambda cell: plain_tip(str(cell)),
+    Qt.ItemDataRole.TextAlignmentRole: lambda cell: _LEFT if isinstance(cell, str) else _RIGHT,
+}
+
+
+class _BarDelegate(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if share := index.data(_BAR):
+            bar = option.rect.adjusted(2, 3, -2, -3)
+            bar.setWidth(round(bar.width() * share))
+            colour = current_theme().colour("accent")
+            colour.setAlpha(60)
+            painter.fillRect(bar, colour)
+
+
+class ResultView(QTableView):
+    row_chosen = Signal(int)  # by click or arrow key; a row of the table as it was given, whatever the sorting
+
+    def __init__(self, name: str) -> None:
+        super().__init__(wordWrap=False, tabKeyNavigation=False)
+        self.result = ResultModel(self)
+        self.setAccessibleName(name)
+        self.setModel(self.result)
+        self.setItemDelegate(_BarDelegate(self))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        header.setResizeContentsPrecision(0)
+        header.setMaximumSectionSize(_WIDEST_COLUMN * 4)
+        header.setStretchLastSection(True)
+        self.setSortingEnabled(True)
+        self.selectionModel().currentRowChanged.connect(self._announce)
+
+    def show_table(self, table: ResultTable, bars: Collection[str] = ()) -> None:
+        header = self.horizontalHeader()
+        self.result.show_table(table, bars)
+        self.result.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        # Measuring through the delegate costs a dozen calls into Python a cell.
+        measure = self.fontMetrics().horizontalAdvance
+        for place, (name, cells) in enumerate(table.columns[:_MOST_FITTED_COLUMNS]):
+            widest = max([measure(name) + 12, *(measure(_shown(cell)) for cell in cells[:30])])
+            self.setColumnWidth(place, min(widest + 18, _WIDEST_COLUMN))
+
+    def chosen_rows(self) -> list[int]:
+        spans = (self.result.order[span.top() : span.bottom() + 1] for span in self.selectionModel().selection())
+        return [int(row) for span in spans for row in span]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.matches(QKeySequence.StandardKey.Copy):
+            return super().keyPressEvent(event)
+        columns = self.result.table.columns
+        rows = [[name for name, _ in columns], *([cells[row] for _, cells in columns] for row in self.chosen_rows())]
+        lines = ("\t".join("" if (safe := inert(cell)) is None else str(safe) for cell in row) for row in rows)
+        return QGuiApplication.clipboard().setText("\n".join(lines))
+
+    def _announce(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.row_chosen.emit(int(self.result.order[index.row()]))

@@ -1,0 +1,135 @@
+"""A page of a tab: settings on the left; notices, one sentence and the results on the right."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QStackedLayout, QVBoxLayout, QWidget
+
+from eigenlens_engine.export.files import file_stem
+from eigenlens_engine.export.tables import ResultTable, write_csv
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.source import Source
+from eigenlens_engine.stages import Run
+from eigenlens_widgets.controls.file_dialogs import ask_save_path
+from eigenlens_widgets.controls.form import SettingsForm
+from eigenlens_widgets.controls.labels import plain_label
+from eigenlens_widgets.controls.notice_bar import NoticeBar
+from eigenlens_widgets.controls.pane import Message, Pane
+from eigenlens_widgets.plots.figure import Figure
+from eigenlens_widgets.plots.plot import Plot
+from eigenlens_widgets.session import Session
+from eigenlens_widgets.watch import Watch
+
+Value = TypeVar("Value")
+
+
+class Page(QWidget):
+    title: ClassVar[str]
+    help: ClassVar[str] = ""  # a help page's name, where it is not the tab's
+    needs_data: ClassVar[bool] = True
+    invitation: ClassVar[str] = "Open a table with one row for each sample, or drop it on this window."
+    example: ClassVar[Source] = Source(sample="wine")
+
+    @classmethod
+    def applies_to(cls, recipe: Recipe) -> bool:
+        """Whether the tab offers this page."""
+        return True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.form = SettingsForm(session)
+        self.notice_bar = NoticeBar(session.apply)
+        self.sentence = plain_label("", role="sentence")
+        self._results = QVBoxLayout(results := QWidget())
+        self._results.setContentsMargins(0, 0, 0, 0)
+        self._results.addWidget(self.sentence)
+        self.pane = Pane(results)
+        self.pane.show_content()
+        self._watches: list[Watch[Any]] = []
+        self._leads = False
+
+        right = QVBoxLayout()
+        right.setContentsMargins(10, 8, 10, 8)
+        right.addWidget(self.notice_bar)
+        right.addWidget(self.pane, 1)
+        row = QHBoxLayout(working := QWidget())
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addWidget(self.form)
+        row.addLayout(right, 1)
+        self.empty = Message()
+        buttons: dict[str, Callable[[], object]] = {
+            "Open…": session.file_requested.emit,
+            f"Try the {self.example.title} example": lambda: session.open_source(self.example),
+        }
+        self.empty.say(self.invitation, buttons)
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(working)
+        self._stack.addWidget(self.empty)
+        session.changed.connect(self._show_or_invite)
+        self._show_or_invite()
+
+    def set_content(self, widget: QWidget) -> None:
+        self._results.addWidget(widget, 1)
+
+    def say(self, sentence: str) -> None:
+        """Set the one plain sentence that says what the result means."""
+        self.sentence.setText(sentence)
+
+    def watch(
+        self,
+        compute: Callable[[Run], Value] | None,
+        draw: Callable[[Value], object],
+        pane: Pane | None = None,
+        button: str = "",
+        hint: str = "",
+    ) -> Watch[Value]:
+        """Draw what `compute` gives, now and whenever it would give something else. Its notices are shown.
+
+        The first watch without a pane leads the page: its waiting and its errors cover all of the results.
+        """
+        if pane is None and not self._leads:
+            pane, self._leads = self.pane, True
+        watch = Watch(self.session, self, compute, draw, pane, button, hint, self.needs_data)
+        watch.settled.connect(self._show_notices)
+        self._watches.append(watch)
+        return watch
+
+    def plot(self, figure: Callable[[Run], Figure], button: str = "", hint: str = "") -> Plot:
+        """A plot that follows the recipe and shares the row selection."""
+        plot = Plot(self.session.selection)
+        self.watch(figure, plot.draw, plot, button, hint)
+        return plot
+
+    def save_table(self, title: str, table: Callable[[Run], ResultTable]) -> None:
+        """Ask where, then compute the table and write it as CSV."""
+        if path := ask_save_path(self, f"Save {title}", f"{file_stem(title)}.csv", "CSV table (*.csv)"):
+            self.session.perform(
+                lambda run: write_csv(table(run), path, run.progress),
+                lambda _: self.session.announced.emit(f"Saved {path.name}"),
+            )
+
+    def _show_or_invite(self) -> None:
+        self._stack.setCurrentIndex(int(self.needs_data and self.session.recipe.source is None))
+
+    def _show_notices(self) -> None:
+        self.notice_bar.show_notices(list(dict.fromkeys(notice for watch in self._watches for notice in watch.notices)))
+
+
+def beside(*widgets: QWidget, shares: Sequence[int] = ()) -> QSplitter:
+    return _split(Qt.Orientation.Horizontal, widgets, shares)
+
+
+def stacked(*widgets: QWidget, shares: Sequence[int] = ()) -> QSplitter:
+    return _split(Qt.Orientation.Vertical, widgets, shares)
+
+
+def _split(orientation: Qt.Orientation, widgets: Sequence[QWidget], shares: Sequence[int]) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=8)
+    for widget in widgets:
+        splitter.addWidget(widget)
+    # Sizes far above the real ones are scaled down in proportion, whatever the widgets would prefer.
+    splitter.setSizes([1000 * share for share in shares or [1] * len(widgets)])
+    return splitter

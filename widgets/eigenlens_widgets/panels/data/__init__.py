@@ -1,0 +1,3 @@
+"""The Data tab."""
+
+PAGES = ()

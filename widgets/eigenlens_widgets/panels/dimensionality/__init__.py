@@ -1,0 +1,3 @@
+"""The Dimensionality tab."""
+
+PAGES = ()

@@ -1,0 +1,3 @@
+"""The Eigenfaces tab."""
+
+PAGES = ()

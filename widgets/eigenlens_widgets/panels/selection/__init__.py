@@ -1,0 +1,3 @@
+"""The Feature selection tab."""
+
+PAGES = ()

@@ -1,0 +1,1 @@
+"""Plots: pages describe a `Figure`, and a `Plot` draws it. Only this package uses pyqtgraph."""

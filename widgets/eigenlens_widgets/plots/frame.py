@@ -1,0 +1,147 @@
+"""Everything around the data: title, legend, axis titles, ticks and grid.
+
+pyqtgraph's own axes read their titles as HTML, and neither wrap a long title nor turn long names.
+"""
+
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem
+
+from eigenlens_widgets.plots import legend
+from eigenlens_widgets.plots.figure import Figure, Heat
+from eigenlens_widgets.plots.scale import Scale
+from eigenlens_widgets.plots.style import Style
+
+_MARGIN = 9
+_TICK = 4
+_NAMES_MEASURED = 200
+_Align = Qt.AlignmentFlag
+_WRAP = Qt.TextFlag.TextWordWrap.value
+_CENTRED = _Align.AlignCenter.value | _WRAP
+_RIGHT = _Align.AlignRight | _Align.AlignVCenter
+
+
+class Frame(QGraphicsItem):
+    def __init__(self, view: pg.ViewBox, figure: Figure, x: Scale, y: Scale, style: Style) -> None:
+        super().__init__()
+        self._view, self._figure, self._x, self._y, self._style = view, figure, x, y, style
+        self._bold = QFont(style.font)
+        self._bold.setWeight(QFont.Weight.DemiBold)
+        self._line = style.metrics.height()
+        self._entries = legend.entries_of(figure, style)
+        self.legend: list[tuple[QRectF, legend.Entry]] = []
+        self._whole = self._title = self._x_title = self._y_title = self._area = QRectF()
+        self._x_room = self._y_room = 0.0  # across each axis, for the texts of its ticks
+        self._names_are_turned = False
+        self.setZValue(-1000)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def boundingRect(self) -> QRectF:
+        return self._whole
+
+    def lay_out(self, whole: QRectF, corner: float) -> QRectF:
+        """Share out the room, keeping `corner` pixels free at the top right. Returns what is left for the data."""
+        self.prepareGeometryChange()
+        self._whole = whole
+        figure, metrics = self._figure, self._style.metrics
+        rest = whole.adjusted(_MARGIN, _MARGIN - 2, -_MARGIN, -_MARGIN + 3)
+        width = rest.width() - corner
+        self._title = QRectF(rest.left(), rest.top(), width, _height(figure.title, QFontMetricsF(self._bold), width))
+        rest.setTop(self._title.bottom() + 4)
+        room = QRectF(rest.left(), rest.top(), rest.width(), 0.3 * rest.height())
+        self.legend = legend.lay_out(self._entries, room, self._style)
+        rest.setTop(max([rest.top(), *(box.bottom() for box, _ in self.legend)]) + 5)
+        if figure.framed:
+            self._y_room = min(self._widest(self._y, self._view.viewRange()[1]), 0.36 * rest.width())
+            y_title = _height(figure.y.label, metrics, rest.height() - 2 * self._line)
+            rest.adjust(y_title + self._y_room + 2 * _TICK + 3, 0, -_MARGIN, 0)
+            self._x_room = self._room_below(rest)
+            x_title = _height(figure.x.label, metrics, rest.width())
+            rest.setBottom(rest.bottom() - x_title - self._x_room - _TICK - 4)
+            self._x_title = QRectF(rest.left(), rest.bottom() + _TICK + self._x_room + 4, rest.width(), x_title)
+            self._y_title = QRectF(-rest.bottom() - self._line, _MARGIN - 2, rest.height() + 2 * self._line, y_title)
+        self._area = QRectF(rest.left(), rest.top(), max(rest.width(), 10), max(rest.height(), 10))
+        return self._area
+
+    def _widest(self, scale: Scale, span: list[float]) -> float:
+        names = scale.axis.names
+        if names is None:
+            texts = [text for most in (3, 10) for _, text in scale.ticks(span[0], span[1], most)]
+        else:
+            texts = sorted(names[:: len(names) // (10 * _NAMES_MEASURED) + 1], key=len)[-_NAMES_MEASURED:]
+        return max(map(self._style.metrics.horizontalAdvance, texts), default=0) + 2
+
+    def _room_below(self, area: QRectF) -> float:
+        names = self._x.axis.names
+        widest = self._widest(self._x, self._view.viewRange()[0])
+        self._names_are_turned = names is not None and widest > 2 * self._line and widest * len(names) > area.width()
+        return min(widest, 0.28 * area.height()) if self._names_are_turned else self._line
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(self._style.colour("ink"))
+        painter.setFont(self._bold)
+        painter.drawText(self._title, _WRAP, self._figure.title)
+        painter.setFont(self._style.font)
+        for box, entry in self.legend:
+            legend.paint_entry(painter, box, entry, self._style)
+        if self._figure.framed:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            self._paint_x_axis(painter)
+            self._paint_y_axis(painter)
+            painter.setPen(self._style.colour("muted"))
+            painter.drawPolyline([self._area.topLeft(), self._area.bottomLeft(), self._area.bottomRight()])
+
+    def _paint_x_axis(self, painter: QPainter) -> None:
+        area, span = self._area, self._view.viewRange()[0]
+        is_named = self._x.axis.names is not None
+        each = self._line if self._names_are_turned else self._widest(self._x, span) + (0 if is_named else 36)
+        top = area.bottom() + _TICK + 1
+        for place, text in self._x.ticks(span[0], span[1], int(area.width() / each)):
+            x = self._view.mapViewToScene(QPointF(place, 0)).x()
+            self._paint_tick(painter, QLineF(x, area.top(), x, area.bottom()), QPointF(0, _TICK), is_named)
+            if self._names_are_turned:
+                box = QRectF(-top - self._x_room, x - self._line / 2, self._x_room, self._line)
+                _draw_turned(painter, box, _RIGHT.value, self._style.elided(text, self._x_room))
+            else:
+                width = self._style.metrics.horizontalAdvance(text) + 2
+                box = QRectF(min(x - width / 2, self._whole.right() - width), top, width, self._line)
+                painter.drawText(box, _Align.AlignCenter, text)
+        painter.setPen(self._style.colour("ink"))
+        painter.drawText(self._x_title, _CENTRED, self._figure.x.label)
+
+    def _paint_y_axis(self, painter: QPainter) -> None:
+        area, span = self._area, self._view.viewRange()[1]
+        is_named = self._y.axis.names is not None
+        each = self._line * (0.8 if is_named else 2.4)
+        for place, text in self._y.ticks(span[0], span[1], min(int(area.height() / each), 1000 if is_named else 10)):
+            y = self._view.mapViewToScene(QPointF(0, place)).y()
+            self._paint_tick(painter, QLineF(area.right(), y, area.left(), y), QPointF(-_TICK, 0), is_named)
+            box = QRectF(0, y - self._line / 2, area.left() - 2 * _TICK, self._line)
+            painter.drawText(box, _RIGHT, self._style.elided(text, self._y_room) if is_named else text)
+        painter.setPen(self._style.colour("ink"))
+        _draw_turned(painter, self._y_title, _CENTRED, self._figure.y.label)
+
+    def _paint_tick(self, painter: QPainter, across: QLineF, outwards: QPointF, is_named: bool) -> None:
+        if not is_named and not any(isinstance(layer, Heat) for layer in self._figure.layers):
+            painter.setPen(QPen(self._style.colour("grid")))
+            painter.drawLine(across)
+        painter.setPen(self._style.colour("muted"))
+        painter.drawLine(across.p2(), across.p2() + outwards)
+        if is_named:
+            painter.setPen(self._style.colour("ink"))
+
+
+def _height(text: str, metrics: QFontMetricsF, width: float) -> float:
+    """Of a text that wraps, up to three lines."""
+    wrapped = metrics.boundingRect(QRectF(0, 0, max(width, 1), 0), _WRAP, text).height()
+    return min(wrapped, 3 * metrics.lineSpacing() + 1) if text else 0
+
+
+def _draw_turned(painter: QPainter, box: QRectF, flags: int, text: str) -> None:
+    painter.rotate(-90)
+    painter.drawText(box, flags, text)
+    painter.rotate(90)

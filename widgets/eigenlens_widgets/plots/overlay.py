@@ -1,0 +1,164 @@
+"""What keeps its size on screen above the data: labels, arrows, thumbnails. None is painted over another."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem
+
+from eigenlens_widgets.plots.figure import Figure, Guide, Heat, Labels, Thumbnails
+from eigenlens_widgets.plots.scale import Scale, heat_extent
+from eigenlens_widgets.plots.style import Style, heat_limits, ramp
+
+_MOST_TRIED = 300
+_MOST_CELLS = 700
+_WIDEST_LABEL = 14  # in line heights
+
+
+class Overlay(QGraphicsItem):
+    def __init__(self, view: pg.ViewBox, figure: Figure, x: Scale, y: Scale, style: Style) -> None:
+        super().__init__()
+        self._view, self._figure, self._x, self._y, self._style = view, figure, x, y, style
+        self._area = QRectF()
+        self._taken: list[QRectF] = []
+        self.texts: list[str] = []  # those that found room when it was last painted
+        self.setZValue(1000)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def cover(self, area: QRectF) -> None:
+        self.prepareGeometryChange()
+        self._area = area
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        self._taken, self.texts = [], []
+        painter.setClipRect(self._area)
+        painter.setFont(self._style.font)
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        for layer in sorted(self._figure.layers, key=lambda layer: not isinstance(layer, Guide)):
+            if isinstance(layer, Guide) and layer.label:
+                self._paint_guide_label(painter, layer)
+            elif isinstance(layer, Labels):
+                self._paint_labels(painter, layer)
+            elif isinstance(layer, Thumbnails):
+                self._paint_thumbnails(painter, layer)
+            elif isinstance(layer, Heat) and layer.cell_format and 0 < layer.values.size <= _MOST_CELLS:
+                self._paint_cells(painter, layer)
+
+    def _on_screen(self, x: float, y: float) -> QPointF:
+        point: QPointF = self._view.mapViewToScene(QPointF(float(self._x.to_view(x)), float(self._y.to_view(y))))
+        return point
+
+    def _in_view(self, layer: Labels | Thumbnails) -> Iterator[tuple[int, QPointF]]:
+        (left, right), (low, high) = self._view.viewRange()
+        xs, ys = self._x.to_view(layer.x), self._y.to_view(layer.y)
+        inside = np.flatnonzero((xs >= left) & (xs <= right) & (ys >= low) & (ys <= high))
+        if isinstance(layer, Thumbnails):
+            # One candidate for each patch of the view, or the crowded middle would use up every try.
+            across = (xs[inside] - left) / (right - left) * self._area.width() // layer.height
+            down = (ys[inside] - low) / (high - low) * self._area.height() // layer.height
+            inside = inside[np.sort(np.unique(across * 4096 + down, return_index=True)[1])]
+        for index in islice(inside, _MOST_TRIED):
+            yield int(index), self._view.mapViewToScene(QPointF(xs[index], ys[index]))
+
+    def _claim(self, box: QRectF) -> bool:
+        is_free = not any(map(box.intersects, self._taken))
+        if is_free:
+            self._taken.append(box)
+        return is_free
+
+    def _write(self, painter: QPainter, text: str, places: list[tuple[QPointF, int, int]], backed: bool) -> None:
+        """At the first place with room. A place is a point and a side: -1, 0 or 1 across, and likewise down."""
+        metrics = self._style.metrics
+        text = self._style.elided(text, _WIDEST_LABEL * metrics.height())
+        width, height = metrics.horizontalAdvance(text) + 2, metrics.height() - 2
+        for point, across, down in places:
+            box = QRectF(0, 0, width, height)
+            box.moveCenter(point + QPointF(across * (width / 2 + 5), down * (height / 2 + 3)))
+            if self._area.contains(box) and self._claim(box):
+                if backed:
+                    painter.fillRect(box, self._style.colour("paper", 0.75))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextDontClip.value, text)
+                self.texts.append(text)
+                return
+
+    def _paint_guide_label(self, painter: QPainter, layer: Guide) -> None:
+        point, area, line = self._on_screen(layer.value, layer.value), self._area, self._style.metrics.height()
+        if layer.vertical:
+            spots = [QPointF(point.x(), area.top() + row * line) for row in range(8)]
+            places = [(spot, side, 1) for spot in spots for side in (1, -1)]
+        else:
+            ends = ((area.right(), -1), (area.left(), 1), (area.center().x(), 0))
+            places = [(QPointF(x, point.y()), side, down) for x, side in ends for down in (-1, 1)]
+        painter.setPen(self._style.colour(layer.colour))
+        self._write(painter, layer.label, places, backed=True)
+
+    def _paint_labels(self, painter: QPainter, layer: Labels) -> None:
+        origin = self._on_screen(0, 0)
+        painter.setPen(QPen(self._style.colour(layer.colour), 1.3))
+        if layer.arrows:
+            for x, y in islice(zip(layer.x, layer.y, strict=True), _MOST_TRIED):
+                if math.isfinite(x) and math.isfinite(y):
+                    _draw_arrow(painter, QLineF(self._on_screen(x, y), origin))
+        for index, point in self._in_view(layer):
+            across = -1 if layer.arrows and point.x() < origin.x() else 1
+            down = 1 if layer.arrows and point.y() > origin.y() else -1
+            sides = ((across, 0), (across, down), (0, down), (across, -down), (-across, down), (-across, 0))
+            if layer.texts[index]:
+                self._write(painter, layer.texts[index], [(point, *side) for side in sides], backed=layer.arrows)
+
+    def _paint_thumbnails(self, painter: QPainter, layer: Thumbnails) -> None:
+        shape: tuple[int, ...] = ()
+        for index, point in self._in_view(layer):
+            shape = shape or layer.image(index).shape
+            box = QRectF(0, 0, layer.height * shape[1] / shape[0], layer.height)
+            box.moveCenter(point)
+            if self._claim(box):
+                pixels = np.ascontiguousarray(layer.image(index))
+                height, width = pixels.shape
+                painter.drawImage(
+                    box, QImage(pixels.data, width, height, width, QImage.Format.Format_Grayscale8).copy()
+                )
+                if layer.colours is not None:
+                    painter.setPen(QPen(self._style.colour(int(layer.colours[index])), 2))
+                    painter.drawRect(box)
+
+    def _paint_cells(self, painter: QPainter, layer: Heat) -> None:
+        left, right, bottom, top = heat_extent(layer)
+        first, last = self._on_screen(left, bottom), self._on_screen(right, top)
+        n_rows, n_columns = layer.values.shape
+        width, height = (last.x() - first.x()) / n_columns, (last.y() - first.y()) / n_rows
+        texts = {
+            place: layer.cell_format.format(value).replace("-", "−")
+            for place, value in np.ndenumerate(layer.values)
+            if np.isfinite(value)
+        }
+        metrics = self._style.metrics
+        if (
+            abs(height) < metrics.height() - 3
+            or abs(width) < max(map(metrics.horizontalAdvance, texts.values()), default=0) + 2
+        ):
+            return
+        low, high = heat_limits(layer)
+        for (row, column), text in texts.items():
+            shade = ramp(layer.palette)[
+                round(255 * min(max((float(layer.values[row, column]) - low) / (high - low), 0), 1))
+            ]
+            painter.setPen(QColor("black" if shade @ np.array([0.3, 0.59, 0.11]) > 135 else "white"))
+            box = QRectF(first.x() + column * width, first.y() + row * height, width, height).normalized()
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+            self.texts.append(text)
+
+
+def _draw_arrow(painter: QPainter, from_tip: QLineF) -> None:
+    painter.drawLine(from_tip)
+    for turn in (-22, 22):
+        barb = QLineF.fromPolar(min(8.0, from_tip.length() / 2), from_tip.angle() + turn)
+        painter.drawLine(barb.translated(from_tip.p1()))

@@ -1,0 +1,142 @@
+"""What the mouse and keyboard do on a canvas: hover, click, box, lasso, rotate and zoom."""
+
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPolygonF
+from PySide6.QtWidgets import QGraphicsPolygonItem, QToolTip
+
+from eigenlens_engine.arrays import Ints
+from eigenlens_widgets.controls.labels import plain_tip
+from eigenlens_widgets.plots.canvas import Canvas
+from eigenlens_widgets.plots.figure import Points
+from eigenlens_widgets.plots.picking import Hit, enclosed, hit_at
+
+Tool = Literal["pan", "box", "lasso"]
+
+_CLICK_SLACK = 4  # pixels that a click may wander
+_EXTENDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+_Key = Qt.Key
+_ARROWS: dict[int, tuple[int, int]] = {
+    _Key.Key_Left: (-1, 0),
+    _Key.Key_Right: (1, 0),
+    _Key.Key_Up: (0, -1),
+    _Key.Key_Down: (0, 1),
+}
+_ZOOMS: dict[int, float] = {_Key.Key_Plus: 0.8, _Key.Key_Equal: 0.8, _Key.Key_Minus: 1.25}
+
+
+class Pointer(QObject):
+    clicked = Signal(object, int)
+    dragged = Signal(float, float)
+    rows_chosen = Signal(object, bool)  # row ids, and whether they extend the selection
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._canvas = canvas
+        self.tool: Tool = "pan"
+        self._trail: list[QPointF] = []  # since the left button went down
+        self._outline = QGraphicsPolygonItem()
+        self._outline.setZValue(2000)
+        canvas.scene().addItem(self._outline)
+        canvas.installEventFilter(self)
+        canvas.viewport().installEventFilter(self)
+
+    @property
+    def linked_layers(self) -> list[Points]:
+        layers = self._canvas.figure.layers if self._canvas.figure else ()
+        return [layer for layer in layers if isinstance(layer, Points) and layer.row_ids is not None]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent):
+            return event.type() == QEvent.Type.KeyPress and self._press_key(event.key())
+        if not isinstance(event, QMouseEvent) or watched is self._canvas or self._canvas.figure is None:
+            return False
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        is_ours = self._canvas.figure.rotatable if self.tool == "pan" else bool(self.linked_layers)
+        if event.type() == QEvent.Type.MouseButtonDblClick and is_left:
+            self._canvas.show_all()
+            return True
+        if event.type() == QEvent.Type.MouseButtonPress and is_left:
+            self._trail = [event.position()]
+        elif event.type() == QEvent.Type.MouseButtonRelease and is_left and self._trail:
+            self._release(event, is_ours)
+        elif event.type() == QEvent.Type.MouseMove and self._trail:
+            self._drag(event.position(), is_ours)
+        else:
+            if event.type() == QEvent.Type.MouseMove and not event.buttons():
+                hit = self._hit(event.position())
+                QToolTip.showText(event.globalPosition().toPoint(), plain_tip(hit.text if hit else ""), self._canvas)
+            return False
+        return is_ours
+
+    def _drag(self, point: QPointF, is_ours: bool) -> None:
+        step = point - self._trail[-1]
+        self._trail.append(point)
+        if is_ours and self.tool == "pan":
+            self.dragged.emit(step.x(), step.y())
+        elif is_ours and (style := self._canvas.plot_style):
+            self._outline.setPen(style.pen("accent", 1.5, dashed=True))
+            self._outline.setBrush(style.colour("accent", 0.1))
+            self._outline.setPolygon(self._shape())
+
+    def _shape(self) -> QPolygonF:
+        return QPolygonF(QRectF(self._trail[0], self._trail[-1]).normalized() if self.tool == "box" else self._trail)
+
+    def _release(self, event: QMouseEvent, is_ours: bool) -> None:
+        self._trail.append(event.position())
+        extends = bool(event.modifiers() & _EXTENDING)
+        is_click = all((point - self._trail[0]).manhattanLength() <= _CLICK_SLACK for point in self._trail)
+        shape, self._trail = self._shape(), []
+        self._outline.setPolygon(QPolygonF())
+        if is_click:
+            self._click(event.position(), extends)
+        elif is_ours and self.tool != "pan":
+            outline = self._canvas.view.mapSceneToView(shape)
+            x, y = self._canvas.scales
+            inside = [
+                _ids(layer, enclosed(x.to_view(layer.x), y.to_view(layer.y), outline)) for layer in self.linked_layers
+            ]
+            self.rows_chosen.emit(np.concatenate(inside), extends)
+
+    def _click(self, point: QPointF, extends: bool) -> None:
+        for box, entry in self._canvas.frame.legend if self._canvas.frame else ():
+            if box.contains(point) and entry.members and entry.members[0].row_ids is not None:
+                layer, groups, code = entry.members
+                self.rows_chosen.emit(_ids(layer, np.flatnonzero(groups.codes == code)), extends)
+                return
+        hit = self._hit(point)
+        if hit and isinstance(hit.layer, Points) and hit.layer.row_ids is not None:
+            self.rows_chosen.emit(_ids(hit.layer, np.array([hit.index])), extends)
+        elif not hit and self.linked_layers:
+            self.rows_chosen.emit([], extends)
+        if hit:
+            self.clicked.emit(hit.layer, hit.index)
+
+    def _hit(self, point: QPointF) -> Hit | None:
+        canvas, view = self._canvas, self._canvas.view
+        if canvas.figure is None or not view.geometry().contains(point):
+            return None
+        pixel = view.viewRect().width() / view.width(), view.viewRect().height() / view.height()
+        return hit_at(canvas.figure, *canvas.scales, view.mapSceneToView(point), pixel)
+
+    def _press_key(self, key: int) -> bool:
+        canvas, view = self._canvas, self._canvas.view
+        if key in _ARROWS and canvas.figure and canvas.figure.rotatable:
+            self.dragged.emit(*(12.0 * step for step in _ARROWS[key]))
+        elif key in _ARROWS:
+            view.translateBy(view.mapSceneToView(QPointF(*_ARROWS[key]) * 30) - view.mapSceneToView(QPointF()))
+            view.sigRangeChangedManually.emit([True, True])
+        elif key in _ZOOMS:
+            view.scaleBy((_ZOOMS[key], _ZOOMS[key]))
+            view.sigRangeChangedManually.emit([True, True])
+        elif key == _Key.Key_Home:
+            canvas.show_all()
+        else:
+            return False
+        return True
+
+
+def _ids(layer: Points, positions: Ints) -> Ints:
+    return np.asarray(layer.row_ids)[positions]

@@ -1,0 +1,126 @@
+"""The state of one window: the recipe with its undo history, the row selection, and the means to compute."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from eigenlens_engine.cache import StageCache
+from eigenlens_engine.loading import source_table
+from eigenlens_engine.notices import Fix, counted
+from eigenlens_engine.progress import Progress
+from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.source import Source
+from eigenlens_engine.stages import Run
+from eigenlens_widgets.row_selection import RowSelection
+from eigenlens_widgets.runner import Runner
+
+Result = TypeVar("Result")
+
+_GESTURE_SECONDS = 1.0
+_OPENING = "opening"
+
+
+class Session(QObject):
+    changed = Signal()
+    opened = Signal()
+    open_failed = Signal(object, object)  # the error, and the Source if it got that far
+    failed = Signal(object)  # the error of a one-off action
+    announced = Signal(str)  # a passing word for the status bar
+    page_requested = Signal(str, str)  # a tab's title, and a page's or ""
+    file_requested = Signal()  # the user wants to choose something to open
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._recipe = Recipe()
+        self.cache = StageCache()
+        self.runner = Runner(self)
+        self.selection = RowSelection(self)
+        self.history = QUndoStack(self)
+
+    @property
+    def recipe(self) -> Recipe:
+        return self._recipe
+
+    def edit(self, label: str, changes: Mapping[str, object], gesture: bool = False) -> None:
+        """Change the recipe at these dotted paths. The quick steps of a `gesture`, such as a drag, undo as one."""
+        self.replace(label, self._recipe.changed(changes), gesture)
+
+    def replace(self, label: str, recipe: Recipe, gesture: bool = False) -> None:
+        if recipe != self._recipe:
+            self.history.push(_Edit(label, self._recipe, recipe, self._adopt, gesture))
+
+    def apply(self, fix: Fix) -> None:
+        self.replace(fix.label, self._recipe.fixed(fix))
+
+    def exclude_selected(self) -> None:
+        ids = self.selection.ids
+        excluded = tuple(np.union1d(np.array(self._recipe.excluded_rows, dtype=np.intp), ids).tolist())
+        self.selection.clear()
+        self.edit(f"Exclude {counted(len(ids), 'row')}", {"excluded_rows": excluded})
+
+    def restore_excluded(self) -> None:
+        self.edit("Restore excluded rows", {"excluded_rows": ()})
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        self.runner.submit(
+            _OPENING, lambda _: source_for(paths), self.open_source, lambda error: self.open_failed.emit(error, None)
+        )
+
+    def open_source(self, source: Source) -> None:
+        self.open_recipe(Recipe(source))
+
+    def open_recipe(self, recipe: Recipe, then: Callable[[], object] = lambda: None) -> None:
+        """Read the recipe's data, and only if that works let it take the place of what is open."""
+        cache = self.cache
+
+        def read(progress: Progress) -> None:
+            if recipe.source:
+                source_table(Run(recipe, cache, progress))
+
+        def adopt(_: None) -> None:
+            self.replace(f"Open {recipe.source.title if recipe.source else ''}".strip(), recipe)
+            self.opened.emit()
+            then()
+
+        self.runner.submit(_OPENING, read, adopt, lambda error: self.open_failed.emit(error, recipe.source))
+
+    def perform(self, work: Callable[[Run], Result], done: Callable[[Result], object]) -> None:
+        """Do something once, such as an export, on a thread and with the recipe as it is now."""
+        recipe, cache = self._recipe, self.cache
+        self.runner.submit(object(), lambda progress: work(Run(recipe, cache, progress)), done, self.failed.emit)
+
+    def _adopt(self, recipe: Recipe) -> None:
+        is_other_data = recipe.source != self._recipe.source
+        self._recipe = recipe
+        if is_other_data:
+            self.selection.clear()
+        self.changed.emit()
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, label: str, old: Recipe, new: Recipe, adopt: Callable[[Recipe], None], gesture: bool) -> None:
+        super().__init__(label)
+        self._old, self._new, self._adopt, self._is_gesture = old, new, adopt, gesture
+        self._time = time.monotonic()
+
+    def redo(self) -> None:
+        self._adopt(self._new)
+
+    def undo(self) -> None:
+        self._adopt(self._old)
+
+    def id(self) -> int:
+        return 1 if self._is_gesture else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or other.text() != self.text() or other._time - self._time > _GESTURE_SECONDS:
+            return False
+        self._new, self._time = other._new, other._time
+        self.setObsolete(self._new == self._old)
+        return True

@@ -1,0 +1,137 @@
+"""Keeps one part of a page in step with the recipe."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from eigenlens_engine.cache import Outcome
+from eigenlens_engine.errors import EigenlensError
+from eigenlens_engine.notices import Notice
+from eigenlens_engine.progress import Progress
+from eigenlens_engine.source import Source
+from eigenlens_engine.stages import Run
+from eigenlens_widgets.controls.pane import Pane
+from eigenlens_widgets.session import Session
+
+Value = TypeVar("Value")
+
+
+class Watch(QObject, Generic[Value]):
+    """While `owner` is visible, computes on a thread whenever a part of the recipe that was read has changed.
+
+    `pane` shows the waiting, and any error. With `button`, the work starts only when that button is pressed.
+    """
+
+    settled = Signal()
+
+    def __init__(
+        self,
+        session: Session,
+        owner: QWidget,
+        compute: Callable[[Run], Value] | None,
+        draw: Callable[[Value], object],
+        pane: Pane | None = None,
+        button: str = "",
+        hint: str = "",
+        needs_data: bool = True,
+    ) -> None:
+        super().__init__(owner)
+        self._session, self._owner, self._compute, self._draw = session, owner, compute, draw
+        self._pane, self._button, self._hint, self._needs_data = pane, button, hint, needs_data
+        self._outcome: Outcome[Value] | None = None
+        self._running: Run | None = None
+        self._drawn_source: Source | None = None
+        session.changed.connect(self.refresh)
+        owner.installEventFilter(self)
+        self.refresh()
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self._outcome.notices if self._outcome else ()
+
+    @property
+    def value(self) -> Value | None:
+        """The result that is drawn, if it holds for the present recipe."""
+        return self._outcome.value if self._outcome and self._outcome.holds_for(self._session.recipe) else None
+
+    def ask(self, compute: Callable[[Run], Value] | None) -> None:
+        """Watch something else, such as the details of a row that was clicked. None shows the hint."""
+        self._stop()
+        self._compute, self._outcome = compute, None
+        self.refresh()
+
+    def refresh(self) -> None:
+        recipe = self._session.recipe
+        if self._running and self._running.still_serves(recipe):
+            return
+        self._stop()
+        if not self._owner.isVisible():
+            return
+        if self._compute is None or (self._needs_data and recipe.source is None):
+            self._say(self._hint)
+        elif self._outcome and self._outcome.holds_for(recipe):
+            if self._pane:
+                self._pane.show_content()
+        elif self._button:
+            self._say(self._hint, {self._button: self.start})
+        else:
+            self.start()
+
+    def start(self) -> None:
+        compute, recipe = self._compute, self._session.recipe
+        if compute is None:
+            return
+        self._running = run = Run(recipe, self._session.cache)
+        if self._pane:
+            self._pane.show_waiting(keep_content=recipe.source == self._drawn_source)
+
+        def work(progress: Progress) -> Outcome[Value]:
+            run.progress = progress
+            return run.outcome(compute)
+
+        self._session.runner.submit(self, work, self._finish, self._fail, self._pause)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and not event.spontaneous():
+            self.refresh()
+        elif event.type() == QEvent.Type.Hide and not event.spontaneous() and not self._button:
+            self._stop()
+        return False
+
+    def _stop(self) -> None:
+        self._session.runner.withdraw(self)
+        self._running = None
+
+    def _is_overtaken(self) -> bool:
+        """Whether the job that just ended read something that had been edited while it ran."""
+        run, self._running = self._running, None
+        if run is None or run.still_serves(self._session.recipe):
+            return False
+        self.refresh()
+        return True
+
+    def _finish(self, outcome: Outcome[Value]) -> None:
+        if self._is_overtaken():
+            return
+        self._outcome, self._drawn_source = outcome, self._session.recipe.source
+        if self._pane:
+            self._pane.show_content()
+        self._draw(outcome.value)
+        self.settled.emit()
+
+    def _fail(self, error: EigenlensError) -> None:
+        if not self._is_overtaken():
+            fix = error.fix
+            self._say(str(error), {fix.label: lambda: self._session.apply(fix)} if fix else {})
+
+    def _pause(self) -> None:
+        self._running = None
+        self._say("Cancelled.", {"Compute again": self.refresh})
+
+    def _say(self, text: str, buttons: dict[str, Callable[[], object]] | None = None) -> None:
+        self._outcome = None
+        if self._pane:
+            self._pane.show_message(text, buttons)
+        self.settled.emit()
