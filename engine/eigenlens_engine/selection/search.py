@@ -1,0 +1,98 @@
+"""Forward, backward and exhaustive search. Ties go to the first column, as in scikit-learn."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats, Ints
+from eigenlens_engine.progress import Progress, silent, within
+from eigenlens_engine.selection.criteria import Criterion
+
+_SUBSETS_AT_ONCE = 2048
+_TRIAL_SECONDS = 0.05
+
+Subset = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    subsets: tuple[Subset, ...]  # by rising size, one of each
+    scores: Floats
+
+
+def forward(
+    criterion: Criterion, n_features: int, k: int, forced: Sequence[int] = (), progress: Progress = silent
+) -> Path:
+    """Each subset lists its features in the order in which they were added."""
+    chosen = np.array(forced, dtype=np.intp)
+    subsets, scores = _start(criterion, chosen, progress)
+    for size in range(len(forced), k):
+        candidates = np.delete(np.arange(n_features), chosen)
+        tried = criterion.adding(chosen, candidates, within(progress, size / k, (size + 1) / k))
+        chosen = np.append(chosen, candidates[tried.argmax()])
+        subsets.append(tuple(chosen.tolist()))
+        scores.append(tried.max())
+    return Path(tuple(subsets), np.array(scores))
+
+
+def backward(
+    criterion: Criterion, n_features: int, k: int, forced: Sequence[int] = (), progress: Progress = silent
+) -> Path:
+    """From all features down to `k`. Each subset is in column order."""
+    chosen = np.arange(n_features)
+    subsets, scores = _start(criterion, chosen, progress)
+    for size in range(n_features, max(k, len(forced)), -1):
+        places = np.flatnonzero(~np.isin(chosen, forced))
+        step = within(progress, 1 - (size / n_features) ** 2, 1 - ((size - 1) / n_features) ** 2)
+        tried = criterion.removing(chosen, places, step)
+        chosen = np.delete(chosen, places[tried.argmax()])
+        subsets.append(tuple(chosen.tolist()))
+        scores.append(tried.max())
+    return Path(tuple(subsets[::-1]), np.array(scores[::-1]))
+
+
+def exhaustive(criterion: Criterion, n_features: int, forced: Sequence[int] = (), progress: Progress = silent) -> Path:
+    """The best subset of every size."""
+    free = [feature for feature in range(n_features) if feature not in forced]
+    subsets, scores = _start(criterion, np.sort(np.array(forced, dtype=np.intp)), progress)
+    done, total = 0, 2 ** len(free) - 1
+    for size in range(1, len(free) + 1):
+        best, best_score = (), -np.inf
+        for batch in _batches(free, size, forced):
+            tried = criterion.scores(batch, within(progress, done / total, (done + len(batch)) / total))
+            done += len(batch)
+            if tried.max() > best_score:
+                best, best_score = tuple(batch[tried.argmax()].tolist()), tried.max()
+        subsets.append(best)
+        scores.append(best_score)
+    return Path(tuple(subsets), np.array(scores))
+
+
+def seconds_a_subset(criterion: Criterion, n_features: int, size: int, progress: Progress = silent) -> float:
+    """From a short trial on this machine."""
+    random = np.random.default_rng(0)
+    criterion.scores(np.arange(size)[None], progress)  # untimed: the first call imports and fills caches
+    count = 1
+    while True:
+        subsets = np.array([random.choice(n_features, size, replace=False) for _ in range(count)])
+        start = time.perf_counter()
+        criterion.scores(subsets, lambda share, activity: progress(None, "Timing the search"))
+        seconds = time.perf_counter() - start
+        if seconds > _TRIAL_SECONDS or count >= _SUBSETS_AT_ONCE // 2:
+            return seconds / count
+        count *= 4
+
+
+def _start(criterion: Criterion, chosen: Ints, progress: Progress) -> tuple[list[Subset], list[float]]:
+    if not len(chosen):
+        return [], []
+    return [tuple(chosen.tolist())], [criterion.scores(chosen[None], within(progress, 0, 0))[0]]
+
+
+def _batches(free: Sequence[int], size: int, forced: Sequence[int]) -> Iterator[Ints]:
+    remaining = combinations(free, size)
+    while batch := list(islice(remaining, _SUBSETS_AT_ONCE)):
+        yield np.sort(np.array([(*forced, *subset) for subset in batch]), axis=1)

@@ -1,0 +1,182 @@
+"""The stages from the table to a method's picks. One run of a method serves every smaller K."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import numpy as np
+
+from eigenlens_engine.arrays import Ints
+from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.folds import Labelled, group_codes, labelled_rows
+from eigenlens_engine.notices import Fix, Notice, counted, listed
+from eigenlens_engine.prepare.stages import prepared, table
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.selection.coding import Coding, fit_coding
+from eigenlens_engine.selection.features import Features, tamed
+from eigenlens_engine.selection.methods import Picks, Plan, checked_count, pick, search_for
+from eigenlens_engine.selection.mrmr import Steps
+from eigenlens_engine.selection.problem import Problem
+from eigenlens_engine.selection.remarks import remarks_on, weak_picks
+from eigenlens_engine.selection.settings import Method, Strategy
+from eigenlens_engine.selection.wrappers import SLOW_CRITERIA, Cost
+from eigenlens_engine.stages import Run, stage
+
+_FIRST_DEPTH = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    data: Dataset  # the same rows as `features`
+    coding: Coding
+    features: Features
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    method: Method
+    problem: Problem
+    picks: Picks  # for other counts too
+    selected: tuple[int, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.problem.features.named(self.selected)
+
+    @property
+    def steps(self) -> Steps | None:
+        return self.picks.steps.first(len(self.selected)) if self.picks.steps else None
+
+
+@stage
+def labelled(run: Run) -> Labelled:
+    rows = labelled_rows(table(run), "Feature selection")
+    return (
+        rows if rows.target.is_class else replace(rows, target=replace(rows.target, values=tamed(rows.target.values)))
+    )
+
+
+def coded_table(run: Run, data: Dataset) -> Coded:
+    coding, features = fit_coding(data, run.read(lambda recipe: recipe.preparation), run.progress)
+    run.note(*coding.notices)
+    return Coded(data, coding, features)
+
+
+@stage
+def coded(run: Run) -> Coded:
+    """The features of the rows that have a target."""
+    return coded_table(run, labelled(run).data)
+
+
+@stage
+def every_feature(run: Run) -> Problem:
+    return Problem(coded(run).features, labelled(run).target)
+
+
+@stage
+def groups(run: Run) -> Ints | None:
+    name = run.read(lambda recipe: recipe.selection.validation.group)
+    return None if name is None else group_codes(labelled(run).data, name)
+
+
+def left_out(run: Run) -> tuple[str, ...]:
+    """What is forced out, and the column that groups the folds: it could only tell the groups apart."""
+    forced_out = run.read(lambda recipe: recipe.selection.forced_out)
+    group = run.read(lambda recipe: recipe.selection.validation.group)
+    return forced_out if group is None else (*forced_out, group)
+
+
+@stage
+def candidates(run: Run) -> Problem:
+    problem = every_feature(run)
+    places = problem.features.places
+    if names := [name for name in run.read(lambda recipe: recipe.selection.forced_out) if name in places]:
+        fix = Fix("Let them back in", (("selection.forced_out", ()),))
+        run.note(Notice("forced-out", f"{counted(len(names), 'feature')} forced out: {listed(names)}.", fix=fix))
+    if (group := run.read(lambda recipe: recipe.selection.validation.group)) in places:
+        run.note(Notice("group-not-candidate", f"“{group}” groups the folds, so it cannot be picked."))
+    return problem.without(left_out(run))
+
+
+@stage
+def forced_in(run: Run) -> tuple[str, ...]:
+    places, wanted = candidates(run).features.places, run.read(lambda recipe: recipe.selection.forced_in)
+    usable = tuple(name for name in dict.fromkeys(wanted) if name in places)
+    if lost := [name for name in wanted if name not in places]:
+        fix = Fix("Forget them", (("selection.forced_in", usable),))
+        run.note(Notice("cannot-force", f"Not among the features, so not forced in: {listed(lost)}.", "warning", fix))
+    return usable
+
+
+def plan_of(run: Run, method: Method) -> Plan:
+    """It reads only the settings that the method heeds."""
+    n_features, forced = len(candidates(run).features), forced_in(run)
+    plan = Plan(method, 0, forced)
+    if method == "mrmr":
+        plan = replace(plan, relevance=run.read(lambda recipe: recipe.selection.relevance))
+    if method in get_args(Strategy):
+        plan = replace(plan, search=run.read(lambda recipe: recipe.selection.search))
+
+    def depth(recipe: Recipe) -> int:
+        needed = checked_count(max(recipe.selection.k, len(forced)), n_features)
+        if method == "forward" and plan.search.criterion in SLOW_CRITERIA:
+            return needed
+        return min(_FIRST_DEPTH * -(-needed // _FIRST_DEPTH), n_features)
+
+    return replace(plan, depth=run.read(depth))
+
+
+@stage
+def search_cost(run: Run, strategy: Strategy) -> Cost:
+    plan = plan_of(run, strategy)
+    search = search_for(candidates(run), plan, groups(run), run.progress)
+    run.note(*search.notices)
+    return search.cost(plan.depth, run.progress)
+
+
+@stage
+def method_picks(run: Run, method: Method) -> Picks:
+    if method == "exhaustive":
+        search_cost(run, method).check()
+    return pick(candidates(run), plan_of(run, method), groups(run), run.progress)
+
+
+@stage
+def choice(run: Run, method: Method) -> Choice:
+    problem, picks, forced = candidates(run), method_picks(run, method), forced_in(run)
+    k = run.read(lambda recipe: recipe.selection.k)
+    if len(forced) > k:
+        run.note(Notice("more-picks", f"{len(forced):,} features are forced in, which is more than K = {k}."))
+        k = len(forced)
+    result = Choice(method, problem, picks, picks.subset(k))
+    missing = _missing_shares(labelled(run).data, result.names)
+    run.note(*remarks_on(problem, result.selected, k, missing, run.read(lambda recipe: recipe.selection.forced_out)))
+    if result.steps and method != "mid":
+        run.note(*weak_picks(result.steps, problem.features.names))
+    return result
+
+
+def current_method(run: Run) -> Method:
+    return run.read(lambda recipe: recipe.selection.method)
+
+
+def selected_features(run: Run, method: Method | None = None) -> tuple[str, ...]:
+    """The picks, by the names of their columns; by default those of the recipe's method."""
+    return choice(run, method or current_method(run)).names
+
+
+@stage
+def prepared_names(run: Run, names: tuple[str, ...]) -> tuple[str, ...]:
+    """These columns as "pca.features" wants them, with a category as its 0/1 columns."""
+    preparer, order = prepared(run).preparer, {name: place for place, name in enumerate(names)}
+    kept = [
+        (order[origin], name)
+        for origin, name in zip(preparer.origins, preparer.features, strict=True)
+        if origin in order
+    ]
+    return tuple(name for _, name in sorted(kept))
+
+
+def _missing_shares(data: Dataset, names: tuple[str, ...]) -> Mapping[str, float]:
+    columns = (data.column(name) for name in names)
+    return {column.name: float(np.isnan(data.values(column)).mean()) for column in columns if not column.is_categorical}
