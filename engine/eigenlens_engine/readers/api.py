@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,7 +40,6 @@ class Table:
     def __init__(self, data: Dataset, notices: Iterable[str]) -> None:
         self._data = data
         self.notices = tuple(notices)
-        self.columns = tuple(TableColumn(each.name, each.kind, each.role, each.unit) for each in data.columns)
         self.features = tuple(column.name for column in data.features)
         self.target = data.target.name if data.target else None
         self.n_samples = data.n_samples
@@ -49,6 +49,10 @@ class Table:
         return (
             f"<Table {self._data.name}: {self.n_samples} samples, {self.n_features} features, target {self.target!r}>"
         )
+
+    @cached_property
+    def columns(self) -> tuple[TableColumn, ...]:
+        return tuple(TableColumn(each.name, each.kind, each.role, each.unit) for each in self._data.columns)
 
     @property
     def X(self) -> Floats:

@@ -1,6 +1,8 @@
 """A file's rows, from the layout on, parsed run by run."""
 
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain
 
 import numpy as np
@@ -14,15 +16,17 @@ from eigenlens_engine.readers.cells import Cells
 from eigenlens_engine.readers.layout import Layout, detect_layout
 from eigenlens_engine.readers.parser import Parser
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
-from eigenlens_engine.readers.rows import Rows
+from eigenlens_engine.readers.regular import Regular
+from eigenlens_engine.readers.rows import Lines, Rows, as_rows
 from eigenlens_engine.readers.transposing import transposed
 
+_RUNS_AHEAD = 2
 _SHOWN_ROWS = 50
 _SHOWN_COLUMNS = 50
 
 
-def read_rows(runs: Iterator[Rows], reading: Reading) -> Cells:
-    first = next(runs)
+def read_rows(runs: Iterator[Rows | Lines], reading: Reading) -> Cells:
+    first = as_rows(next(runs))
     reading.first_rows = [first.row(row, _SHOWN_COLUMNS) for row in range(min(len(first), _SHOWN_ROWS))]
     limits.check_table(reading.name, 1, int(first.lengths.max(initial=0)))
     layout = detect_layout(first, reading)
@@ -30,7 +34,7 @@ def read_rows(runs: Iterator[Rows], reading: Reading) -> Cells:
     return transposed(cells, layout.n_annotation_rows, reading) if layout.is_transposed and cells.n_rows else cells
 
 
-def read_body(runs: Iterator[Rows], layout: Layout, reading: Reading, cells: Cells | None = None) -> Cells:
+def read_body(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading, cells: Cells | None = None) -> Cells:
     """`cells` is an empty table to fill, for a format that states its columns' kinds."""
     cells = cells or Cells(layout.names, layout.units)
     labelled = {name for name, kind in reading.options.kinds if kind != "number"}
@@ -39,14 +43,31 @@ def read_body(runs: Iterator[Rows], layout: Layout, reading: Reading, cells: Cel
     # With variables in rows, the first column holds their names.
     spelled[:1] |= layout.is_transposed
     sieve = _Sieve(layout, reading)
-    parser = None
-    for run in _without_footer(runs, layout.width, reading):
-        kept = sieve.samples(run)
+    parser: Parser | None = None
+
+    def add(run: Rows | Lines, regular: Regular | None) -> None:
+        nonlocal parser
+        if parser and regular:
+            cells.add(reading.name, *parser.finish(regular))
+            return
+        rows = as_rows(run)
+        kept = sieve.samples(rows)
         limits.check_table(reading.name, cells.n_rows + len(kept), layout.width)
         if len(kept):
-            rows = run.rectangle(kept, layout.width)
+            rows = rows.rectangle(kept, layout.width)
             parser = parser or Parser(rows, layout.width, reading, spelled)
             cells.add(reading.name, *parser.parse(rows))
+
+    # While polars reads one run, this thread finishes the one before and fetches the next.
+    with ThreadPoolExecutor(max_workers=1) as helper:
+        waiting: deque[tuple[Rows | Lines, Future[Regular | None] | None]] = deque()
+        for run in chain(_without_footer(runs, layout.width, reading), [None]):
+            ahead = helper.submit(parser.read_regular, run) if parser and isinstance(run, Lines) else None
+            if run is not None:
+                waiting.append((run, ahead))
+            while len(waiting) > (_RUNS_AHEAD if ahead else 0):
+                earlier, result = waiting.popleft()
+                add(earlier, result.result() if result else None)
     sieve.report()
     if parser is not None:
         cells.units = [
@@ -56,22 +77,23 @@ def read_body(runs: Iterator[Rows], layout: Layout, reading: Reading, cells: Cel
     return cells
 
 
-def _without_footer(runs: Iterator[Rows], width: int, reading: Reading) -> Iterator[Rows]:
+def _without_footer(runs: Iterator[Rows | Lines], width: int, reading: Reading) -> Iterator[Rows | Lines]:
     held = next(runs)
     n_cells = 0
     for run in runs:
         # The last run has to be long enough to hold the footer and some samples to tell it from.
-        if len(run) < 2 * footer.MOST_ROWS and len(held.cells) < 1_000_000:
-            held = held.followed_by(run)
+        if len(run) < 2 * footer.MOST_ROWS and held.n_cells < 1_000_000:
+            held = as_rows(held).followed_by(as_rows(run))
             continue
         yield held
-        n_cells += len(held.cells)
+        n_cells += held.n_cells
         if reading.has_enough(n_cells):
             return
         held = run
+    held = as_rows(held)
     n_below = 0 if reading.options.keep_footer or len(held) < 2 else footer.count_footer_rows(held, width)
     below = held.part(len(held) - n_below)
-    if texts := [next(filter(None, below.row(row))) for row in np.flatnonzero(below.n_filled)]:
+    if texts := [next(filter(None, below.row(row))) for row in np.flatnonzero(below.n_filled).tolist()]:
         _note_footer(f"{counted(len(texts), 'row')} of totals or notes below the table", texts, reading)
     yield held.part(0, len(held) - n_below)
 
@@ -115,7 +137,7 @@ class _Sieve:
         is_odd = (run.lengths != width) | ((run.n_filled == 1) & (width > 2))
         is_skipped = firsts.str.starts_with("#").to_numpy() & is_odd
         if any(names):
-            for row in np.flatnonzero((firsts == names[0]).to_numpy() & (run.lengths == width)):
+            for row in np.flatnonzero((firsts == names[0]).to_numpy() & (run.lengths == width)).tolist():
                 is_skipped[row] |= run.row(row, 3) == names[:3] and run.row(row) == names
         is_sample = (run.n_filled > 0) & ~is_skipped
         is_spaced = (self._reading.found.separator or "").startswith(" ")

@@ -7,10 +7,28 @@ import numpy as np
 import polars as pl
 
 from eigenlens_engine import limits
-from eigenlens_engine.arrays import Floats, Ints
+from eigenlens_engine.arrays import Bools, Floats, Ints
 from eigenlens_engine.dataset import Kind, number_text
-from eigenlens_engine.readers.parser import Words
 from eigenlens_engine.readers.spellings import factorized, strings
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """The cells whose spelling matters: labels, marks and percentages. In a table of numbers they are few."""
+
+    rows: Ints
+    columns: Ints
+    codes: Ints  # positions in `texts`
+    texts: pl.Series
+
+    def where(self, keep: Bools) -> "Words":
+        return Words(self.rows[keep], self.columns[keep], self.codes[keep], self.texts)
+
+    def compact(self) -> "Words":
+        """Without the texts that no cell has."""
+        is_used = np.bincount(self.codes, minlength=len(self.texts)) > 0
+        codes = (np.cumsum(is_used, dtype=np.int32) - 1)[self.codes]
+        return Words(self.rows, self.columns, codes, self.texts.filter(is_used))
 
 
 @dataclass(eq=False)
@@ -61,8 +79,7 @@ class Cells:
 
     def take_block(self, columns: Ints) -> Floats:
         """These columns as one block. The parts are let go of on the way, so that the table is never held twice."""
-        is_run = len(columns) > 0 and np.all(np.diff(columns) == 1)
-        chosen = slice(columns[0], columns[-1] + 1) if is_run else columns
+        chosen = as_slice(columns)
         block = np.empty((self.n_rows, len(columns)))
         stop = self.n_rows
         while self.parts:
@@ -70,6 +87,12 @@ class Cells:
             block[stop - len(part) : stop] = part[:, chosen]
             stop -= len(part)
         return block
+
+
+def as_slice(positions: Ints) -> Ints | slice:
+    """Neighbouring columns are copied several times faster as a slice."""
+    is_run = len(positions) > 0 and np.all(np.diff(positions) == 1)
+    return slice(positions[0], positions[-1] + 1) if is_run else positions
 
 
 def words_of(texts: Sequence[str] | pl.Series, column: int) -> Words:

@@ -8,14 +8,13 @@ import polars as pl
 from eigenlens_engine.arrays import Bools, Ints
 from eigenlens_engine.dataset import Column, Dataset, Kind, number_text
 from eigenlens_engine.notices import listed
-from eigenlens_engine.readers.cells import Cells
+from eigenlens_engine.readers.cells import Cells, Words
 from eigenlens_engine.readers.labels import Labelled, Labeller
 from eigenlens_engine.readers.marks import report_missing_marks, settle_marks
 from eigenlens_engine.readers.names import unique_names, unit_in
-from eigenlens_engine.readers.parser import Words
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.roles import ON_TOP, ROW_NAMES, with_guessed_roles
-from eigenlens_engine.readers.spellings import Cell, read_numbers, sort_words, strings
+from eigenlens_engine.readers.spellings import Cell, any_numbers, sort_words, strings
 
 _STRAY_SHARE = 0.05  # of a column's cells may be words, and it still holds numbers
 _OWN_MARK_SHARE = 0.3  # or this many, if they are all one word, such as “lost”
@@ -65,10 +64,9 @@ def dataset_of(cells: Cells, title: str, reading: Reading) -> Dataset:
 def _sorts(texts: pl.Series, reading: Reading) -> Ints:
     marks = reading.options.missing_marks
     sorts = sort_words(texts, marks).copy()
-    maybe = np.flatnonzero((sorts == Cell.WORD) & ~texts.str.contains(r"[\p{L}--[eEdD]]").to_numpy())
-    values = read_numbers(texts.gather(maybe)).values(reading.found.decimal == ",")
-    sorts[maybe[~np.isnan(values)]] = Cell.NUMBER
-    sorts[maybe[np.isin(values, read_numbers(strings(marks)).with_point)]] = Cell.MISSING
+    values = any_numbers(texts, reading.found.decimal == ",")
+    sorts[(sorts == Cell.WORD) & ~np.isnan(values)] = Cell.NUMBER
+    sorts[np.isin(values, any_numbers(strings(marks), False))] = Cell.MISSING
     return sorts
 
 
@@ -133,7 +131,7 @@ def _spellings(cells: Cells, position: int, words: Words, sorts: Ints) -> tuple[
 
 
 def _columns(cells: Cells, names: list[str], is_used: Bools, labelled: dict[int, Labelled]) -> tuple[Column, ...]:
-    columns = []
+    columns: list[Column] = []
     n_numeric = 0
     has_header = any(cells.names)
     for position in np.flatnonzero(is_used).tolist():

@@ -4,15 +4,17 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
+import numpy as np
 import polars as pl
 
 from eigenlens_engine import limits
 from eigenlens_engine.errors import ReadError, SettingsError
 from eigenlens_engine.readers.options import ALIGNED, WHITESPACE
 from eigenlens_engine.readers.reading import Reading
-from eigenlens_engine.readers.rows import Rows
+from eigenlens_engine.readers.rows import Lines, Rows
 from eigenlens_engine.readers.separators import detect_separator, split_on_spaces
 from eigenlens_engine.readers.spellings import strings
 from eigenlens_engine.readers.text_files import Piece, least_total
@@ -23,7 +25,7 @@ _HEAD_LINES = 8
 _HEAD_CHARACTERS = 16_000_000
 
 
-def delimited_rows(pieces: Iterator[Piece], reading: Reading) -> Iterator[Rows]:
+def delimited_rows(pieces: Iterator[Piece], reading: Reading) -> Iterator[Rows | Lines]:
     head = _head(pieces)
     separator = reading.options.separator
     if declared := _SEPARATOR_LINE.match(head.text):
@@ -36,13 +38,26 @@ def delimited_rows(pieces: Iterator[Piece], reading: Reading) -> Iterator[Rows]:
     n_rows = n_cells = 0
     for piece in chain([head], pieces):
         text = piece.text
+        data = text.encode(errors="replace")
+        codes = np.frombuffer(data, dtype=np.uint8)
+        n_lines = int(np.count_nonzero(codes == ord("\n"))) + 1
         # Counted before the cells are made, since a small gzipped file can hold billions of them.
-        limits.check_table(reading.name, least_total(n_rows + text.count("\n"), piece.share), 1)
-        rows = _split_plainly(text, separator, n_rows) or _split_quoted(text, pieces, separator, n_rows, reading)
-        n_rows += len(rows)
-        n_cells += len(rows.cells)
+        limits.check_table(reading.name, least_total(n_rows + n_lines, piece.share), 1)
+        run: Rows | Lines
+        if separator in _GAPS or not separator.isascii() or ('"' in text and text.count('"') % 2) or piece is head:
+            run = _split(text, pieces, separator, n_rows, reading)
+        else:
+            n_separators = int(np.count_nonzero(codes == ord(separator)))
+            cut = partial(_split, text, iter(()), separator, n_rows, reading)
+            run = Lines(data, separator, n_lines, n_separators + n_lines, cut)
+        n_rows += len(run)
+        n_cells += run.n_cells
         limits.check_table(reading.name, least_total(n_rows, piece.share), n_cells // n_rows)
-        yield rows
+        yield run
+
+
+def _split(text: str, later: Iterator[Piece], separator: str, first: int, reading: Reading) -> Rows:
+    return _split_plainly(text, separator, first) or _split_quoted(text, later, separator, first, reading)
 
 
 def _head(pieces: Iterator[Piece]) -> Piece:

@@ -27,10 +27,11 @@ def count_footer_rows(rows: Rows, width: int) -> int:
     """How many of the last rows, empty ones included, are not samples."""
     end = len(rows) - int(np.argmax(rows.n_filled[::-1] > 0)) if rows.n_filled.any() else 0
     tail = Head.of(rows.part(max(end - 2 * MOST_ROWS, 0), end))
-    numeric = tail.numeric_columns(tail.is_number.any(axis=1))
+    with_numbers = np.flatnonzero(tail.is_number.any(axis=1))
+    numeric = tail.numeric_columns(with_numbers)
     if not numeric.any():
         return 0
-    usual = np.median(tail.n_filled[tail.is_number.any(axis=1)])
+    usual = np.median(tail.n_filled[with_numbers])
     labels = [next(iter(tail.filled_texts(row)), "") for row in range(len(tail))]
     has_summary = any(map(_SUMMARY.fullmatch, labels[-MOST_ROWS:]))
 

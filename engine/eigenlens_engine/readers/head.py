@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from eigenlens_engine.arrays import Bools, Floats, Ints
 from eigenlens_engine.readers.rows import Rows
-from eigenlens_engine.readers.spellings import Cell, read_numbers, sort_words
+from eigenlens_engine.readers.spellings import Cell, any_numbers, sort_words
 
 _MOST_ROWS = 1000
 _MOST_COLUMNS = 100
@@ -28,8 +28,9 @@ class Head:
         width = min(int(rows.lengths[:_MOST_ROWS].max(initial=1)), _MOST_COLUMNS)
         height = min(len(rows), _MOST_ROWS, _MOST_CELLS // width)
         cells = rows.part(0, height).rectangle(np.arange(height), width).cells
-        values = read_numbers(cells).values(prefers_comma=False)
-        sorts = np.where(np.isnan(values), sort_words(cells), Cell.NUMBER)
+        values = any_numbers(cells, prefers_comma=False)
+        sorts = np.full(len(cells), Cell.NUMBER, dtype=np.int8)
+        sorts[np.isnan(values)] = sort_words(cells.filter(np.isnan(values)))
         texts = np.array(cells.to_list(), dtype=object)
         shape = (height, width)
         ends_blank = ~rows.is_filled[rows.starts[1 : height + 1] - 1]

@@ -70,7 +70,7 @@ def detect_layout(rows: Rows, reading: Reading) -> Layout:
 
 def _guess_header(head: Head, offset: int, reading: Reading) -> tuple[int | None, int]:
     header, start = find_header(head, reading)
-    if n_above := np.count_nonzero(head.n_filled[:start]):
+    if n_above := int(np.count_nonzero(head.n_filled[:start])):
         reading.note(
             "title-rows",
             f"{counted(n_above, 'row')} above the table left out, from {quoted(head.filled_texts(0)[0])}. "
@@ -91,6 +91,8 @@ def _guess_header(head: Head, offset: int, reading: Reading) -> tuple[int | None
 def _is_units_row(head: Head, row: int, numeric: Bools) -> bool:
     if holds_units(head, row, numeric) and head.is_number[row].sum() < head.is_word[row].sum():
         return True
+    if set(head.filled_texts(row)) <= {"-", "–", "—", "[-]", "(-)"} and head.is_filled[row, numeric].all():
+        return bool(numeric.any()) and not np.isin(head.texts[row + 1 :, numeric], ["-", "–", "—"]).all(axis=1).any()
     # Units that are not known by name still show by their place: words over numbers, and nothing over the labels.
     n_words = head.is_word[row, numeric].sum()
     is_all_words = n_words > 0 and not head.is_number[row].any()

@@ -4,9 +4,9 @@ import numpy as np
 
 from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.notices import counted, listed
-from eigenlens_engine.readers.parser import Words
+from eigenlens_engine.readers.cells import Words
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
-from eigenlens_engine.readers.spellings import Cell, read_numbers
+from eigenlens_engine.readers.spellings import Cell, any_numbers
 
 _SHARE_OF_LIMIT = {"zero": 0.0, "half": 0.5, "limit": 1.0}
 _OUTCOMES = {"zero": "set to zero", "half": "set to half the limit", "limit": "set to the limit"}
@@ -65,7 +65,7 @@ def _settle_below_limit(numbers: Floats, below: Words, names: list[str], reading
         return
     used, codes = np.unique(below.codes, return_inverse=True)
     written = below.texts.gather(used).str.strip_chars_start("<≤= ")
-    limit = read_numbers(written).values(reading.found.decimal == ",")[codes]
+    limit = any_numbers(written, reading.found.decimal == ",")[codes]
     is_unstated = np.isnan(limit)
     smallest = np.fmin.reduce(numbers, axis=0, where=numbers > 0, initial=np.nan)
     limit[is_unstated] = smallest[below.columns[is_unstated]]

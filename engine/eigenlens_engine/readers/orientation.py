@@ -63,7 +63,7 @@ def count_annotation_rows(head: Head, start: int) -> int:
     values = head.values[top[:count]][:, numeric]
     descriptions = ~numeric & head.is_filled[rows].any(axis=0)
     descriptions[head.is_filled[rows].any(axis=0).argmax()] = False
-    is_described = head.is_filled[rows][:, descriptions].any(axis=1)
+    is_described = head.is_filled[rows][:, descriptions].sum(axis=1) > 0
     undescribed = int(is_described.argmax())
     if undescribed <= len(top) and undescribed >= max(count, 1) and is_described[undescribed:].mean() > 0.9:
         return undescribed

@@ -1,29 +1,18 @@
 """Rectangles of text, parsed into numbers and words, with the decimal mark settled column by column."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from eigenlens_engine.arrays import Bools, Floats, Ints
+from eigenlens_engine.readers.cells import Words
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
-from eigenlens_engine.readers.rows import Rows
-from eigenlens_engine.readers.spellings import Cell, factorized, plain_numbers, read_numbers, sort_words
+from eigenlens_engine.readers.regular import Regular, read_regular
+from eigenlens_engine.readers.rows import Lines, Rows
+from eigenlens_engine.readers.spellings import Cell, factorized, plain_numbers, read_numbers, sort_words, strings
 
 _SAMPLED_CELLS = 100_000
-
-
-@dataclass(frozen=True, eq=False)
-class Words:
-    """The cells whose spelling matters: labels, marks and percentages. In a table of numbers they are few."""
-
-    rows: Ints
-    columns: Ints
-    codes: Ints  # positions in `texts`
-    texts: pl.Series
-
-    def where(self, keep: Bools) -> "Words":
-        return Words(self.rows[keep], self.columns[keep], self.codes[keep], self.texts)
 
 
 class Parser:
@@ -42,44 +31,62 @@ class Parser:
         is_word = (sort_words(texts) == Cell.WORD) & np.isnan(read_numbers(texts).values(False))
         n_words = np.bincount(odd[is_word[codes]] % width, minlength=width)
         self._spelled = spelled | (n_words > 0.05 * len(sample))
+        self._is_unusual = self._spelled.copy()
 
     def parse(self, rows: Rows) -> tuple[Floats, Words]:
-        values = self._plain_values(rows)
+        return self._parse_columns(rows, np.arange(self._width, dtype=np.int32))
+
+    def read_regular(self, lines: Lines) -> Regular | None:
+        """The fast way, for columns that have held only plain numbers so far. It may run on another thread."""
+        if self._reading.options.missing_marks:
+            return None
+        return read_regular(lines, self._is_unusual.copy(), self._is_comma)
+
+    def finish(self, regular: Regular) -> tuple[Floats, Words]:
+        regular.values[:, regular.unread_columns], words = self._parse_columns(regular.unread, regular.unread_columns)
+        return regular.values, words
+
+    def _parse_columns(self, rows: Rows, columns: Ints) -> tuple[Floats, Words]:
+        values = self._plain_values(rows, self._is_comma[columns])
         is_odd = np.isnan(values)
-        is_odd[:, self._spelled] = True
+        is_odd[:, self._spelled[columns]] = True
         if marks := self._reading.options.missing_marks:
             is_marked = rows.cells.is_in(list(marks)).to_numpy().reshape(values.shape)
-            is_marked = is_marked | np.isin(values, plain_numbers(pl.Series(marks)))
+            is_marked = is_marked | np.isin(values, plain_numbers(strings(marks)))
             is_odd |= is_marked
         positions = np.flatnonzero(is_odd.ravel() & rows.is_filled)
         codes, texts = factorized(rows.cells.gather(positions))
-        at_rows, at_columns = (part.astype(np.int32) for part in np.divmod(positions, self._width))
-        found = values[at_rows, at_columns]
+        at_rows, at_columns = (positions // len(columns)).astype(np.int32), columns[positions % len(columns)]
+        self._is_unusual[at_columns] = True
+        found = values.take(positions)
         if (unread := np.flatnonzero(np.isnan(found))).size:
             found[unread] = self._unusual_values(texts, codes[unread], at_columns[unread])
         if marks:
-            found[is_marked[at_rows, at_columns]] = np.nan
-        values[at_rows, at_columns] = found
-        words = Words(at_rows, at_columns, codes, texts).where(np.isnan(found) | self._spelled[at_columns])
-        used, codes = np.unique(words.codes, return_inverse=True)
+            found[is_marked.take(positions)] = np.nan
+        values.put(positions, found)
+        words = Words(at_rows, at_columns, codes, texts).where(np.isnan(found) | self._spelled[at_columns]).compact()
         # Joining makes a copy, which lets go of the text of the whole piece that the cells were cut from.
-        return values, Words(words.rows, words.columns, codes.astype(np.int32), texts.gather(used) + "")
+        return values, replace(words, texts=words.texts + "")
 
-    def _plain_values(self, rows: Rows) -> Floats:
-        shape = (len(rows), self._width)
-        if not self._is_comma.any():
+    def _plain_values(self, rows: Rows, is_comma: Bools) -> Floats:
+        shape = (len(rows), len(is_comma))
+        if not is_comma.any():
             return plain_numbers(rows.cells).reshape(shape)
         swapped = rows.cells.str.replace(".", "?", literal=True).str.replace(",", ".", literal=True)
         values = plain_numbers(swapped).reshape(shape)
-        is_point = ~self._is_comma if rows.is_typed is None else ~self._is_comma | rows.is_typed.reshape(shape)
+        is_point = ~is_comma if rows.is_typed is None else ~is_comma | rows.is_typed.reshape(shape)
         return np.where(is_point, plain_numbers(rows.cells).reshape(shape), values) if is_point.any() else values
 
     def _unusual_values(self, texts: pl.Series, codes: Ints, columns: Ints) -> Floats:
         numbers = read_numbers(texts).take(codes)
         is_comma = self._is_comma[columns]
         values = numbers.values(is_comma)
+        if np.isnan(values).all():
+            return values
         self.has_percent[columns[texts.str.ends_with("%").to_numpy()[codes] & ~np.isnan(values)]] = True
+        # A point that is read as the decimal mark needs no word.
         is_unsure = numbers.is_ambiguous & ~self._is_settled[columns]
+        is_unsure &= is_comma | texts.str.contains(",", literal=True).to_numpy()[codes]
         is_foreign = np.where(is_comma, numbers.needs_point, numbers.needs_comma) & ~self._spelled[columns]
         if is_unsure.any():
             at = int(is_unsure.argmax())

@@ -26,6 +26,7 @@ def _named(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
+_TARGET_NAMES = ("target", "class", "label")
 _TARGET = _named(r"(.*[ _.])?(class|classe|klasse|clase|label|target)([ _.]?(id|code|name|label))?")
 _GROUP = _named(
     r"(.*[ _.])?(group|groupe|gruppe|grupo|species|cultivar|variety|diagnosis|outcome|category|type|treatment"
@@ -38,7 +39,7 @@ _IDENTIFIER = _named(
 )
 _NUMBERING = _named(r"(?-i:No|no|Nr|N°)\.? (?!of )\w+|.*[ _.](code|(?-i:No|no|Nr|nr)\.?)")
 _YEAR = _named(r"(.*[ _.])?(year|yr|année|annee|jahr|año)|#?yy(yy)?")
-_DATE = _named(r"(.*[ _.])?(date|datum|fecha|datetime|timestamp)")
+_DATE = _named(r"(.*[ _.])?(date|datum|datetime)")
 _DATE_PART = _named(r"month|day|hour|minute|mm|mo|dd|hh|mn")
 _WAVELENGTH = _named(r"(x|nir\.?)?\d*[.,]?\d+ ?(nm|cm-1|cm⁻¹|ppm|hz|ev)|\d*[.,]?\d+")
 
@@ -66,7 +67,7 @@ class _Guess:
         }
         # A few rows rule out most columns at once, so that only the rest are looked at in full.
         probe = np.sort(data.numbers[:: max(data.n_samples // _PROBED_ROWS, 1)], axis=0)
-        self.is_blank = np.isnan(probe).all(axis=0)
+        self.is_blank = np.isnan(probe).sum(axis=0) == len(probe)
         self.is_whole = (np.isnan(probe) | (probe == np.round(probe))).all(axis=0) & ~self.is_blank
         steps = (probe[1:] > probe[:-1]).sum(axis=0)
         self.has_few_values = steps < _MOST_CODES
@@ -143,20 +144,26 @@ class _Guess:
     def calendar(self) -> None:
         whole = self._whole_features()
         years = [column for column in whole if _YEAR.fullmatch(column.name) and self._lies_in(column, 1700, 2200)]
-        years += [column for column in self.features if _DATE.fullmatch(column.name)]
+        years += [column for column in self.features if "dat" in column.name.lower() and _DATE.fullmatch(column.name)]
+        years += [column for column in whole if column.name.lower() == "timestamp"]
         if years:
             parts = [column for column in whole if _DATE_PART.fullmatch(column.name) and self._lies_in(column, 0, 366)]
             self._take_out(years + parts, "annotation", "tell the date" if years[1:] + parts else "tells the date")
 
     def named_classes(self) -> None:
+        possible = [
+            column.name
+            for column in self.columns.values()
+            if column.kind != "number" or self.is_whole[column.slot] or column.name.casefold() in _TARGET_NAMES
+        ]
         for pattern in (_TARGET, _GROUP, _DESIGN):
-            for column in [column for column in self.columns.values() if pattern.fullmatch(column.name)]:
+            for column in [self.columns[name] for name in possible if pattern.fullmatch(name)]:
                 role: Role = "annotation" if pattern is _DESIGN or self.has_target else "target"
                 if column.kind != "number" and not column.why and self._could_be_target(column):
                     self._give(column, role, "its name suggests classes" if role == "target" else "")
                 elif column.role == "feature" and self._codes(column, _MOST_CLASSES):
                     self._take_out([column], role, f"holds class codes ({self._codes(column, _MOST_CLASSES)})", True)
-                elif column.role == "feature" and column.name.casefold() in ("target", "class", "label"):
+                elif column.role == "feature" and column.name.casefold() in _TARGET_NAMES:
                     self._take_out([column], role, "is named like a target")
 
     def text_target(self) -> None:

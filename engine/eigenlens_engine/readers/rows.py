@@ -1,6 +1,6 @@
 """A run of a file's rows, as text. The cells lie in one flat series, so that a wide table costs no more than a tall."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -27,6 +27,10 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.lengths)
+
+    @property
+    def n_cells(self) -> int:
+        return len(self.cells)
 
     @cached_property
     def starts(self) -> Ints:
@@ -70,3 +74,21 @@ class Rows:
         cells = pl.concat([self.cells, strings([""])]).gather(positions)
         is_typed = None if self.is_typed is None else np.append(self.is_typed, False)[positions]
         return Rows(cells, np.full(len(rows), width), self.first, is_typed)
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """A run of a text file that has not been cut into cells. If it is regular, it never has to be."""
+
+    data: bytes  # UTF-8
+    separator: str
+    n_lines: int
+    n_cells: int  # if no quoted cell holds a separator
+    cut: Callable[[], Rows]
+
+    def __len__(self) -> int:
+        return self.n_lines
+
+
+def as_rows(run: Rows | Lines) -> Rows:
+    return run.cut() if isinstance(run, Lines) else run

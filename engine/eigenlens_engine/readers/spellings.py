@@ -34,6 +34,7 @@ _BELOW = (
 _ABOVE = r"^[>≥]=? ?([\d.,]+([eE][-+]?\d+)?( ?%)?|(?i:u?lo[ql]))$"
 _INFINITE = r"(?i)^[-+−]?(inf|infinity|∞|1\.#inf0*|[\d.]+e\+?\d{3,})$"
 
+_NUMBER_LIKE = r"^[^\p{L}\d]*\d[^\p{L}]*([eED][^\p{L}]+)?$"
 _EXPONENT = r"([eE][-+]?[0-9]+)?"
 _WITH_POINT = rf"^[-+]?(([0-9]+|[1-9][0-9]{{0,2}}(,[0-9]{{2,3}})*,[0-9]{{3}})(\.[0-9]*)?|\.[0-9]+){_EXPONENT}$"
 _WITH_COMMA = rf"^[-+]?(([0-9]+|[1-9][0-9]{{0,2}}(\.[0-9]{{3}})+)(,[0-9]+)?|,[0-9]+){_EXPONENT}$"
@@ -68,6 +69,23 @@ class Numbers:
 
 
 def read_numbers(texts: pl.Series) -> Numbers:
+    numbers = Numbers(np.full(len(texts), np.nan), np.full(len(texts), np.nan))
+    # A letter rules a text out, which spares most labels the many patterns.
+    possible = np.flatnonzero(texts.str.contains(_NUMBER_LIKE).to_numpy())
+    if len(possible):
+        numbers.with_point[possible], numbers.with_comma[possible] = _both_ways(texts.gather(possible))
+    return numbers
+
+
+def any_numbers(texts: pl.Series, prefers_comma: bool) -> Floats:
+    """Each text's value, or NaN, where nothing else is asked about it."""
+    values = np.full(len(texts), np.nan) if prefers_comma else plain_numbers(texts)
+    unread = np.flatnonzero(np.isnan(values))
+    values[unread] = read_numbers(texts.gather(unread)).values(prefers_comma)
+    return values
+
+
+def _both_ways(texts: pl.Series) -> tuple[Floats, Floats]:
     text = pl.col("text")
     bare = (
         text.str.normalize("NFKC")
@@ -84,7 +102,7 @@ def read_numbers(texts: pl.Series) -> Numbers:
         text.str.replace_all(".", "", literal=True).str.replace(",", ".", literal=True)
     )
     frame = texts.to_frame("text").select(text=bare).select(text=joined).select(point=point, comma=comma)
-    return Numbers(plain_numbers(frame["point"]), plain_numbers(frame["comma"]))
+    return plain_numbers(frame["point"]), plain_numbers(frame["comma"])
 
 
 def plain_numbers(texts: pl.Series) -> Floats:
@@ -111,11 +129,10 @@ def sort_words(texts: pl.Series, missing_marks: Sequence[str] = ()) -> Ints:
 
 def factorized(texts: pl.Series) -> tuple[Ints, pl.Series]:
     """Each text's position among the distinct ones, and those in order of appearance."""
-    distinct = texts.unique(maintain_order=True)
-    if len(distinct) == len(texts):
-        return np.arange(len(texts), dtype=np.int32), distinct
-    codes = texts.replace_strict(distinct, pl.int_range(len(distinct), dtype=pl.Int32, eager=True))
-    return codes.to_numpy(), distinct
+    numbered = texts.to_frame("text").with_row_index("at")
+    firsts = numbered.select(pl.col("at").first().over("text")).to_series().to_numpy()
+    is_first = firsts == np.arange(len(texts))
+    return (np.cumsum(is_first, dtype=np.int32) - 1)[firsts], texts.filter(is_first)
 
 
 def strings(texts: Sequence[str]) -> pl.Series:

@@ -4,9 +4,8 @@ import numpy as np
 
 from eigenlens_engine import limits
 from eigenlens_engine.notices import counted, listed
-from eigenlens_engine.readers.cells import Cells, words_of
+from eigenlens_engine.readers.cells import Cells, Words, words_of
 from eigenlens_engine.readers.head import is_monotonic
-from eigenlens_engine.readers.parser import Words
 from eigenlens_engine.readers.reading import Reading, quoted
 from eigenlens_engine.readers.spellings import Cell, sort_words
 
@@ -30,7 +29,7 @@ def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
     is_sample[first] &= not has_names
     units = [""] * cells.n_rows
     described = []
-    for column in np.flatnonzero(is_text[first + 1 :]) + first + 1:
+    for column in (np.flatnonzero(is_text[first + 1 :]) + first + 1).tolist():
         if cells.names[column].casefold() in _DESCRIPTIONS:
             units = cells.texts(column)
         else:

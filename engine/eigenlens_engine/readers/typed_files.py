@@ -16,8 +16,8 @@ from eigenlens_engine.arrays import Floats
 from eigenlens_engine.errors import ReadError
 from eigenlens_engine.notices import listed
 from eigenlens_engine.readers.body import read_rows
-from eigenlens_engine.readers.cells import Cells, words_of
-from eigenlens_engine.readers.parser import Parser, Words
+from eigenlens_engine.readers.cells import Cells, Words, words_of
+from eigenlens_engine.readers.parser import Parser
 from eigenlens_engine.readers.reading import Reading, quoted
 from eigenlens_engine.readers.rows import Rows
 from eigenlens_engine.readers.spellings import plain_numbers, strings
