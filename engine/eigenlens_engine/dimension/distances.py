@@ -26,7 +26,7 @@ BALL_DIMENSIONS = 15
 SHOWN_DIMENSIONS = (2, 10, 100, 1000)
 
 _STEPS = np.union1d(log_steps(MOST_DIMENSIONS, 19), SHOWN_DIMENSIONS)
-_NOISE_STEPS = np.array([0, *_STEPS])
+_NOISE_STEPS = np.array([0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000])
 _BALL_POINTS = 20_000
 _CLASS_GAP = 4.0  # between the means of the two made-up classes, in standard deviations
 

@@ -6,8 +6,8 @@ from eigenlens_engine.dimension.budget import Budget
 from eigenlens_engine.dimension.distances import Distances
 from eigenlens_engine.dimension.intrinsic import IntrinsicDimension
 from eigenlens_engine.dimension.own_data import intrinsic, mapped_rows, pca_map, preservation, tsne_map
-from eigenlens_engine.dimension.space import EmptySpace, Filling
-from eigenlens_engine.export.tables import ResultTable, row_columns
+from eigenlens_engine.dimension.space import EmptySpace
+from eigenlens_engine.export.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.notices import counted
 from eigenlens_engine.stages import Run
 
@@ -56,35 +56,37 @@ def maps_table(run: Run) -> ResultTable:
     return ResultTable("PCA and t-SNE", [*row_columns(mapped_rows(run)), *named])
 
 
-def _filling_table(title: str, filling: Filling) -> ResultTable:
-    columns = [
-        ("dimensions", filling.dimensions),
-        ("occupied cells", filling.occupied),
-        ("log10 share", filling.log_share),
-        ("log10 share expected of uniform points", filling.log_expected),
+def space_table(space: EmptySpace) -> ResultTable:
+    uniform = space.uniform
+    columns: list[tuple[str, Cells]] = [
+        ("dimensions", uniform.dimensions),
+        ("occupied cells", uniform.occupied),
+        ("log10 share", uniform.log_share),
+        ("log10 expected share", uniform.log_expected),
+        ("log10 samples needed", space.log_needed),
     ]
-    return ResultTable(title, columns)
+    if space.own:
+        gap = (0, len(uniform.occupied) - len(space.own.occupied))
+        columns.append(("log10 share of the data", np.pad(space.own.log_share, gap, constant_values=np.nan)))
+    return ResultTable("Empty space", columns)
 
 
-def space_tables(space: EmptySpace) -> list[ResultTable]:
-    uniform = _filling_table("Empty space", space.uniform)
-    uniform = ResultTable(uniform.title, [*uniform.columns, ("log10 samples needed", space.log_needed)])
-    return [uniform] if space.own is None else [uniform, _filling_table("Empty space of the data", space.own)]
-
-
-def distance_tables(result: Distances) -> list[ResultTable]:
-    curves = [(f"{metric} distances of random points", curve) for metric, curve in result.uniform.items()]
-    curves += [(f"{result.metric} distances of the data", result.own)] if result.own else []
-    found = [
-        ResultTable(
-            title.capitalize(),
-            [("dimensions", curve.dimensions), ("nearest / farthest", curve.ratio), ("sd / mean", curve.spread)],
-        )
-        for title, curve in curves
+def contrast_table(result: Distances) -> ResultTable:
+    curves = [("random", metric, curve) for metric, curve in result.uniform.items()]
+    curves += [("the data", result.metric, result.own)] if result.own else []
+    rows = [
+        (points, metric, *numbers)
+        for points, metric, curve in curves
+        for numbers in zip(curve.dimensions, curve.ratio, curve.spread, strict=True)
     ]
-    noise = [("noise columns", result.noise.added), ("two made-up classes", result.noise.accuracy)]
-    noise += [("the data", result.own_noise.accuracy)] if result.own_noise else []
-    return [*found, ResultTable("Accuracy with noise columns", noise)]
+    names = ("points", "metric", "dimensions", "nearest / farthest", "sd / mean")
+    return ResultTable("Distances", list(zip(names, zip(*rows, strict=True), strict=True)))
+
+
+def noise_table(result: Distances) -> ResultTable:
+    own = [("the data", result.own_noise.accuracy)] if result.own_noise else []
+    made_up = ("two made-up classes", result.noise.accuracy)
+    return ResultTable("Accuracy with noise", [("noise columns", result.noise.added), made_up, *own])
 
 
 def budget_table(budget: Budget) -> ResultTable:

@@ -53,5 +53,9 @@ def own_sizes(run: Run) -> OwnSizes:
     return OwnSizes(tuple(steps), float(kept.explained_variance_ratio.sum()))
 
 
+def instrument_budget(run: Run) -> Budget:
+    return budget_of(run.read(lambda recipe: recipe.dimension.budget))
+
+
 def data_budget(run: Run) -> DataBudget:
-    return DataBudget(budget_of(run.read(lambda recipe: recipe.dimension.budget)), overlay(run, own_sizes))
+    return DataBudget(instrument_budget(run), overlay(run, own_sizes))

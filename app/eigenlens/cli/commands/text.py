@@ -103,7 +103,8 @@ def _answer(run: Run, arguments: argparse.Namespace) -> Answer:
         + (f"\n  only here: {', '.join(top.own)}" if top.own and len(pairs) > 1 else "")
         for group, top in pairs
     ]
-    summary = "\n\n".join([outputs.text_sentence(run), table_text(ResultTable(overview.title, medians)), *lists])
+    sentences = f"{outputs.lengths_sentence(run)} {outputs.words_sentence(run)}"
+    summary = "\n\n".join([sentences, table_text(ResultTable(overview.title, medians)), *lists])
     facts = {"classes": {group.name: _class_facts(group, top) for group, top in pairs}}
     return Answer(summary, facts, lambda: outputs.tables(run))
 

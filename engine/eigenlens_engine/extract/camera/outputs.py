@@ -4,18 +4,25 @@ from dataclasses import fields
 
 import numpy as np
 
+from eigenlens_engine.dimension.budget import size_text
 from eigenlens_engine.export.tables import Cells, ResultTable, cells_of
 from eigenlens_engine.extract.camera import accuracy
 from eigenlens_engine.extract.camera.hillas import UNITS, Hillas
-from eigenlens_engine.extract.camera.stages import measured, recording, step_sizes
+from eigenlens_engine.extract.camera.stages import measured, reconstruction, recording, step_sizes
+from eigenlens_engine.notices import counted
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.stages import Run
 
 
-def accuracy_sentence(run: Run) -> str:
-    """Empty unless the truth is known."""
+def showers_sentence(run: Run) -> str:
+    sizes, direction = step_sizes(run), reconstruction(run).direction
+    sentence = (
+        f"{size_text(sizes[0][1])} of waveforms became {size_text(sizes[3][1])} of Hillas parameters, and a direction "
+        f"for {np.isfinite(direction[:, 0]).sum():,} of {counted(len(direction), 'event')}."
+    )
     parts = [f"{name} {float(f'{error:.2g}'):g}{accuracy.UNITS[name]}" for name, error in accuracy.errors(run).items()]
-    return f"Against the truth, {accuracy.CONTAINED:.0%} are within: {', '.join(parts)}." if parts else ""
+    within = f" Errors against the truth, for {accuracy.CONTAINED:.0%} of them: {', '.join(parts)}."
+    return sentence + within if parts else sentence
 
 
 def events_table(run: Run) -> ResultTable:
@@ -26,11 +33,11 @@ def events_table(run: Run) -> ResultTable:
     )
 
 
-def images_table(run: Run, row: int | None = None) -> ResultTable:
-    """The Hillas parameters of one event's images, or of all."""
+def images_table(run: Run) -> ResultTable:
     events, images = recording(run), measured(run)
-    chosen = np.argsort(images.event, kind="stable") if row is None else np.flatnonzero(images.event == row)
+    chosen = np.argsort(images.event, kind="stable")
     columns: list[tuple[str, Cells]] = [
+        ("row", images.event[chosen] + 1),
         ("event", events.event_ids[images.event[chosen]]),
         ("telescope", [events.telescopes[which].name for which in images.telescope[chosen]]),
     ]

@@ -15,6 +15,8 @@ from eigenlens_engine.notices import Notice
 Waveforms = NDArray[Any]  # images x gains x pixels x samples, in counts
 Images = NDArray[np.float32]  # images x pixels
 
+_MOSAIC_SIDE = 400
+
 
 @dataclass(frozen=True, eq=False)
 class Telescope:
@@ -45,6 +47,23 @@ class Telescope:
         pairs = KDTree(self.pixels).query_pairs(1.3 * self.spacing, output_type="ndarray")
         both_ways = np.vstack([pairs, pairs[:, ::-1]])
         return csr_array((np.ones(len(both_ways), np.int16), tuple(both_ways.T)), shape=(len(self.pixels),) * 2)
+
+    @cached_property
+    def extent(self) -> tuple[float, float, float, float]:
+        """x from, x to, y from, y to."""
+        (left, bottom), (right, top) = self.pixels.min(axis=0) - self.spacing, self.pixels.max(axis=0) + self.spacing
+        return float(left), float(right), float(bottom), float(top)
+
+    @cached_property
+    def mosaic(self) -> Ints:
+        """The camera as a picture over `extent`: each place holds its nearest pixel, or -1 outside the camera."""
+        from scipy.spatial import KDTree
+
+        left, right, bottom, top = self.extent
+        steps = (np.arange(_MOSAIC_SIDE) + 0.5) / _MOSAIC_SIDE
+        places = np.dstack(np.meshgrid(left + steps * (right - left), bottom + steps * (top - bottom)))
+        _, nearest = KDTree(self.pixels).query(places, distance_upper_bound=0.72 * self.spacing)
+        return np.where(nearest < len(self.pixels), nearest, -1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,9 +33,10 @@ class ImageView:
 
 
 @dataclass(frozen=True, eq=False)
-class Axis:
+class ImageAxis:
     """One telescope's measured image."""
 
+    which: int  # the telescope's position in the recording
     telescope: Telescope
     outline: Floats
     on_sky: Floats  # the two ends of a line
@@ -49,7 +50,7 @@ class EventView:
     title: str
     seen_by: tuple[str, ...]
     image: ImageView | None  # None if no telescope recorded the event
-    axes: tuple[Axis, ...]
+    axes: tuple[ImageAxis, ...]
     positions: dict[str, Floats]  # of all telescopes whose place is known
     direction: Floats
     impact: Floats
@@ -130,7 +131,7 @@ def event_view(run: Run) -> EventView:
         telescope, centre = events.telescopes[images.telescope[at]], np.array([hillas.x[at], hillas.y[at]])
         on_sky = _line(centre, hillas.angle[at], shower.direction[row], 3 * hillas.length[at])
         on_ground = _line(telescope.position, hillas.angle[at], shower.impact[row], ground_margin)
-        axes.append(Axis(telescope, ellipse(hillas, at), on_sky, on_ground))
+        axes.append(ImageAxis(int(images.telescope[at]), telescope, ellipse(hillas, at), on_sky, on_ground))
     label = "" if events.labels is None else f" ({events.labels.labels[events.labels.codes[row]]})"
     return EventView(
         row,

@@ -1,26 +1,39 @@
 """The comparison of texts as tables and in words."""
 
+import numpy as np
+
 from eigenlens_engine.export.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.extract.text.measures import MEASURES
-from eigenlens_engine.extract.text.stages import lengths, word_table
+from eigenlens_engine.extract.text.stages import lengths, word_counts, word_table
 from eigenlens_engine.extract.text.summary import class_words, text_classes
 from eigenlens_engine.notices import counted
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.stages import Run
 
+_MOST_NAMED = 3
 
-def text_sentence(run: Run) -> str:
-    classes, lists = text_classes(run), class_words(run)
-    medians = sorted((group.quartiles["word count"][1], group.name) for group in classes)
+
+def lengths_sentence(run: Run) -> str:
+    classes, measure = text_classes(run), run.read(lambda recipe: recipe.text.measure)
     size = counted(sum(len(group.rows) for group in classes), "document")
-    if len(classes) == 1:
-        return f"{size}, with a median of {medians[0][0]:,g} words."
-    (least, shortest), (most, longest) = medians[0], medians[-1]
+    size += f" in {len(classes):,} classes" if len(classes) > 1 else ""
+    medians = [(group.quartiles[measure][1], group.name) for group in classes]
+    medians = sorted((pair for pair in medians if not np.isnan(pair[0])), reverse=True)
+    if not medians:
+        return f"{size}, all without words."
+    shown = medians if len(medians) <= _MOST_NAMED else [medians[0], medians[-1]]
+    parts = [f"{round(value, 2):,g}{f' in {name}' if len(classes) > 1 else ''}" for value, name in shown]
+    found = f"is {', '.join(parts)}" if shown is medians else f"runs from {parts[1]} to {parts[0]}"
+    return f"{size}. The median {measure} {found}."
+
+
+def words_sentence(run: Run) -> str:
+    lists = class_words(run)
     n_own, n_listed = sum(len(top.own) for top in lists), len({word for top in lists for word, _ in top.words})
-    return (
-        f"{size} in {len(classes):,} classes. The median text has {most:,g} words in {longest} and {least:,g} in "
-        f"{shortest}. Of {counted(n_listed, 'top word')}, {n_own:,} {'is' if n_own == 1 else 'are'} in one list only."
-    )
+    found = f"The texts use {counted(len(word_counts(run).words), 'different word')}."
+    if len(lists) == 1:
+        return found
+    return f"{found} Of {counted(n_listed, 'top word')}, {n_own:,} {'is' if n_own == 1 else 'are'} in one list only."
 
 
 def classes_table(run: Run) -> ResultTable:
@@ -43,6 +56,14 @@ def top_words_table(run: Run) -> ResultTable:
     ]
     names = ("class", "rank", "word", "count", "only in this list")
     return ResultTable("Top words", [(name, [row[place] for row in rows]) for place, name in enumerate(names)])
+
+
+def own_words_table(run: Run) -> ResultTable:
+    classes, _, words, counts, is_own = (np.array(cells) for _, cells in top_words_table(run).columns)
+    own = np.flatnonzero(is_own.astype(str) == "yes")
+    return ResultTable(
+        "Words in one list only", [("word", words[own]), ("only in", classes[own]), ("count", counts[own])]
+    )
 
 
 def features_table(run: Run) -> ResultTable:

@@ -27,6 +27,8 @@ class TextSettings:
     measure: Measure = "word count"  # the one whose histograms are shown
     min_length: int = 6  # of a top word
     n_top: int = 25
+    left_class: str | None = None  # the two whose top words are drawn; None takes the first ones
+    right_class: str | None = None
     features: Features = "tfidf"
     vocabulary: int = 500
     skip_common: bool = True  # leave English words such as "the" out of the table

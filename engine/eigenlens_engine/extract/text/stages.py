@@ -6,18 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from eigenlens_engine.arrays import Floats
-from eigenlens_engine.dataset import Column, Dataset
+from eigenlens_engine.dataset import Column
 from eigenlens_engine.errors import DataError, SettingsError
 from eigenlens_engine.extract.text.cleaning import body_of, has_header
 from eigenlens_engine.extract.text.corpus import Corpus, Document, read_corpus
 from eigenlens_engine.extract.text.made_up import made_up_corpus
 from eigenlens_engine.extract.text.measures import WordCounts, bag_of_words, count_words, lengths_of, watched
+from eigenlens_engine.extract.text.prose import prose_column
 from eigenlens_engine.extract.text.settings import Cleaning
 from eigenlens_engine.loading import open_source, source_table
 from eigenlens_engine.notices import Fix, Notice, counted, listed
 from eigenlens_engine.stages import Run, source_stage, stage
-
-_PROSE_WORDS = 3  # the mean number of words from which a column is taken for texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +31,11 @@ def corpus(run: Run) -> Corpus:
     return made_up_corpus() if source.sample else read_corpus([Path(path) for path in source.paths], run.progress)
 
 
+def choosing_part(part: str) -> dict[str, object]:
+    """The changes to the recipe. Another part has other rows, so the exclusions no longer apply."""
+    return {"text.part": part, "excluded_rows": ()}
+
+
 @stage
 def documents(run: Run) -> tuple[Document, ...]:
     """Those of the chosen part."""
@@ -39,23 +43,15 @@ def documents(run: Run) -> tuple[Document, ...]:
     parts = everything.parts
     if part and part not in parts:
         there = f"Its parts are {listed(list(parts))}." if parts else "It has no folders above the class folders."
-        raise SettingsError(f"{open_source(run).title} has no part “{part}”. {there}")
+        fix = Fix("Use all texts", (("text.part", ""),))
+        raise SettingsError(f"{open_source(run).title} has no part “{part}”. {there}", fix=fix)
     if parts and not part:
         largest = max(parts, key=parts.__getitem__)
         sizes = listed([f"{name} ({count:,})" for name, count in parts.items()])
         text = f"The parts {sizes} are mixed. To use one alone, choose it on the Texts page or give --part {largest}."
-        run.note(Notice("parts-mixed", text, "warning", Fix(f"Use only {largest}", (("text.part", largest),))))
+        fix = Fix(f"Use only {largest}", tuple(choosing_part(largest).items()))
+        run.note(Notice("parts-mixed", text, "warning", fix))
     return tuple(document for document in everything.documents if not part or document.part == part)
-
-
-def text_columns(data: Dataset) -> list[Column]:
-    """The columns that could hold texts, the wordiest first."""
-    return sorted((column for column in data.columns if column.kind in ("text", "category")), key=_words, reverse=True)
-
-
-def _words(column: Column) -> float:
-    some = column.labels[:: max(len(column.labels) // 200, 1)]
-    return sum(len(label.split()) for label in some) / max(len(some), 1)
 
 
 @stage
@@ -66,16 +62,15 @@ def text_column(run: Run) -> Column:
         if data.column(name).kind == "number":
             raise SettingsError(f"The column “{name}” holds numbers, not texts. Choose another.")
         return data.column(name)
-    candidates = text_columns(data)
-    if not candidates or _words(candidates[0]) < _PROSE_WORDS:
+    if (column := prose_column(data)) is None:
         raise DataError(
             f"No column of {data.name} looks like texts. Choose one (--column), "
             "or open a folder or zip of text files with a subfolder for each class."
         )
-    name = candidates[0].name
+    name = column.name
     fix = Fix("Add its features to the table", (("text.column", name),))
     run.note(Notice("text-column-guessed", f"The texts are taken from the column “{name}”.", fix=fix))
-    return candidates[0]
+    return column
 
 
 @stage

@@ -10,14 +10,15 @@ from eigenlens_engine.dataset import Dataset, Groups
 from eigenlens_engine.errors import DataError, LimitError, SettingsError
 from eigenlens_engine.extract.text.measures import MEASURES, top_words
 from eigenlens_engine.extract.text.settings import Measure
-from eigenlens_engine.extract.text.stages import lengths, word_counts
+from eigenlens_engine.extract.text.stages import bodies, lengths, raw_texts, word_counts
 from eigenlens_engine.notices import Notice, counted
-from eigenlens_engine.prepare.stages import table
+from eigenlens_engine.prepare.stages import full_table, table
 from eigenlens_engine.stages import Run, stage
 
 MOST_CLASSES = 1000
 MOST_TOP_WORDS = 1000
 _MOST_BINS = 40
+_MOST_SHOWN = 20_000  # characters; laying out more would stall the window
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +38,17 @@ class TopWords:
 class LengthHistograms:
     measure: Measure
     edges: Floats
-    bins: Ints  # for every text, or -1 if it has no such length
+    bins: Ints  # for every text, or -1 if it takes no part or has no such length
     counts: Ints  # classes x bins
     clipped: bool  # whether the last bin also holds what lies beyond it
+
+
+@dataclass(frozen=True)
+class ShownDocument:
+    name: str
+    facts: str
+    body: str
+    original: str
 
 
 def _groups(run: Run, data: Dataset) -> Groups:
@@ -107,5 +116,20 @@ def length_histograms(run: Run) -> LengthHistograms:
         width = np.ceil((top + 1) / _MOST_BINS)
         edges = np.arange(top // width + 2) * width - 0.5
     bins = np.where(np.isnan(values), -1, np.clip(np.digitize(values, edges) - 1, 0, len(edges) - 2))
+    bins[~np.isin(np.arange(len(bins)), np.concatenate([group.rows for group in classes]))] = -1
     counts = np.array([np.bincount(bins[group.rows] + 1, minlength=len(edges))[1:] for group in classes])
     return LengthHistograms(measure, edges, bins, counts, bool(shown.max() > edges[-1]))
+
+
+def shown_document(run: Run, row: int) -> ShownDocument:
+    data = full_table(run)
+    if row >= data.n_samples:
+        raise DataError("The selected document is not among these texts. Click another.")
+    count, longest, mean = lengths(run)[row]
+    label = data.text(row, data.target) if data.target else ""
+    facts = [label, counted(int(count), "word"), f"longest {longest:,.0f}, mean length {mean:.2f}" if count else ""]
+    body, original = (
+        text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}\n[and {len(text) - _MOST_SHOWN:,} more characters]"
+        for text in (bodies(run)[row], raw_texts(run)[row])
+    )
+    return ShownDocument(data.row_name(row), " · ".join(filter(None, facts)), body, original)

@@ -1,3 +1,8 @@
 """The Dimensionality tab."""
 
-PAGES = ()
+from eigenlens_widgets.panels.dimensionality.budget import BudgetPage
+from eigenlens_widgets.panels.dimensionality.distances import DistancesPage
+from eigenlens_widgets.panels.dimensionality.empty_space import EmptySpacePage
+from eigenlens_widgets.panels.dimensionality.my_data import MyDataPage
+
+PAGES = (MyDataPage, EmptySpacePage, DistancesPage, BudgetPage)

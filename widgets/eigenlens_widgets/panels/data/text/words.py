@@ -1,0 +1,91 @@
+"""The page that compares the classes' most frequent words, and turns words into features."""
+
+from functools import partial
+
+import numpy as np
+
+from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.extract.text import outputs
+from eigenlens_engine.extract.text.summary import class_words, text_classes
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.stages import Run
+from eigenlens_widgets.controls.result_view import ResultView
+from eigenlens_widgets.page import beside
+from eigenlens_widgets.panels.data.text.base import TextPage, is_kind
+from eigenlens_widgets.plots.figure import Axis, Bars, Figure
+from eigenlens_widgets.session import Session
+
+_FEATURES = {"tfidf": "TF-IDF", "counts": "Bag of words (counts)", "lengths": "The three lengths"}
+
+
+class WordsPage(TextPage):
+    title = "Words"
+
+    @classmethod
+    def applies_to(cls, recipe: Recipe) -> bool:
+        return is_kind(recipe, "texts") or (is_kind(recipe, "table") and recipe.text.column is not None)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        form = self.form
+        form.heading("Top words")
+        self.min_length = form.slider(
+            "Minimum length", "text.min_length", 1, 20, "In characters. Short words are mostly grammar, not subject."
+        )
+        self.n_top = form.slider("Words in each list", "text.n_top", 1, 100, "Equal counts are in alphabetical order.")
+        self.sides = [
+            form.choice(f"Class on the {side}", f"text.{side}_class", {}, "The table lists every class.")
+            for side in ("left", "right")
+        ]
+        form.heading("Table for the other tabs")
+        self.features = form.choice(
+            "Features",
+            "text.features",
+            _FEATURES,
+            "A bag of words counts each word in each document. TF-IDF weighs rare words up and evens out the lengths.",
+        )
+        self.vocabulary = form.integer(
+            "Words", "text.vocabulary", 1, 50_000, "Those that occur in the most documents become columns."
+        )
+        common = form.check("Skip common English words", "text.skip_common", "Such as “the”, “and” and “because”.")
+        form.show_when(lambda recipe: recipe.text.features != "lengths", self.vocabulary, common)
+        form.heading("Save as CSV")
+        form.button("Top words…", lambda: self.save_table("top words", outputs.top_words_table), "Of every class.")
+        form.button("Features…", lambda: self.save_table("text features", outputs.features_table), "A row a document.")
+
+        self.own_words = ResultView("Words in one list only")
+        self.watch(_overview, self._show)
+        self.watch_parts()
+        self.lists = [self.plot(partial(_words_figure, side=side)) for side in range(2)]
+        self.set_content(beside(*self.lists, self.own_words))
+
+    def _show(self, overview: tuple[str, list[str], ResultTable]) -> None:
+        sentence, names, own_words = overview
+        self.say(sentence)
+        self.own_words.show_table(own_words, bars=["count"])
+        for choice, usual in zip(self.sides, ("The first", "The second"), strict=True):
+            choice.set_options({None: usual, **{name: name for name in names}})
+            self.form.set_shown(choice, len(names) > 2)
+        for comparison in (self.lists[1], self.own_words):
+            comparison.setVisible(len(names) > 1)
+
+
+def _overview(run: Run) -> tuple[str, list[str], ResultTable]:
+    return outputs.words_sentence(run), [group.name for group in text_classes(run)], outputs.own_words_table(run)
+
+
+def _words_figure(run: Run, side: int) -> Figure:
+    names = [group.name for group in text_classes(run)]
+    wanted = run.read(lambda recipe: (recipe.text.left_class, recipe.text.right_class)[side])
+    code = names.index(wanted) if wanted in names else min(side, len(names) - 1)
+    top = class_words(run)[code]
+    counts, is_own = (
+        np.array([count for _, count in top.words]),
+        np.array([word in top.own for word, _ in top.words], bool),
+    )
+    layers = [
+        Bars(counts[is_own], np.flatnonzero(is_own), code, "only here" if len(names) > 1 else "", horizontal=True)
+    ]
+    if not is_own.all():
+        layers.append(Bars(counts[~is_own], np.flatnonzero(~is_own), "line", "in other lists too", horizontal=True))
+    return Figure(names[code], Axis("Occurrences", whole=True), Axis(names=[word for word, _ in top.words]), layers)
