@@ -19,6 +19,7 @@ class Preview:
     data: Dataset | None
     summary: str
     problem: str  # why the source cannot be opened with these options; empty if it can
+    is_pasted: bool
 
 
 def preview_of(source: Source, progress: Progress = silent) -> Preview:
@@ -33,4 +34,4 @@ def preview_of(source: Source, progress: Progress = silent) -> Preview:
     except EigenlensError as error:
         problem = str(error)
     reading.progress = silent
-    return Preview(reading, data, summary, problem)
+    return Preview(reading, data, summary, problem, not source.paths)

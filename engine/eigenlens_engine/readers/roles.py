@@ -97,7 +97,7 @@ class _Guess:
         if on_top:
             names = _names(on_top)
             text = f"Taken to describe the samples, and so left out of the features: {listed(names)}."
-            fix = Fix("Use as features", _roles(names, "feature"))
+            fix = Fix("Use as features", roles=_roles(names, "feature"))
             self.notices.append(
                 Notice("guessed-role", f"{text} To change that, use the Data tab or --feature.", fix=fix)
             )
@@ -248,7 +248,7 @@ class _Guess:
         names = _names(columns)
         became = {"target": "the target", "id": "an id"}.get(role, "an annotation")
         outcome = "they are annotations, not features" if names[1:] else f"it is {became}, not a feature"
-        fix = Fix("Use as features" if names[1:] else "Use as a feature", _roles(names, "feature"))
+        fix = Fix("Use as features" if names[1:] else "Use as a feature", roles=_roles(names, "feature"))
         text = f"{_quoted(names)} {reason}, so {outcome}. To change that, use the Data tab or --feature."
         self.notices.append(Notice("guessed-role", text, fix=fix))
 
@@ -257,7 +257,7 @@ class _Guess:
         flag = "--target" if role == "target" else "--ignore"
         subject = "they are features" if names[1:] else "it is a feature"
         text = f"{_quoted(names)} {reason}, yet {subject}. To change that, use the Data tab or {flag}."
-        fix = Fix("Make it the target" if role == "target" else "Leave out of the features", _roles(names, role))
+        fix = Fix("Make it the target" if role == "target" else "Leave out of the features", roles=_roles(names, role))
         self.notices.append(Notice("doubtful-feature", text, "warning", fix))
 
 
@@ -269,8 +269,8 @@ def _quoted(names: Sequence[str]) -> str:
     return listed([f"“{name}”" for name in names])
 
 
-def _roles(names: Sequence[str], role: Role) -> tuple[tuple[str, object], ...]:
-    return (("roles", tuple((name, role) for name in names)),)
+def _roles(names: Sequence[str], role: Role) -> tuple[tuple[str, Role], ...]:
+    return tuple((name, role) for name in names)
 
 
 def _levels(values: Floats) -> Floats:
