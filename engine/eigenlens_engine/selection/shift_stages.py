@@ -1,15 +1,18 @@
 """The stages that compare the table with a second file, or two parts of it with each other."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.arrays import Bools, Floats
+from eigenlens_engine.arrays import Bools, Floats, Ints
 from eigenlens_engine.dataset import Column, Dataset
-from eigenlens_engine.errors import DataError, SettingsError
+from eigenlens_engine.errors import DataError, EigenlensError, SettingsError
+from eigenlens_engine.extract.derived.columns import with_derived
 from eigenlens_engine.notices import Notice, counted, listed
 from eigenlens_engine.prepare.stages import table
-from eigenlens_engine.selection.shift import MOST_TOLD_ROWS, Side, distances, telling_apart
+from eigenlens_engine.selection.distributions import Variable
+from eigenlens_engine.selection.shift import MOST_TOLD_ROWS, Side, distances, paired_values, telling_apart
 from eigenlens_engine.source import Source
 from eigenlens_engine.stages import Run, stage
 
@@ -72,6 +75,10 @@ def sides(run: Run) -> tuple[Side, Side]:
     if (source := run.read(lambda recipe: recipe.selection.shift.source)) is None:
         raise SettingsError("Choose a second file, or a column that marks where each row comes from.")
     (other,) = _second_table(run, source)
+    for column in run.read(lambda recipe: recipe.derived):
+        # One whose inputs the second file lacks is then reported as being on one side only.
+        with suppress(EigenlensError):
+            other = with_derived(other, [column], run.progress)
     return Side(data.name, data), Side(other.name if other.name != data.name else "second file", other)
 
 
@@ -140,6 +147,14 @@ def shift(run: Run) -> Shift:
     disagrees = (found.distance >= run.read(lambda recipe: recipe.selection.shift.threshold)) & (found.q < LEVEL)
     rest = tuple(name for name, differs in zip(found.names, disagrees, strict=True) if not differs)
     return Shift(found, disagrees, _side_auc(run, found.names), _side_auc(run, rest))
+
+
+def on_both_sides(run: Run, name: str) -> tuple[Variable, Ints]:
+    """A feature's values on the first side and then the second, with each row's side."""
+    first, second = sides(run)
+    one, other, labels = paired_values(first.data, second.data, name)
+    variable = Variable(name, first.data.column(name).unit, np.concatenate([one, other]), labels)
+    return variable, np.repeat([0, 1], [len(one), len(other)])
 
 
 def _filled_names(data: Dataset) -> set[str]:

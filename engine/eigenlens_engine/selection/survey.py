@@ -6,14 +6,15 @@ from typing import get_args
 import numpy as np
 
 from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.dataset import Groups, number_text
+from eigenlens_engine.dataset import number_text
 from eigenlens_engine.errors import DataError, SettingsError
 from eigenlens_engine.notices import Notice
 from eigenlens_engine.prepare.stages import table
+from eigenlens_engine.selection.distributions import Variable
 from eigenlens_engine.selection.features import Features
 from eigenlens_engine.selection.redundancy import Pairs, clustered_order, group_keepers, strongest_pairs
 from eigenlens_engine.selection.settings import Measure
-from eigenlens_engine.selection.stages import Coded, coded, coded_table, every_feature
+from eigenlens_engine.selection.stages import Coded, coded, coded_table, every_feature, labelled
 from eigenlens_engine.selection.summary import Correlations, correlate
 from eigenlens_engine.selection.univariate import Tested, strongest_first, tested
 from eigenlens_engine.selection.wrappers import sampled_rows
@@ -61,20 +62,6 @@ class Grouping:
         return int((np.bincount(self.keepers) > 1).sum())
 
 
-@dataclass(frozen=True, eq=False)
-class Variable:
-    """A feature or the target, as a plot shows it."""
-
-    name: str
-    unit: str
-    values: Floats  # for a category, the position of each row's label
-    labels: tuple[str, ...] = ()
-
-    @property
-    def groups(self) -> Groups:
-        return Groups(self.values.astype(np.intp), self.labels)
-
-
 @stage
 def measure_test(run: Run, measure: Measure) -> Tested:
     problem = every_feature(run)
@@ -104,6 +91,14 @@ def variable(source: Coded, name: str) -> Variable:
     place = source.features.places[name]
     values = source.features.values[:, place] / (1 if coding.factors is None else coding.factors[place])
     return Variable(name, coding.preparer.units[place], values)
+
+
+def target_variable(run: Run) -> Variable:
+    rows = labelled(run)
+    column = rows.data.column(rows.target.name)
+    if rows.target.is_class:
+        return Variable(column.name, "", rows.target.values.astype(np.float64), rows.target.labels)
+    return Variable(column.name, column.unit, rows.data.values(column))
 
 
 @stage

@@ -1,6 +1,7 @@
 """The stages that put a method to the test. All methods share one design, and so the same folds."""
 
 from dataclasses import dataclass, replace
+from typing import cast, get_args
 
 from eigenlens_engine.errors import LimitError, SettingsError
 from eigenlens_engine.folds import make_folds
@@ -10,7 +11,7 @@ from eigenlens_engine.selection.estimators import check_estimator
 from eigenlens_engine.selection.methods import Plan, pick
 from eigenlens_engine.selection.package import package_picks
 from eigenlens_engine.selection.scoring import MOST_TRAINING_ROWS
-from eigenlens_engine.selection.settings import Method
+from eigenlens_engine.selection.settings import Method, Strategy
 from eigenlens_engine.selection.stages import (
     candidates,
     choice,
@@ -21,8 +22,10 @@ from eigenlens_engine.selection.stages import (
     left_out,
     method_picks,
     plan_of,
+    search_cost,
 )
 from eigenlens_engine.selection.validation import Design, PermutationTest, Validation, permutation_test, validate
+from eigenlens_engine.selection.wrappers import Cost
 from eigenlens_engine.stages import Run, stage
 
 MOST_VALIDATED = 500
@@ -83,6 +86,8 @@ def design(run: Run) -> Design:
 @stage
 def validation(run: Run, method: Method) -> Validation:
     plan = plan_of(run, method)
+    if method == "exhaustive":
+        replace(search_cost(run, method), repeats=len(design(run).splits) + 1).check()
     if plan.depth > MOST_VALIDATED:
         raise LimitError(f"Up to {MOST_VALIDATED} features can be validated. Lower K.")
     if plan.forced:
@@ -92,6 +97,15 @@ def validation(run: Run, method: Method) -> Validation:
     picks, features = method_picks(run, method), candidates(run).features
     whole = [features.named(picks.subset(k)) for k in range(1, plan.depth + 1)]
     return validate(design(run), plan, whole, run.progress)
+
+
+@stage
+def validation_cost(run: Run) -> Cost | None:
+    """That of the search in each fold and once on all rows; None for a method that needs no warning."""
+    method = current_method(run)
+    if method not in get_args(Strategy):
+        return None
+    return replace(search_cost(run, cast(Strategy, method)), repeats=len(design(run).splits) + 1)
 
 
 def verdict(run: Run, method: Method | None = None) -> Verdict:

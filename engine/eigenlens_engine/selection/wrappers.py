@@ -10,7 +10,7 @@ import numpy as np
 from eigenlens_engine.arrays import Ints
 from eigenlens_engine.errors import LimitError
 from eigenlens_engine.folds import Folds, Target, make_folds
-from eigenlens_engine.notices import Notice
+from eigenlens_engine.notices import Fix, Notice
 from eigenlens_engine.progress import Progress, silent
 from eigenlens_engine.selection import search
 from eigenlens_engine.selection.criteria import (
@@ -77,7 +77,12 @@ class Cost:
     strategy: Strategy
     n_features: int
     n_subsets: int
-    seconds: float
+    seconds_each: float
+    repeats: int = 1
+
+    @property
+    def seconds(self) -> float:
+        return self.seconds_each * self.repeats
 
     @property
     def can_finish(self) -> bool:
@@ -87,13 +92,16 @@ class Cost:
         subsets = f"{self.n_subsets:,}" if self.n_subsets < 10**15 else f"about 10{_raised(log10(self.n_subsets))}"
         if self.strategy == "exhaustive":
             subsets = f"2{_raised(self.n_features)} − 1 = {subsets}"
-        return f"{self.strategy.capitalize()} search scores {subsets} subsets, which takes {duration(self.seconds)}."
+        again = f", {self.repeats:,} times over" if self.repeats > 1 else ""
+        return f"{self.strategy.capitalize()} search scores {subsets} subsets{again}, which takes {duration(self.seconds)}."
 
     def check(self) -> None:
         if not self.can_finish:
+            count = 12 if self.n_features > 15 else 8
             raise LimitError(
                 f"{self} The limit is {MOST_EXHAUSTIVE} features and an hour. "
-                "Search a shortlist of about 15 features (--shortlist), or search forward."
+                "Search fewer candidates (--shortlist), or search forward.",
+                fix=Fix(f"Search the {count} of highest F", (("selection.search.shortlist", count),)),
             )
 
 

@@ -8,6 +8,7 @@ from sklearn.metrics import balanced_accuracy_score, r2_score
 from sklearn.model_selection import KFold, StratifiedKFold, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 
+from eigenlens_engine.cache import StageCache
 from eigenlens_engine.dataset import Groups, build_dataset
 from eigenlens_engine.folds import labelled_rows, make_folds
 from eigenlens_engine.prepare.settings import Preparation
@@ -37,7 +38,9 @@ def test_on_noise_the_honest_score_is_chance_and_the_leaky_one_far_above(shape):
 
 
 def test_golubs_leukaemias_can_be_told_apart(shared):
-    assert verdict(Run(recipe_for(shared / "tables" / "golub_leukaemia.csv.gz", "class"))).honest >= 0.9
+    path, cache = shared / "tables" / "golub_leukaemia.csv.gz", StageCache()
+    scores = [verdict(Run(recipe_for(path, "class", validation__seed=seed), cache)).honest for seed in range(5)]
+    assert np.mean(scores) >= 0.9
 
 
 def test_a_class_score_equals_a_pipeline_that_fills_and_selects_in_each_fold(tmp_path):

@@ -1,0 +1,148 @@
+"""Simulated against observed: which features would not carry over from one to the other?"""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.selection.outputs import shift_table
+from eigenlens_engine.selection.sentences import shift_sentence
+from eigenlens_engine.selection.shift_stages import Shift, has_other_side, on_both_sides, shift, side_distances
+from eigenlens_engine.source import Source
+from eigenlens_engine.stages import Run
+from eigenlens_widgets.controls.file_dialogs import TABLES, ask_open_path
+from eigenlens_widgets.controls.pane import Pane
+from eigenlens_widgets.controls.result_view import ResultView
+from eigenlens_widgets.page import beside, stacked
+from eigenlens_widgets.panels.selection.base import SelectionPage
+from eigenlens_widgets.panels.selection.variables import distribution_figure
+from eigenlens_widgets.plots.figure import Axis, Bars, Figure, Guide, Layer
+from eigenlens_widgets.plots.plot import Plot
+from eigenlens_widgets.session import Session
+
+_INVITATION = (
+    "A model trained on a simulation only carries over to real data through features that look the same in both.\n"
+    "Choose the other data as a second file, or on the left a column that marks where each row comes from."
+)
+_CHOOSE = "Choose a second file…"
+_MOST_BARS = 14
+
+
+@dataclass(frozen=True)
+class _View:
+    sentence: str
+    table: ResultTable
+    bars: Figure
+    unusable: tuple[str, ...]
+
+
+class ShiftPage(SelectionPage):
+    title = "Simulated against observed"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        form = self.form
+        form.heading("Compare with")
+        self.choose = form.button(_CHOOSE, self._choose_file, "Its columns are matched with the open table's by name.")
+        self.file = form.note("")
+        self.column = form.column(
+            "Or split by a column",
+            "selection.shift.column",
+            "A column that says whether a row is simulated or observed, or which instrument it comes from.",
+            first={None: "None: use the second file"},
+            accepts=lambda column: column.kind != "text",
+        )
+        form.heading("Disagreement")
+        self.threshold = form.number(
+            "From a KS distance of",
+            "selection.shift.threshold",
+            0,
+            1,
+            "The largest gap between the two cumulative distributions. A feature must also have q below 0.05.",
+            step=0.05,
+        )
+        self.exclude = form.button(
+            "Exclude those that disagree",
+            self._exclude,
+            "Ignore them, and the features that one side lacks, on every tab. Undo brings them back.",
+        )
+        self.exclude.setEnabled(False)
+
+        self.table, self.bars, self.overlay = ResultView("Distance of each feature"), Plot(), Plot()
+        self.table.row_chosen.connect(self._show_feature)
+        self.bars.clicked.connect(self._show_bar)
+        self.results = Pane(beside(stacked(self.bars, self.table, shares=(3, 2)), self.overlay))
+        self._view = self.watch(_view, self._show)
+        self._view.settled.connect(self._offer_exclusion)
+        self._overlay = self.watch(_overlay_figure, self._draw_overlay, self.overlay)
+        self.set_content(self.results)
+        session.changed.connect(self._show_file)
+        self._show_file()
+
+    def _show(self, view: _View | None) -> None:
+        self.say(view.sentence if view else "")
+        if view is None:
+            self.results.show_message(_INVITATION, {_CHOOSE: self._choose_file})
+            return
+        self.results.show_content()
+        self.table.show_table(view.table, bars=["KS distance"])
+        self.bars.draw(view.bars)
+
+    def _draw_overlay(self, figure: Figure | None) -> None:
+        if figure:
+            self.overlay.draw(figure)
+
+    def _show_file(self) -> None:
+        source = self.session.recipe.selection.shift.source
+        self.file.setText(source.title if source else "")
+        self.file.setVisible(source is not None)
+
+    def _choose_file(self) -> None:
+        if path := ask_open_path(self, "Choose the data to compare with", TABLES):
+            source = Source(paths=(str(path.absolute()),), stamp=path.stat().st_mtime_ns if path.exists() else 0)
+            changes = {"selection.shift.source": source, "selection.shift.column": None}
+            self.session.edit(f"Compare with {path.name}", changes)
+
+    def _offer_exclusion(self) -> None:
+        self.exclude.setEnabled(bool(self._view.value and self._view.value.unusable))
+
+    def _exclude(self) -> None:
+        if view := self._view.value:
+            self.give_role("Exclude features that disagree", view.unusable, "ignored")
+
+    def _show_feature(self, row: int) -> None:
+        self._overlay.ask(partial(_overlay_figure, name=self.table.result.table.columns[0][1][row]))
+
+    def _show_bar(self, layer: Layer, index: int) -> None:
+        if isinstance(layer, Bars) and layer.positions is not None:
+            self._show_feature(int(layer.positions[index]))
+
+
+def _view(run: Run) -> _View | None:
+    if not has_other_side(run):
+        return None
+    result = shift(run)
+    bars = _distance_figure(result, run.read(lambda recipe: recipe.selection.shift.threshold))
+    return _View(shift_sentence(result), shift_table(result), bars, result.unusable)
+
+
+def _distance_figure(result: Shift, threshold: float) -> Figure:
+    found = result.distances
+    layers: list[Layer] = [
+        Bars(found.distance[places], places, "bad" if differs else "line", name, horizontal=True)
+        for differs, name in ((True, "disagrees"), (False, "does not"))
+        if len(places := np.flatnonzero(result.disagrees[:_MOST_BARS] == differs))
+    ]
+    title = "Distance between the sides" + (f": the largest {_MOST_BARS}" if len(found.names) > _MOST_BARS else "")
+    return Figure(title, Axis("KS distance"), Axis(names=found.names[:_MOST_BARS]), [*layers, Guide(threshold)])
+
+
+def _overlay_figure(run: Run, name: str | None = None) -> Figure | None:
+    if not has_other_side(run):
+        return None
+    found = side_distances(run)
+    place = found.names.index(name) if name in found.names else 0
+    title = f"{found.names[place]}: KS distance {found.distance[place]:.2f}"
+    variable, sides = on_both_sides(run, found.names[place])
+    return distribution_figure(title, variable, sides, [side.name for side in found.sides], "side's rows")

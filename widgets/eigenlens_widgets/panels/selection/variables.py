@@ -1,0 +1,51 @@
+"""Figures of the values themselves: one variable against another, and a distribution by group."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from eigenlens_engine.arrays import Floats, Ints
+from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.selection.distributions import Variable, counts_by_group
+from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Heat, Layer, histogram
+from eigenlens_widgets.plots.samples import sample_points
+
+_MOST_OVERLAID = 4
+
+
+def signed(value: float, digits: int = 2) -> str:
+    return f"{value:z.{digits}f}".replace("-", "−")
+
+
+def pair_figure(title: str, data: Dataset, x: Variable, y: Variable, colour: str | None = None) -> Figure:
+    if x.labels and y.labels:
+        counts = counts_by_group(x, y.values.astype(np.intp), len(y.labels))[1]
+        return Figure(title, _axis(x), _axis(y), [Heat(counts, palette="blues", cell_format="{:.0f}")])
+    return Figure(title, _axis(x), _axis(y), [sample_points(data, _spread_out(x), _spread_out(y), colour)])
+
+
+def distribution_figure(title: str, variable: Variable, codes: Ints, groups: Sequence[str], whole: str) -> Figure:
+    """In shares of each group, so that groups of different sizes can be compared. `whole` is the word for a group."""
+    edges, counts = counts_by_group(variable, codes, len(groups))
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    layers: list[Layer] = []
+    for code, (name, heights) in enumerate(zip(groups, shares, strict=True)):
+        if variable.labels:
+            width = 0.8 / len(groups)
+            layers.append(Bars(heights, edges[:-1] + 0.1 + (code + 0.5) * width, code, name, width=width))
+        elif len(groups) <= _MOST_OVERLAID:
+            layers.append(histogram(edges, heights, code, name, opacity=0.55))
+        else:
+            layers.append(Curve(np.repeat(edges, 2), np.pad(np.repeat(heights, 2), 1), code, name, width=1))
+    return Figure(title, _axis(variable), Axis(f"Share of the {whole}", percent=True), layers)
+
+
+def _axis(variable: Variable) -> Axis:
+    return Axis(variable.title, variable.labels or None)
+
+
+def _spread_out(variable: Variable) -> Floats:
+    """The rows of one label would otherwise hide each other."""
+    if not variable.labels:
+        return variable.values
+    return variable.values + np.random.default_rng(0).uniform(-0.28, 0.28, len(variable.values))
