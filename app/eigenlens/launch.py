@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -24,6 +25,9 @@ def application() -> QApplication:
     """The one application object. Without a display it draws off screen."""
     if isinstance(running := QApplication.instance(), QApplication):
         return running
+    if not has_display():
+        # The off-screen platform warns of each window feature that it lacks.
+        QLoggingCategory.setFilterRules("default.warning=false")
     app = QApplication(["eigenlens"] if has_display() else ["eigenlens", "-platform", "offscreen"])
     app.setOrganizationName("Eigenlens")
     app.setApplicationName("Eigenlens")

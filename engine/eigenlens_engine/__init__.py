@@ -3,6 +3,7 @@
 from eigenlens_engine.errors import EigenlensError
 from eigenlens_engine.projection.api import pca
 from eigenlens_engine.readers.api import read_table
+from eigenlens_engine.selection.api import mrmr, sequential
 from eigenlens_engine.version import __version__
 
-__all__ = ["EigenlensError", "__version__", "pca", "read_table"]
+__all__ = ["EigenlensError", "__version__", "mrmr", "pca", "read_table", "sequential"]

@@ -40,6 +40,16 @@ class Recipe:
     faces: FaceSettings = field(default_factory=FaceSettings)
     dimension: DimensionSettings = field(default_factory=DimensionSettings)
 
+    @property
+    def row_origin(self) -> object:
+        """What decides which row has which id. Under another origin, the same ids are other rows."""
+        source = self.source
+        if source is None:
+            return None
+        layout = (source.options.sheet, source.options.header_row, source.options.transpose)
+        made_up = (self.camera.simulated_events, self.camera.seed)
+        return source.paths, source.sample, source.pasted, source.stamp, layout, self.text.part, made_up
+
     def get(self, path: str) -> Any:
         """The value at a dotted path, such as "pca.scale"."""
         return attrgetter(path)(self)

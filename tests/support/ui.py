@@ -91,9 +91,8 @@ def drag(plot, *places):
     """Press at the first of these data coordinates, move through the rest, and let go."""
     viewport = plot.canvas.viewport()
     points = [plot.canvas.position_of(*place).toPoint() for place in places]
-    # pyqtgraph drops moves that come within 10 ms of each other.
-    QTest.mouseMove(viewport, points[0], 15)
+    QTest.mouseMove(viewport, points[0])
     QTest.mousePress(viewport, LEFT, pos=points[0])
-    for point in [*points[1:], points[-1] + QPoint(0, 1), points[-1]]:
-        QTest.mouseMove(viewport, point, 15)
+    for point in points[1:]:
+        QTest.mouseMove(viewport, point)
     QTest.mouseRelease(viewport, LEFT, pos=points[-1])

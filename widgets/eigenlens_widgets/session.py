@@ -49,14 +49,14 @@ class Session(QObject):
 
     def edit(self, label: str, changes: Mapping[str, object], gesture: bool = False) -> None:
         """Change the recipe at these dotted paths. The quick steps of a `gesture`, such as a drag, undo as one."""
-        self.replace(label, self._recipe.changed(changes), gesture)
+        self._amend(label, self._recipe.changed(changes), gesture)
 
     def replace(self, label: str, recipe: Recipe, gesture: bool = False) -> None:
         if recipe != self._recipe:
             self.history.push(_Edit(label, self._recipe, recipe, self._adopt, gesture))
 
     def apply(self, fix: Fix) -> None:
-        self.replace(fix.label, self._recipe.fixed(fix))
+        self._amend(fix.label, self._recipe.fixed(fix))
 
     def exclude_selected(self) -> None:
         ids = self.selection.ids
@@ -95,8 +95,15 @@ class Session(QObject):
         recipe, cache = self._recipe, self.cache
         self.runner.submit(object(), lambda progress: work(Run(recipe, cache, progress)), done, self.failed.emit)
 
+    def _amend(self, label: str, recipe: Recipe, gesture: bool = False) -> None:
+        if recipe.excluded_rows and recipe.row_origin != self._recipe.row_origin:
+            self.replace(label, recipe.changed({"excluded_rows": ()}), gesture)
+            self.announced.emit("These are other rows, so none is excluded any more.")
+        else:
+            self.replace(label, recipe, gesture)
+
     def _adopt(self, recipe: Recipe) -> None:
-        is_other_data = recipe.source != self._recipe.source
+        is_other_data = recipe.row_origin != self._recipe.row_origin
         self._recipe = recipe
         if is_other_data:
             self.selection.clear()

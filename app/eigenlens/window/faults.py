@@ -27,7 +27,7 @@ def report_faults(window: QWidget) -> None:
         )
         log = _write_log(details)
         # A fault in painting repeats with every frame; one dialog is enough.
-        if not any(box.isVisible() for box in window.findChildren(QMessageBox)):
+        if not any(box.isVisible() and box.detailedText() for box in window.findChildren(QMessageBox)):
             text = "Something went wrong in Eigenlens. Your data and settings are unchanged."
             box = message_box(window, f"{text}\n\nThe details are also in {log}" if log else text)
             box.setDetailedText(details)

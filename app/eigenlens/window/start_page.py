@@ -7,6 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
+from eigenlens_engine.extract.camera.settings import SIMULATED_SHOWERS
+from eigenlens_engine.extract.text.settings import MADE_UP_TEXTS
+from eigenlens_engine.faces.settings import SYNTHETIC_FACES
 from eigenlens_engine.source import Source
 from eigenlens_resources import resource_path
 from eigenlens_widgets.controls.labels import plain_label, push_button
@@ -17,6 +20,11 @@ _SAMPLES = {
     "iris": "4 measurements of flowers from three species",
     "breast cancer": "30 features of cell nuclei, benign or malignant",
     "digits": "Handwritten digits of 8 × 8 pixels",
+}
+_MADE_UP = {
+    "Drawn faces": Source("images", sample=SYNTHETIC_FACES),
+    "Made-up texts": Source("texts", sample=MADE_UP_TEXTS),
+    "Simulated showers": Source("camera", sample=SIMULATED_SHOWERS),
 }
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -55,6 +63,12 @@ class StartPage(QWidget):
             note.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(place, 1)
 
+        made_up = QHBoxLayout()
+        made_up.setSpacing(14)
+        for name, source in _MADE_UP.items():
+            self.samples[source.sample] = push_button(name, partial(session.open_source, source))
+            made_up.addWidget(self.samples[source.sample])
+
         column = QVBoxLayout(middle := QWidget())
         middle.setMaximumWidth(780)
         column.setSpacing(12)
@@ -62,5 +76,7 @@ class StartPage(QWidget):
         column.addWidget(drop)
         column.addWidget(plain_label("Or try a table that comes with scikit-learn", role="heading"))
         column.addLayout(grid)
+        column.addWidget(plain_label("Or data that Eigenlens makes up", role="heading"))
+        column.addLayout(made_up)
         column.addStretch(3)
         QHBoxLayout(self).addWidget(middle)

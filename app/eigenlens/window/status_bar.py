@@ -37,14 +37,15 @@ class StatusBar(QStatusBar):
         )
         self.restore = push_button("", session.restore_excluded, "Bring the excluded rows back.", "link")
         self.activity = plain_label("", role="muted", wrap=False)
-        self.progress = QProgressBar(textVisible=False, accessibleName="Progress")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(160)
         self.cancel = push_button("Cancel", session.runner.cancel, "Stop the computation (Esc).", "link")
         self.setContentsMargins(8, 0, 8, 0)
         for widget in (self.data_size, self.selected, self.exclude, self.restore):
             self.addWidget(widget)
-        for widget in (self.activity, self.progress, self.cancel):
-            self.addPermanentWidget(widget)
+        for part in (self.activity, self.progress, self.cancel):
+            self.addPermanentWidget(part)
         Watch(session, self, _size, self.data_size.setText, needs_data=False)
         session.announced.connect(self._announce)
         session.changed.connect(self._show_rows)

@@ -74,7 +74,8 @@ class Integer(QSpinBox):
     edited = Signal(object)
 
     def __init__(self, least: int, most: int) -> None:
-        super().__init__(minimum=least, maximum=most, keyboardTracking=False)
+        super().__init__(minimum=least, maximum=most)
+        self.setKeyboardTracking(False)
         self._value = least
         self._automatic: int | None = None
         self._is_automatic = False
@@ -106,7 +107,8 @@ class Number(QDoubleSpinBox):
     edited = Signal(object)
 
     def __init__(self, least: float, most: float, step: float, suffix: str = "") -> None:
-        super().__init__(decimals=12, keyboardTracking=False, singleStep=step, suffix=suffix)
+        super().__init__(decimals=12, singleStep=step, suffix=suffix)
+        self.setKeyboardTracking(False)
         self.setRange(least, most)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.valueChanged.connect(self.edited.emit)
@@ -122,12 +124,12 @@ class Number(QDoubleSpinBox):
     def valueFromText(self, text: str) -> float:
         return float(text.removesuffix(self.suffix()).replace(",", "."))
 
-    def validate(self, text: str, position: int) -> QValidator.State:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         try:
             fits = self.minimum() <= self.valueFromText(text) <= self.maximum()
         except ValueError:
             fits = False
-        return QValidator.State.Acceptable if fits else QValidator.State.Intermediate
+        return QValidator.State.Acceptable if fits else QValidator.State.Intermediate, text, position
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         super().wheelEvent(event) if self.hasFocus() else event.ignore()
@@ -140,7 +142,8 @@ class Slider(QWidget):
 
     def __init__(self, least: int, most: int) -> None:
         super().__init__()
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=least, maximum=most)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(least, most)
         self.box = Integer(least, most)
         self.box.setFixedWidth(72)
         self.setFocusProxy(self.slider)

@@ -46,7 +46,8 @@ class SettingsForm(QScrollArea):
         if label:
             self._captions[widget] = caption = self.add(plain_label(label, role="muted"), tip=tip)
             caption.setContentsMargins(0, 3, 0, 0)
-            for part in (widget, *widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)):
+            parts: list[QWidget] = [widget, *widget.findChildren(QWidget)]
+            for part in parts:
                 part.setAccessibleName(part.accessibleName() or label)
         if tip:
             widget.setToolTip(plain_tip(tip))

@@ -25,7 +25,8 @@ def plain_tip(text: str) -> str:
 
 def push_button(text: str, action: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
     """`role` picks a look from the style sheet: primary or link."""
-    button = QPushButton(text.replace("&", "&&"), toolTip=plain_tip(tip))
+    button = QPushButton(text.replace("&", "&&"))
+    button.setToolTip(plain_tip(tip))
     button.setProperty("role", role)
     button.clicked.connect(lambda: action())
     return button

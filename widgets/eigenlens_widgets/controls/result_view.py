@@ -76,7 +76,7 @@ class ResultModel(QAbstractTableModel):
 
 def _shown(cell: object) -> str:
     if isinstance(cell, float | np.floating):
-        return f"{cell:.0f}" if 1e4 <= abs(cell) < 1e9 else f"{cell:.4g}"
+        return f"{cell:.0f}" if 1e4 <= abs(float(cell)) < 1e9 else f"{cell:.4g}"
     return str(cell)
 
 
@@ -104,7 +104,8 @@ class ResultView(QTableView):
     row_chosen = Signal(int)  # by click or arrow key; a row of the table as it was given, whatever the sorting
 
     def __init__(self, name: str) -> None:
-        super().__init__(wordWrap=False, tabKeyNavigation=False)
+        super().__init__(wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.result = ResultModel(self)
         self.setAccessibleName(name)
         self.setModel(self.result)
@@ -134,8 +135,9 @@ class ResultView(QTableView):
             self.setColumnWidth(place, min(widest + 18, _WIDEST_COLUMN))
 
     def chosen_rows(self) -> list[int]:
-        spans = (self.result.order[span.top() : span.bottom() + 1] for span in self.selectionModel().selection())
-        return [int(row) for span in spans for row in span]
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
+        return [int(row) for span in spans for row in self.result.order[span.top() : span.bottom() + 1]]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):

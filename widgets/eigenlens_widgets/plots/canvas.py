@@ -16,6 +16,9 @@ from eigenlens_widgets.plots.style import Style
 
 _UNSELECTED_OPACITY = 0.25
 
+# Qt already merges mouse moves, and pyqtgraph's own limit can drop the last one of a drag.
+pg.setConfigOption("mouseRateLimit", 0)
+
 
 class Canvas(pg.GraphicsView):
     guide_moved = Signal(float)

@@ -55,7 +55,7 @@ class Frame(QGraphicsItem):
         self.legend = legend.lay_out(self._entries, room, self._style)
         rest.setTop(max([rest.top(), *(box.bottom() for box, _ in self.legend)]) + 5)
         if figure.framed:
-            self._y_room = min(self._widest(self._y, self._view.viewRange()[1]), 0.36 * rest.width())
+            self._y_room = min(self._widest(self._y, self._view.viewRange()[1]), 0.42 * rest.width())
             y_title = _height(figure.y.label, metrics, rest.height() - 2 * self._line)
             rest.adjust(y_title + self._y_room + 2 * _TICK + 3, 0, -_MARGIN, 0)
             self._x_room = self._room_below(rest)
@@ -98,7 +98,7 @@ class Frame(QGraphicsItem):
     def _paint_x_axis(self, painter: QPainter) -> None:
         area, span = self._area, self._view.viewRange()[0]
         is_named = self._x.axis.names is not None
-        each = self._line if self._names_are_turned else self._widest(self._x, span) + (0 if is_named else 36)
+        each = self._line if self._names_are_turned else self._widest(self._x, span) + (0 if is_named else 20)
         top = area.bottom() + _TICK + 1
         for place, text in self._x.ticks(span[0], span[1], int(area.width() / each)):
             x = self._view.mapViewToScene(QPointF(place, 0)).x()
@@ -116,7 +116,7 @@ class Frame(QGraphicsItem):
     def _paint_y_axis(self, painter: QPainter) -> None:
         area, span = self._area, self._view.viewRange()[1]
         is_named = self._y.axis.names is not None
-        each = self._line * (0.8 if is_named else 2.4)
+        each = self._line * (0.8 if is_named else 2)
         for place, text in self._y.ticks(span[0], span[1], min(int(area.height() / each), 1000 if is_named else 10)):
             y = self._view.mapViewToScene(QPointF(0, place)).y()
             self._paint_tick(painter, QLineF(area.right(), y, area.left(), y), QPointF(-_TICK, 0), is_named)

@@ -94,7 +94,10 @@ class Plot(Pane):
                 self._highlight()
 
     def _add_tool(self, name: str, tip: str) -> QToolButton:
-        button = self.tools[name] = QToolButton(toolTip=tip, accessibleName=tip, iconSize=QSize(15, 15))
+        button = self.tools[name] = QToolButton()
+        button.setToolTip(tip)
+        button.setAccessibleName(tip)
+        button.setIconSize(QSize(15, 15))
         button.setIcon(themed_icon(name))
         button.setProperty("role", "tool")
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from eigenlens_engine.arrays import Floats
 from eigenlens_engine.dataset import Column, Dataset, Groups
-from eigenlens_widgets.plots.figure import Colour, Points, Shades
+from eigenlens_widgets.plots.figure import Colour, Points, Shades, Values
 
 _MOST_DATE_GROUPS = 12
 
@@ -32,7 +31,7 @@ def row_describer(data: Dataset, *columns: Column | None) -> Callable[[int], str
     return describe
 
 
-def sample_points(data: Dataset, x: Floats, y: Floats, colour: str | None = None) -> Points:
+def sample_points(data: Dataset, x: Values, y: Values, colour: str | None = None) -> Points:
     """`x` and `y` have one value for each row of `data`."""
     column = colour_column(data, colour)
     return Points(
