@@ -20,6 +20,11 @@ class Distances:
     t2_limits: tuple[float, ...]  # at each of LEVELS
     q_limits: tuple[float, ...]
 
+    @property
+    def remoteness(self) -> Floats:
+        """Each row's T² or Q, whichever is larger, as a multiple of its 95% limit."""
+        return np.maximum(self.t2 / self.t2_limits[0], self.q / (self.q_limits[0] or np.inf))
+
     def beyond(self, level: float) -> Bools:
         """The rows past either limit."""
         place = LEVELS.index(level)

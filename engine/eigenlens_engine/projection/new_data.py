@@ -39,7 +39,7 @@ def _new_table(run: Run) -> Dataset:
 
     source = run.read(lambda recipe: recipe.pca.new_data)
     if source is None:
-        raise DataError("No second table is open.")
+        raise DataError("Open a second table with the same columns, to see where its rows fall on these components.")
     data = read_source(source, run.progress)
     # Its columns are found by name, so what the reader guessed about their roles is of no consequence.
     kept = [notice for notice in data.notices if notice.code not in ("guessed-role", "doubtful-feature")]
@@ -56,6 +56,8 @@ def new_rows(run: Run) -> NewRows:
         data = with_derived(data, [column for column in derived if column.name not in data.by_name], run.progress)
         values = preparer.transform(data, run.progress)
     except EigenlensError as error:
+        if not has_new_rows(run):
+            raise
         raise DataError(f"The new rows cannot be projected. {error}", fix=_REMOVE) from error
     if gaps := int(np.isnan(data.matrix([data.column(name) for name in preparer.inputs])).sum()):
         text = f"{data.name}: {counted(gaps, 'missing value')} filled in from the fitted rows."

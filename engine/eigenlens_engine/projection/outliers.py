@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats
+from eigenlens_engine.arrays import Bools, Floats
 from eigenlens_engine.dataset import Dataset
-from eigenlens_engine.export.tables import ResultTable, row_columns
+from eigenlens_engine.export.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.notices import Notice, counted, listed
 from eigenlens_engine.projection.distances import Distances, distance_parts, q_limits, t2_and_q, t2_limits
 from eigenlens_engine.projection.pca import PcaModel
@@ -64,9 +64,11 @@ def outlier_sentence(run: Run) -> str:
     )
 
 
-def furthest_row(found: Distances) -> int:
-    """The position of the row that is furthest past a limit."""
-    return int(np.argmax(np.maximum(found.t2 / found.t2_limits[0], found.q / (found.q_limits[0] or np.inf))))
+def furthest_row(found: Distances, among: Bools | None = None) -> int:
+    """The position of the row that is furthest past a limit: of those in `among`, if there are any."""
+    return int(
+        np.argmax(found.remoteness if among is None or not among.any() else np.where(among, found.remoteness, -1))
+    )
 
 
 def explain_row(run: Run, found: Distances, data: Dataset, values: Floats, row: int) -> Explanation:
@@ -89,7 +91,7 @@ def explain_row(run: Run, found: Distances, data: Dataset, values: Floats, row: 
     return Explanation(name, t2_parts, q_parts, f"{name} {'; it '.join(verdicts) or 'lies within both 95% limits'}.")
 
 
-def distance_columns(found: Distances) -> list[tuple[str, Floats | np.ndarray]]:
+def distance_columns(found: Distances) -> list[tuple[str, Cells]]:
     beyond = np.array([None, "95%", "99%"], dtype=object)[found.beyond(0.95).astype(int) + found.beyond(0.99)]
     return [("T2", found.t2), ("Q", found.q), ("beyond limit", beyond)]
 

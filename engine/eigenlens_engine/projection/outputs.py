@@ -11,7 +11,7 @@ from eigenlens_engine.projection.outliers import outlier_table
 from eigenlens_engine.projection.pca import PcaModel
 from eigenlens_engine.projection.reconstruction import reconstruction_error_table
 from eigenlens_engine.projection.retention.stages import retention_table
-from eigenlens_engine.projection.stages import kept_scores, pca_fit, pca_input, pca_kept
+from eigenlens_engine.projection.stages import kept_scores, pca_fit, pca_input, pca_kept, shown_plane
 from eigenlens_engine.stages import Run
 
 
@@ -26,6 +26,13 @@ def variance_sentence(kept: PcaModel) -> str:
         f"of the variance of {counted(len(kept.mean), 'feature')}"
     )
     return f"{sentence}; the first two carry {shares[:2].sum():.1%}." if count > 2 else f"{sentence}."
+
+
+def plane_sentence(run: Run) -> str:
+    fit, shown = pca_fit(run), sorted(set(shown_plane(run)))
+    names, share = " and ".join(f"PC{place + 1}" for place in shown), fit.explained_variance_ratio[shown].sum()
+    caution = ", so rows that look close here may be far apart" if share < 0.5 else ""
+    return f"{names} {'show' if len(shown) > 1 else 'shows'} {share:.1%} of the variance{caution}."
 
 
 def variance_table(run: Run) -> ResultTable:

@@ -6,7 +6,7 @@ from typing import Literal
 from eigenlens_engine.source import Source
 
 Scale = Literal["standard", "none", "pareto", "range"]
-Measure = Literal["correlation", "loading", "cos2", "contribution", "varimax"]
+Measure = Literal["correlation", "loading", "cos2", "contribution", "row-cos2", "row-contribution"]
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class SpaceView:
     """The axes of the pairs matrix and of the 3D view."""
 
     axes: Literal["components", "features"] = "components"
-    count: int = 3  # of the pairs matrix
+    count: int = 4  # of the pairs matrix
     z: int = 3  # the third component, after `PcaView.x` and `PcaView.y`
     x_feature: str = ""  # empty takes the next feature in the table
     y_feature: str = ""
@@ -33,6 +33,7 @@ class SpaceView:
 @dataclass(frozen=True)
 class MeaningView:
     measure: Measure = "correlation"  # of the heat map
+    varimax: bool = False
     component: int = 1  # the one that is looked at on its own
     style: Literal["auto", "bars", "curves"] = "auto"  # "auto" draws curves for a spectrum
 

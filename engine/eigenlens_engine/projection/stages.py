@@ -47,8 +47,8 @@ def _depth(recipe: Recipe, most: int) -> int:
     """How many components to fit. It doubles, so that raising the count seldom means a new fit."""
     if recipe.pca.n_components == "all":
         return most
-    depth = _FIRST_DEPTH
-    while depth < max(recipe.pca.n_components or 0, recipe.pca_view.x, recipe.pca_view.y):
+    depth, view = _FIRST_DEPTH, recipe.pca_view
+    while depth < max(recipe.pca.n_components or 0, view.x, view.y, view.space.z, view.meaning.component):
         depth *= 2
     return min(depth, most)
 

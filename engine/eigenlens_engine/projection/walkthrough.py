@@ -90,7 +90,7 @@ def walk_through(values: Floats, divisor: Floats, count: int, features: tuple[st
 
 @stage
 def walkthrough(run: Run) -> Walkthrough:
-    if run.read(lambda recipe: recipe.pca_view.steps.example):
+    if run.read(lambda recipe: recipe.pca_view.steps.example or recipe.source is None):
         values = np.random.default_rng(0).normal(size=(8, 4))
         return walk_through(values, np.ones(4), _EXAMPLE_COUNT, tuple(component_names(4, "x")), np.arange(1, 9))
     given, fit = pca_input(run), pca_fit(run)

@@ -11,9 +11,9 @@ from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
 from eigenlens_engine.export.tables import ResultTable
 from eigenlens_engine.projection import new_data, outputs
 from eigenlens_engine.projection.distances import Distances
+from eigenlens_engine.projection.meaning import outputs as meaning
 from eigenlens_engine.projection.meaning.bootstrap import intervals
 from eigenlens_engine.projection.meaning.formula import component_formula
-from eigenlens_engine.projection.meaning.outputs import interval_tables, varimax_tables
 from eigenlens_engine.projection.meaning.varimax import rotated
 from eigenlens_engine.projection.outliers import judging_model, outlier_sentence, outliers
 from eigenlens_engine.projection.retention.stages import retention, retention_table
@@ -88,12 +88,12 @@ def _distance_facts(found: Distances) -> dict[str, object]:
 
 
 def _varimax(run: Run) -> Answer:
-    tables = varimax_tables(run)
+    tables = [meaning.varimax_loadings_table(run), meaning.varimax_scores_table(run)]
     return Answer(_titled(tables[0]), {"varimax": rotated(run).loadings.T}, lambda: tables)
 
 
 def _bootstrap(run: Run) -> Answer:
-    found, tables = intervals(run), interval_tables(run)
+    found, tables = intervals(run), [meaning.loading_intervals_table(run), meaning.share_intervals_table(run)]
     facts = {"intervals": {"explained_variance_ratio": found.shares, "components": found.loadings}}
     return Answer(_titled(tables[1]), facts, lambda: tables)
 

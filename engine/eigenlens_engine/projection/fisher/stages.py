@@ -122,6 +122,13 @@ def lda_validation(run: Run) -> Validation:
     return Validation(scheme, np.bincount(pairs, minlength=n_classes**2).reshape(n_classes, -1), rows, predicted)
 
 
+def confused_row_ids(run: Run, true: int, named: int) -> Ints:
+    """The rows in one cell of the confusion matrix."""
+    given, validation = lda_input(run), lda_validation(run)
+    in_cell = (given.target.values[validation.rows] == true) & (validation.predicted == named)
+    return given.table.data.row_ids[validation.rows[in_cell]]
+
+
 def _splits(run: Run, target: Target) -> tuple[str, tuple[Split, ...]]:
     if not run.read(lambda recipe: recipe.lda.leave_one_out):
         folds = make_folds(target, run.read(lambda recipe: recipe.lda.folds))

@@ -1,10 +1,12 @@
 """A component as a formula in the columns, with their units."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from eigenlens_engine.arrays import Floats
+from eigenlens_engine.projection.meaning.varimax import score_rotation
 from eigenlens_engine.projection.pca import PcaModel
 from eigenlens_engine.projection.stages import pca_fit, pca_input
 from eigenlens_engine.stages import Run
@@ -31,15 +33,17 @@ def linear_formula(
     return text[2:] if text.startswith("+") else f"−{text[2:]}"
 
 
-def component_formula(run: Run, place: int, most_terms: int = 12) -> str:
+def component_formula(run: Run, place: int, most_terms: int = 12, is_rotated: bool = False) -> str:
     fit, given = pca_fit(run), pca_input(run)
-    weights, constants = weights_and_constants(fit.first(place + 1))
-    units, name = given.units, f"PC{place + 1}"
+    units, name, axis = given.units, f"PC{place + 1}", fit.components[place]
+    if is_rotated:
+        mixture = score_rotation(run)[:, place]
+        name, axis = f"RC{place + 1}", mixture @ fit.components[: len(mixture)]
     # Unscaled columns of one unit give a score in that unit; otherwise each weight cancels its column's unit.
-    if run.read(lambda recipe: recipe.pca.scale) == "none" and len(set(units)) == 1 and units[0]:
+    elif run.read(lambda recipe: recipe.pca.scale) == "none" and len(set(units)) == 1 and units[0]:
         units, name = ("",) * len(units), f"{name} [{units[0]}]"
-    terms = linear_formula(weights[place], constants[place], given.features, units, fit.components[place], most_terms)
-    return f"{name} = {terms}"
+    weights, constants = weights_and_constants(replace(fit, components=axis[None]))
+    return f"{name} = {linear_formula(weights[0], constants[0], given.features, units, axis, most_terms)}"
 
 
 def _signed(number: float) -> str:

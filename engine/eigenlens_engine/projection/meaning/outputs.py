@@ -9,7 +9,7 @@ from eigenlens_engine.export.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.projection.meaning.bootstrap import intervals
 from eigenlens_engine.projection.meaning.formula import weights_and_constants
 from eigenlens_engine.projection.meaning.quality import feature_contributions, feature_correlations, row_quality
-from eigenlens_engine.projection.meaning.supplementary import Supplement, supplements
+from eigenlens_engine.projection.meaning.supplementary import annotations
 from eigenlens_engine.projection.meaning.varimax import rotated, rotated_scores
 from eigenlens_engine.projection.names import component_names
 from eigenlens_engine.projection.stages import kept_positions, pca_fit, pca_input, pca_kept
@@ -52,16 +52,16 @@ def _long_table(title: str, names: Sequence[str], rows: Sequence[Sequence[object
     return ResultTable(title, [(name, [row[place] for row in rows]) for place, name in enumerate(names)])
 
 
-def annotation_table(found: Sequence[Supplement]) -> ResultTable:
+def annotation_table(run: Run) -> ResultTable:
     rows = [
         (one.name, name, one.explained[at], one.p_value[at], None if one.correlation is None else one.correlation[at])
-        for one in found
+        for one in annotations(run)
         for at, name in enumerate(component_names(len(one.explained)))
     ]
     return _long_table("Annotations", ("annotation", "component", "R2", "p", "correlation"), rows)
 
 
-def category_table(found: Sequence[Supplement]) -> ResultTable:
+def category_table(run: Run) -> ResultTable:
     rows = [
         (
             one.name,
@@ -70,7 +70,7 @@ def category_table(found: Sequence[Supplement]) -> ResultTable:
             name,
             *(part[code, at] for part in (groups.centres, groups.cos2, groups.v_test)),
         )
-        for one in found
+        for one in annotations(run)
         if (groups := one.categories)
         for code, label in enumerate(groups.labels)
         for at, name in enumerate(component_names(len(one.explained)))
@@ -78,34 +78,35 @@ def category_table(found: Sequence[Supplement]) -> ResultTable:
     return _long_table("Categories", ("annotation", "category", "rows", "component", "centre", "cos2", "v-test"), rows)
 
 
-def supplementary_tables(run: Run) -> list[ResultTable]:
-    found = supplements(run, kept_positions(run))
-    return [table for table in (annotation_table(found), category_table(found)) if table.n_rows]
+def varimax_loadings_table(run: Run) -> ResultTable:
+    loadings = _by_component("", rotated(run).loadings, "RC")
+    return ResultTable("Varimax loadings", [("feature", pca_input(run).features), *loadings])
 
 
-def varimax_tables(run: Run) -> list[ResultTable]:
-    given = pca_input(run)
-    return [
-        ResultTable("Varimax loadings", [("feature", given.features), *_by_component("", rotated(run).loadings, "RC")]),
-        ResultTable("Varimax scores", [*row_columns(given.data), *_by_component("", rotated_scores(run), "RC")]),
-    ]
+def varimax_scores_table(run: Run) -> ResultTable:
+    scores = _by_component("", rotated_scores(run), "RC")
+    return ResultTable("Varimax scores", [*row_columns(pca_input(run).data), *scores])
 
 
-def interval_tables(run: Run) -> list[ResultTable]:
-    found, fit = intervals(run), pca_fit(run)
-    names = component_names(len(found.agreement))
-    loadings: list[tuple[str, Cells]] = [("feature", pca_input(run).features)]
-    for place, name in enumerate(names):
-        low, high = found.loadings[:, place]
-        loadings += [(name, fit.components[place]), (f"{name} 2.5%", low), (f"{name} 97.5%", high)]
-    shares = [
-        ("share", fit.explained_variance_ratio[: len(names)]),
-        ("2.5%", found.shares[0]),
-        ("97.5%", found.shares[1]),
-    ]
-    return [ResultTable("Loading intervals", loadings), ResultTable("Share intervals", [("component", names), *shares])]
+def loading_intervals_table(run: Run) -> ResultTable:
+    low, high = intervals(run).loadings
+    columns: list[tuple[str, Cells]] = [("feature", pca_input(run).features)]
+    for place, name in enumerate(component_names(len(low))):
+        columns += [
+            (name, pca_fit(run).components[place]),
+            (f"{name} 2.5%", low[place]),
+            (f"{name} 97.5%", high[place]),
+        ]
+    return ResultTable("Loading intervals", columns)
+
+
+def share_intervals_table(run: Run) -> ResultTable:
+    low, high = intervals(run).shares
+    shares = [("share", pca_fit(run).explained_variance_ratio[: len(low)]), ("2.5%", low), ("97.5%", high)]
+    return ResultTable("Share intervals", [("component", component_names(len(low))), *shares])
 
 
 def tables(run: Run) -> list[ResultTable]:
     """Those that take no refitting."""
-    return [feature_quality_table(run), row_quality_table(run), formula_table(run), *supplementary_tables(run)]
+    makers = (feature_quality_table, row_quality_table, formula_table, annotation_table, category_table)
+    return [table for make in makers if (table := make(run)).n_rows]

@@ -14,6 +14,7 @@ from eigenlens_engine.projection.pca import PcaModel
 from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_scores
 from eigenlens_engine.stages import Run, stage
 
+_MOST_COMPONENTS = 10
 _MOST_CATEGORIES = 100
 _MOST_DATE_BATCHES = 12
 
@@ -62,6 +63,11 @@ def supplements(run: Run, which: tuple[int, ...]) -> tuple[Supplement, ...]:
         text = f"{counted(len(unfit), 'annotation')} left out, as constant or of too many categories: {listed(unfit)}."
         run.note(Notice("annotations-unfit", text))
     return tuple(found)
+
+
+def annotations(run: Run) -> tuple[Supplement, ...]:
+    """Against the first components, kept or not: a batch effect often hides just past the cut."""
+    return supplements(run, tuple(range(min(pca_fit(run).rank, _MOST_COMPONENTS))))
 
 
 def _batches(data: Dataset, column: Column) -> Groups | None:

@@ -28,10 +28,6 @@ class Varimax:
     def variances(self) -> Floats:
         return (self.loadings**2).sum(axis=0)
 
-    @property
-    def names(self) -> list[str]:
-        return [f"RC{number}" for number in range(1, len(self.rotation) + 1)]
-
 
 def varimax(loadings: Floats, progress: Progress = silent) -> Varimax:
     """Kaiser's sweeps over pairs of components, on rows of unit length. Each pair's best angle is a closed form."""
@@ -75,8 +71,12 @@ def rotated(run: Run) -> Varimax:
     return varimax(scaled_loadings(kept.first(min(kept.rank, _MOST_COMPONENTS))), run.progress)
 
 
-def rotated_scores(run: Run) -> Floats:
-    """Uncorrelated, and of unit variance."""
+def score_rotation(run: Run) -> Floats:
+    """Scores times this give the rotated scores, which are uncorrelated and of unit variance."""
     rotation = rotated(run).rotation
-    spread = np.sqrt(pca_kept(run).explained_variance[: len(rotation)])
-    return pca_scores(run, tuple(range(len(rotation)))) @ (rotation / spread[:, None])
+    return rotation / np.sqrt(pca_kept(run).explained_variance[: len(rotation), None])
+
+
+def rotated_scores(run: Run) -> Floats:
+    rotation = score_rotation(run)
+    return pca_scores(run, tuple(range(len(rotation)))) @ rotation

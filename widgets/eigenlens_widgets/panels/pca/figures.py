@@ -3,19 +3,11 @@
 import numpy as np
 
 from eigenlens_engine.projection.outputs import component_title
-from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_kept, pca_scores
+from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_kept, pca_scores, shown_plane
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide
+from eigenlens_widgets.panels.pca.by_feature import feature_figure
+from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide, Points
 from eigenlens_widgets.plots.samples import sample_points
-
-_MOST_LOADINGS = 14
-
-
-def shown_components(run: Run) -> tuple[int, int]:
-    """The positions of the components on the two axes."""
-    last = pca_fit(run).n_components
-    x, y = run.read(lambda recipe: (recipe.pca_view.x, recipe.pca_view.y))
-    return min(x, last) - 1, min(y, last) - 1
 
 
 def scree_figure(run: Run) -> Figure:
@@ -43,39 +35,20 @@ def scree_figure(run: Run) -> Figure:
     )
 
 
+def score_points(run: Run) -> Points:
+    """With a single component, the row number takes the place of the second."""
+    data, scores = pca_input(run).data, pca_scores(run, shown_plane(run))
+    up = scores[:, 1] if pca_fit(run).n_components > 1 else data.row_ids.astype(float) + 1
+    return sample_points(data, scores[:, 0], up, run.read(lambda recipe: recipe.pca_view.colour))
+
+
 def score_figure(run: Run) -> Figure:
-    fit, data = pca_fit(run), pca_input(run).data
-    x, y = shown_components(run)
-    scores = pca_scores(run, (x, y))
-    colour = run.read(lambda recipe: recipe.pca_view.colour)
-    if fit.n_components == 1:
-        points = sample_points(data, scores[:, 0], data.row_ids + 1.0, colour)
-        return Figure("Scores", Axis(component_title(fit, 0)), Axis("Row", whole=True), [points])
-    points = sample_points(data, scores[:, 0], scores[:, 1], colour)
-    return Figure("Scores", Axis(component_title(fit, x)), Axis(component_title(fit, y)), [points])
+    fit, (x, y) = pca_fit(run), shown_plane(run)
+    up = Axis(component_title(fit, y)) if fit.n_components > 1 else Axis("Row", whole=True)
+    return Figure("Scores", Axis(component_title(fit, x)), up, [score_points(run)])
 
 
 def loadings_figure(run: Run) -> Figure:
     """The features that weigh most in the two components on the axes."""
-    fit, features = pca_fit(run), pca_input(run).features
-    shown = list(dict.fromkeys(shown_components(run)))
-    sizes = np.abs(fit.components[shown])
-    # By rank within each component, so that one with a few large loadings does not crowd out the other.
-    ranks = np.argsort(np.argsort(-sizes, axis=1), axis=1).min(axis=0)
-    top = np.argsort(ranks, kind="stable")[:_MOST_LOADINGS]
-    top = top[np.argsort(-fit.components[shown[0], top], kind="stable")]
-    width = 0.8 / len(shown)
-    bars = [
-        Bars(
-            fit.components[component, top],
-            np.arange(len(top)) + (place - (len(shown) - 1) / 2) * width,
-            place,
-            f"PC{component + 1}",
-            horizontal=True,
-            width=width,
-        )
-        for place, component in enumerate(shown)
-    ]
-    title = "Loadings" if len(top) == len(features) else f"Loadings: the largest {len(top)} of {len(features):,}"
-    names = [features[position] for position in top]
-    return Figure(title, Axis("Loading"), Axis(names=names), [*bars, Guide(0, dashed=False)])
+    series = {f"PC{place + 1}": pca_fit(run).components[place] for place in shown_plane(run)}
+    return feature_figure(run, "Loadings", Axis("Loading"), series)

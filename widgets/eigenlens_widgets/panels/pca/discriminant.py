@@ -1,0 +1,96 @@
+"""Fisher's discriminant, beside PCA on the same data."""
+
+from functools import partial
+
+from eigenlens_engine.prepare.stages import full_table
+from eigenlens_engine.projection.fisher import outputs
+from eigenlens_engine.projection.fisher.lda import LdaModel
+from eigenlens_engine.projection.fisher.stages import confused_row_ids, lda_fit
+from eigenlens_engine.stages import Run
+from eigenlens_widgets.controls.fields import Choice
+from eigenlens_widgets.page import beside, stacked
+from eigenlens_widgets.panels.pca import discriminant_figures as figures
+from eigenlens_widgets.panels.pca.base import PcaPage
+from eigenlens_widgets.plots.figure import Figure, Heat
+from eigenlens_widgets.plots.plot import Plot
+from eigenlens_widgets.session import Session
+from eigenlens_widgets.watch import Watch
+
+_SHRINKAGES: dict[float | None, str] = {
+    None: "Automatic",
+    0.0: "None",
+    **{amount: f"{amount:g}" for amount in (0.01, 0.1, 0.25, 0.5, 0.75, 1.0)},
+}
+
+
+class DiscriminantPage(PcaPage):
+    title = "Discriminant"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        form = self.form
+        form.heading("Fisher's discriminant")
+        self.target = form.add(Choice({}), "Classes", "The column to separate by. It becomes the target.")
+        self.target.edited.connect(self._choose_target)
+        Watch(session, self.target, _class_columns, self._show_targets)
+        self.shrinkage = form.choice(
+            "Shrinkage",
+            "lda.shrinkage",
+            _SHRINKAGES,
+            "Steadies the fit by weakening the correlations between features. "
+            "Automatic shrinks only where the rows are too few for the features.",
+        )
+        self.axes = [
+            form.integer(f"Discriminant {side}", path, 1, 2, "The discriminant on that axis.")
+            for side, path in (("across", "lda.x"), ("up", "lda.y"))
+        ]
+        form.heading("Validation")
+        self.folds = form.integer("Folds", "lda.folds", 2, 50, "Each fold is predicted by a fit to the others.")
+        self.leave_one_out = form.check("Leave one out", "lda.leave_one_out", "One fold for each row.")
+        form.show_when(lambda recipe: not recipe.lda.leave_one_out, self.folds)
+        form.heading("PCA, for comparison")
+        self.scale = self.add_scale()
+        self.saving = self.add_saving(
+            {
+                "Discriminant scores": (outputs.scores_table, "Each row's scores, and its class when held out."),
+                "Coefficients": (outputs.coefficients_table, "Raw and standardised."),
+                "Confusion matrix": (outputs.confusion_table, "True classes by predicted ones."),
+            }
+        )
+        self.watch(outputs.accuracy_sentence, self.say)
+        self.watch(lda_fit, self._offer_axes)
+        self.line = Plot(session.selection)
+        self.watch(figures.line_figure, self._show_line, self.line)
+        self.fisher, self.pca = self.plot(figures.lda_figure), self.plot(figures.pca_figure)
+        self.coefficients, self.confusion = self.plot(figures.coefficients_figure), self.plot(figures.confusion_figure)
+        self.confusion.clicked.connect(self._select_cell)
+        top = beside(self.line, self.fisher, self.pca, shares=(4, 3, 3))
+        self.set_content(stacked(top, beside(self.coefficients, self.confusion), shares=(4, 3)))
+        self.line.hide()
+
+    def _show_targets(self, found: tuple[dict[str, str], str | None]) -> None:
+        self.target.set_options(found[0])
+        self.target.show_value(found[1])
+
+    def _choose_target(self, name: str) -> None:
+        self.session.edit(f"Separate by “{name}”", {"roles": self.session.recipe.roles_with({name: "target"})})
+
+    def _offer_axes(self, model: LdaModel) -> None:
+        for axis in self.axes:
+            axis.set_limits(1, len(model.coefficients))
+            self.form.set_shown(axis, len(model.coefficients) > 2)
+
+    def _show_line(self, figure: Figure | None) -> None:
+        self.line.setVisible(figure is not None)
+        if figure:
+            self.line.draw(figure)
+
+    def _select_cell(self, heat: Heat, cell: int) -> None:
+        true, named = divmod(cell, len(heat.values))
+        self.session.perform(partial(confused_row_ids, true=true, named=named), self.session.selection.select)
+
+
+def _class_columns(run: Run) -> tuple[dict[str, str], str | None]:
+    data = full_table(run)
+    names = [column.name for column in data.columns if column.is_categorical and column.role != "id"]
+    return {name: name for name in names}, data.target.name if data.target else None

@@ -1,0 +1,37 @@
+"""T² against Q, and the features that put one row where it is."""
+
+import numpy as np
+
+from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.projection.distances import LEVELS, Distances
+from eigenlens_engine.projection.outliers import Explanation
+from eigenlens_engine.stages import Run
+from eigenlens_widgets.panels.pca.by_feature import feature_figure
+from eigenlens_widgets.plots.figure import Axis, Colour, Figure, Guide, Labels, Layer
+from eigenlens_widgets.plots.samples import sample_points
+
+_MOST_NAMED = 12
+_LIMIT_COLOURS: tuple[Colour, ...] = ("warning", "bad")
+
+
+def distance_figure(run: Run, title: str, found: Distances, data: Dataset) -> Figure:
+    """Where there is no residual, the row number takes the place of Q."""
+    has_q = bool(found.q.any())
+    up = found.q if has_q else data.row_ids.astype(float) + 1
+    layers: list[Layer] = []
+    for level, colour, t2, q in zip(LEVELS, _LIMIT_COLOURS, found.t2_limits, found.q_limits, strict=True):
+        layers.append(Guide(t2, f"{level:.0%}", colour=colour))
+        layers += [Guide(q, f"{level:.0%}", vertical=False, colour=colour)] if has_q else []
+    layers.append(sample_points(data, found.t2, up, run.read(lambda recipe: recipe.pca_view.colour)))
+    beyond = np.flatnonzero(found.beyond(0.95))
+    named = beyond[np.argsort(-found.remoteness[beyond])[:_MOST_NAMED]]
+    layers.append(Labels(found.t2[named], up[named], [data.row_name(row) for row in named]))
+    across = Axis("Hotelling's T²: distance within the components")
+    return Figure(title, across, Axis("Q: squared distance from them") if has_q else Axis("Row", whole=True), layers)
+
+
+def parts_figure(run: Run, why: Explanation, statistic: str) -> Figure:
+    """`statistic` is "T²" or "Q"."""
+    axis = Axis(f"Part of {statistic} (negative: too low)")
+    series = {"": why.q_parts if statistic == "Q" else why.t2_parts}
+    return feature_figure(run, f"{statistic} of {why.name}", axis, series, most=10)
