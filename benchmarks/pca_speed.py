@@ -45,7 +45,8 @@ def compare(n_rows: int, n_columns: int, k: int, target: float) -> None:
     scores_size = result.scores.nbytes / 1e6
     extra, peer_extra = extra_megabytes(lambda: pca(values, k)), extra_megabytes(lambda: PCA(k).fit_transform(values))
     print(
-        f"{job}: {extra - scores_size:.0f} MB beyond the scores, for {values.nbytes / 1e6:.0f} MB of data; scikit-learn auto {peer_extra - scores_size:.0f} MB"
+        f"{job}: {extra - scores_size:.0f} MB beyond the scores, for {values.nbytes / 1e6:.0f} MB of data; "
+        f"scikit-learn auto {peer_extra - scores_size:.0f} MB"
     )
 
 

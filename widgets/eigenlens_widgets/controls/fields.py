@@ -144,6 +144,7 @@ class Slider(QWidget):
         super().__init__()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(least, most)
+        self.reach: int | None = None  # where dragging ends, if that is sooner than typing does
         self.box = Integer(least, most)
         self.box.setFixedWidth(72)
         self.setFocusProxy(self.slider)
@@ -168,7 +169,10 @@ class Slider(QWidget):
 
     def _follow_box(self) -> None:
         with QSignalBlocker(self.slider):
-            self.slider.setRange(self.box.minimum(), self.box.maximum())
+            end = (
+                self.box.maximum() if self.reach is None else min(self.box.maximum(), max(self.reach, self.box.value()))
+            )
+            self.slider.setRange(self.box.minimum(), end)
             self.slider.setValue(self.box.value())
 
 

@@ -53,6 +53,7 @@ class Points:
     row_ids: Ints | None = None
     describe: Describe | None = None
     hollow: bool = False
+    legend: bool = True  # False where an axis or a neighbouring plot already names the colours
 
 
 @dataclass(frozen=True, eq=False)

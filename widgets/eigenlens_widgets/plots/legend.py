@@ -31,7 +31,7 @@ class Entry:
 def entries_of(figure: Figure, style: Style) -> list[Entry]:
     entries: list[Entry] = []
     for layer in figure.layers:
-        if isinstance(layer, Points):
+        if isinstance(layer, Points) and layer.legend:
             entries += _point_entries(layer, style)
         elif isinstance(layer, Curve) and layer.name:
             entries.append(Entry(layer.name, "dashes" if layer.dashed else "line", layer.colour))
