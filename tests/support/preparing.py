@@ -36,4 +36,4 @@ def recipe_of(folder, columns, target=None, **changes):
 
 def fixed(recipe, holder):
     """The recipe after the one-click remedy of a notice, a check or an error."""
-    return recipe.changed(dict(holder.fix.changes))
+    return recipe.fixed(holder.fix)

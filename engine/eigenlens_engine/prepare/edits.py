@@ -1,10 +1,11 @@
 """Changes to a recipe that must keep several of its parts in step. Each gives recipe paths and their new values."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from eigenlens_engine.arrays import Ints
+from eigenlens_engine.dataset import Column
 from eigenlens_engine.recipe import Recipe
 
 
@@ -19,6 +20,24 @@ def forgetting(recipe: Recipe, names: Collection[str]) -> dict[str, object]:
         "pca_view.colour": None if recipe.pca_view.colour in gone else recipe.pca_view.colour,
     }
     return {path: value for path, value in changes.items() if value != recipe.get(path)}
+
+
+def switching_kind(recipe: Recipe, columns: Sequence[Column]) -> dict[str, object]:
+    """Make numbers of these columns if the first is not one, and else categories. Empty if that cannot be done."""
+    to_number = columns[0].is_categorical
+    changes: dict[str, object] = {}
+    if numeric := [column.name for column in columns if column.kind == "number"]:
+        changes["preparation.readings"] = recipe.preparation.readings_with(
+            numeric, "number" if to_number else "category"
+        )
+    source = recipe.source
+    labelled = [column.name for column in columns if column.kind in ("category", "text")]
+    # Only the reader knows how this file writes its numbers.
+    if to_number and labelled and source and source.kind == "table" and not source.sample:
+        changes["source.options.kinds"] = tuple(
+            {**dict(source.options.kinds), **dict.fromkeys(labelled, "number")}.items()
+        )
+    return changes
 
 
 def excluding(recipe: Recipe, row_ids: Ints) -> dict[str, object]:

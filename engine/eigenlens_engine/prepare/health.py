@@ -58,10 +58,10 @@ def health(run: Run) -> Health:
     constant += [column.name for column in labelled if len(np.unique(data.codes[:, column.slot])) < 2]
     checks = [
         _leak_check(run, data),
-        _id_check(run, data, numeric, values, labelled),
+        _id_check(data, numeric, values, labelled),
         *_duplicate_checks(run, data, set(constant)),
-        _constant_check(run, constant),
-        _sparse_check(run, data),
+        _constant_check(constant),
+        _sparse_check(data),
         _scale_check(run, numeric, values),
         _class_check(run, data),
     ]
@@ -69,8 +69,8 @@ def health(run: Run) -> Health:
     return Health(tuple(sorted(checks, key=lambda check: order.index(check.level))))
 
 
-def _role_fix(run: Run, label: str, names: Sequence[str], role: Role) -> Fix:
-    return Fix(label, (("roles", run.read(lambda recipe: recipe.roles_with(dict.fromkeys(names, role)))),))
+def _role_fix(label: str, names: Sequence[str], role: Role) -> Fix:
+    return Fix(label, roles=tuple((name, role) for name in names))
 
 
 def _exclusion_fix(run: Run, label: str, row_ids: Ints) -> Fix:
@@ -91,10 +91,10 @@ def _leak_check(run: Run, data: Dataset) -> Check:
         f"{listed([f'{name} ({score:.1%} {measure})' for name, score in found], 3)}. If that was derived from the "
         "target, recorded after it, or is a simulation's truth, new samples will lack it and every score is too good."
     )
-    return Check(title, "warning", text, _role_fix(run, "Make annotation", [name for name, _ in found], "annotation"))
+    return Check(title, "warning", text, _role_fix("Make annotation", [name for name, _ in found], "annotation"))
 
 
-def _id_check(run: Run, data: Dataset, numeric: list[Column], values: Floats, labelled: list[Column]) -> Check:
+def _id_check(data: Dataset, numeric: list[Column], values: Floats, labelled: list[Column]) -> Check:
     title = "Id-like columns"
     names = []
     if data.n_samples >= _LEAST_ID_ROWS:
@@ -105,7 +105,7 @@ def _id_check(run: Run, data: Dataset, numeric: list[Column], values: Floats, la
     if not names:
         return Check(title, "passed", "No feature looks like a running number or a name.")
     text = f"{listed(names)}: a new value in almost every row, like a running number or a name, not a measurement."
-    return Check(title, "warning", text, _role_fix(run, "Make id", names, "id"))
+    return Check(title, "warning", text, _role_fix("Make id", names, "id"))
 
 
 def _counts_rows(values: Floats) -> bool:
@@ -123,7 +123,7 @@ def _duplicate_checks(run: Run, data: Dataset, constant: set[str]) -> Iterator[C
         equal = [" = ".join(columns[place].name for place in group[:3]) for group in groups]
         text = f"{counted(len(copies), 'feature repeats', 'features repeat')} another, doubling its weight: "
         text += f"{listed(equal)}."
-        yield Check("Duplicate columns", "warning", text, _role_fix(run, "Ignore the copies", copies, "ignored"))
+        yield Check("Duplicate columns", "warning", text, _role_fix("Ignore the copies", copies, "ignored"))
     else:
         yield Check("Duplicate columns", "passed", "No numeric feature repeats another.")
     if len(repeats):
@@ -143,21 +143,21 @@ def _row_names(data: Dataset, rows: Ints) -> str:
     return shown if len(rows) <= 4 else f"{shown} and {len(rows) - 4:,} more"
 
 
-def _constant_check(run: Run, names: list[str]) -> Check:
+def _constant_check(names: list[str]) -> Check:
     if not names:
         return Check("Constant columns", "passed", "Every feature varies.")
     text = f"{counted(len(names), 'feature has', 'features have')} one value or none: {listed(names)}."
-    return Check("Constant columns", "warning", text, _role_fix(run, "Ignore", names, "ignored"))
+    return Check("Constant columns", "warning", text, _role_fix("Ignore", names, "ignored"))
 
 
-def _sparse_check(run: Run, data: Dataset) -> Check:
+def _sparse_check(data: Dataset) -> Check:
     title = "Mostly missing columns"
     gaps = missing_counts(data, data.features)
     names = [column.name for column in compress(data.features, (2 * gaps > data.n_samples) & (gaps < data.n_samples))]
     if not names:
         return Check(title, "passed", "No feature with values lacks more than half of them.")
     text = f"Over half the values are missing in {listed(names)}, so filling would make up most of the column."
-    return Check(title, "warning", text, _role_fix(run, "Ignore", names, "ignored"))
+    return Check(title, "warning", text, _role_fix("Ignore", names, "ignored"))
 
 
 def _scale_check(run: Run, numeric: list[Column], values: Floats) -> Check:
@@ -187,9 +187,10 @@ def _class_check(run: Run, data: Dataset) -> Check:
     tiny = np.flatnonzero(sizes < TINY_CLASS)
     if not len(tiny):
         return Check(title, "passed", f"Every class has at least {TINY_CLASS} rows.")
+    named = [f"{groups.labels[code]} ({sizes[code]})" for code in tiny.tolist()]
     text = (
         f"{counted(len(tiny), 'class has', 'classes have')} under {TINY_CLASS} rows, too few to learn and validate: "
-        f"{listed([f'{groups.labels[code]} ({sizes[code]})' for code in tiny.tolist()])}. A misspelt label looks like this too."
+        f"{listed(named)}. A misspelt label looks like this too."
     )
     row_ids = data.row_ids[np.isin(groups.codes, tiny)]
     fix = _exclusion_fix(run, "Exclude their rows", row_ids) if len(sizes) - len(tiny) >= 2 else None

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenlens_engine.arrays import Floats, Ints
+from eigenlens_engine.dataset import Groups
+from eigenlens_engine.errors import DataError
 from eigenlens_engine.notices import counted
 from eigenlens_engine.prepare.columns import missing_counts, spread_rows
 from eigenlens_engine.prepare.stages import full_table, prepared
 from eigenlens_engine.stages import Run, stage
 
 _MOST_BANDS = 200
-_MOST_VALUES = 200_000
+_MOST_VALUES = 1_000_000
+_MOST_BINS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,11 +81,13 @@ class BeforeAndAfter:
 
 @stage
 def before_and_after(run: Run, name: str) -> BeforeAndAfter:
-    """The values of one numeric feature, or of all of them together if `name` is not among them."""
+    """The values of one numeric feature, or of all of them together if `name` is empty."""
     table = prepared(run)
     numeric = table.features[: len(table.preparer.kept)]
-    places = np.array([numeric.index(name)] if name in numeric else range(len(numeric)), dtype=np.intp)
-    rows = np.arange(table.data.n_samples)[spread_rows(table.data.n_samples, _MOST_VALUES // max(len(places), 1))]
+    if not numeric or (name and name not in numeric):
+        raise DataError(f"“{name}” is left out by the preparation." if name else "There is no numeric feature to show.")
+    places = np.array([numeric.index(name)] if name else range(len(numeric)), dtype=np.intp)
+    rows = np.arange(table.data.n_samples)[spread_rows(table.data.n_samples, max(_MOST_VALUES // len(places), 10))]
     columns = [table.data.column(numeric[place]) for place in places]
     before = table.data.numbers[np.ix_(rows, np.array([column.slot for column in columns], dtype=np.intp))].ravel()
     gaps = np.isnan(before)
@@ -98,8 +103,33 @@ def before_and_after(run: Run, name: str) -> BeforeAndAfter:
     )
 
 
+def histogram_by_group(values: Floats, groups: Groups | None) -> tuple[Floats, Ints]:
+    """The edges, and a row of counts for each group."""
+    codes = groups.codes if groups else np.zeros(len(values), dtype=np.intp)
+    shown = ~np.isnan(values) & (codes >= 0)
+    values, codes = values[shown], codes[shown]
+    if not len(values):
+        raise DataError("There is no value to show.")
+    least, most = values.min(), values.max()
+    n_bins = min(int(2 * len(values) ** (1 / 3)) + 5, _MOST_BINS)
+    if most / 2 - least / 2 < _MOST_BINS / 2 and abs(most) < 2**50 and np.all(values == np.round(values)):
+        # Other bins would take whole numbers unevenly, and draw a comb.
+        least, most, n_bins = least - 0.5, most + 0.5, int(most - least) + 1
+    elif most / 2 - least / 2 <= 1e-12 * abs(most):
+        least, most, n_bins = least - abs(least) / 100, most + abs(most) / 100, 1
+    edges = 2 * np.linspace(least / 2, most / 2, n_bins + 1)
+    bins = np.searchsorted(edges[1:-1], values, side="right")
+    n_groups = len(groups.labels) if groups else 1
+    return edges, np.bincount(codes * n_bins + bins, minlength=n_groups * n_bins).reshape(n_groups, n_bins)
+
+
 def preparation_sentence(run: Run) -> str:
-    table, n_rows = prepared(run), full_table(run).n_samples
+    n_rows = full_table(run).n_samples
+    try:
+        table = prepared(run)
+    except DataError:
+        # The map is needed most when the gaps leave nothing to work on.
+        return missing_map(run).sentence
     rows = counted(n_rows, "row")
     used = rows if table.data.n_samples == n_rows else f"{table.data.n_samples:,} of {rows}"
     return f"{missing_map(run).sentence} The methods get {used} and {counted(len(table.features), 'feature')}."

@@ -10,6 +10,7 @@ from eigenlens_engine.extract.derived.stages import derived_table
 from eigenlens_engine.moments import chunk_rows
 from eigenlens_engine.notices import counted
 from eigenlens_engine.prepare.columns import extremes, missing_counts, spread_rows
+from eigenlens_engine.prepare.stages import RowState
 from eigenlens_engine.progress import Progress
 from eigenlens_engine.stages import Run, stage
 
@@ -34,10 +35,17 @@ class Profile:
         return "no values" if np.isnan(self.least[place]) else f"from {self.least[place]:.6g} to {self.most[place]:.6g}"
 
 
+def _quiet_table(run: Run) -> Dataset:
+    """Without its notices, some of which the user's roles may have overruled."""
+    data = derived_table(run)
+    run.retract(lambda notice: True)
+    return data
+
+
 @stage
 def column_profile(run: Run) -> Profile:
     """It does not read the roles, so changing one costs nothing."""
-    data = derived_table(run)
+    data = _quiet_table(run)
     count = len(data.columns)
     run.progress(None, _ACTIVITY)
     numeric = [place for place, column in enumerate(data.columns) if column.kind == "number"]
@@ -81,7 +89,7 @@ def _label_bars(data: Dataset, column: Column) -> tuple[Ints, int]:
 @stage
 def sorted_rows(run: Run, name: str, descending: bool) -> Ints:
     """The positions of all rows in the order of a column, with missing values last."""
-    data = derived_table(run)
+    data = _quiet_table(run)
     column = data.column(name)
     keys = data.values(column)
     if column.kind in ("category", "text"):
@@ -90,3 +98,16 @@ def sorted_rows(run: Run, name: str, descending: bool) -> Ints:
         ranks = np.argsort(index_natsorted(column.labels, alg=ns.IGNORECASE))
         keys = np.append(ranks, np.nan)[data.codes[:, column.slot]]
     return np.argsort(-keys if descending else keys, kind="stable")
+
+
+def table_sentence(data: Dataset, states: Ints) -> str:
+    n_used, rows = int(np.sum(states == RowState.USED)), counted(data.n_samples, "row")
+    used = rows if n_used == data.n_samples else f"{n_used:,} of {rows}"
+    size = f"{used} and {counted(len(data.features), 'feature')}"
+    if data.target is None:
+        return f"{size}, with no target."
+    if not data.target.is_categorical:
+        return f"{size}; the target “{data.target.name}” is a number."
+    codes = data.groups(data.target).codes[states == RowState.USED]
+    n_classes = int(np.count_nonzero(np.bincount(codes[codes >= 0])))
+    return f"{size}; the target “{data.target.name}” has {counted(n_classes, 'class', 'classes')}."

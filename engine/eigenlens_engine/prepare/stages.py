@@ -56,7 +56,9 @@ def full_table(run: Run) -> Dataset:
 
     def as_chosen(column: Column) -> Column:
         if column.name in roles:
-            column = replace(column, role=roles[column.name], why="")
+            role = roles[column.name]
+            # Whoever makes a feature of guessed class codes wants the numbers.
+            column = replace(column, role=role, why="", coded=column.coded and role != "feature")
             if column.role == "target" and column.name not in readings and _holds_class_codes(data, column):
                 run.note(_class_codes_notice(run, column))
                 column = replace(column, coded=True)
@@ -66,7 +68,14 @@ def full_table(run: Run) -> Dataset:
             column = replace(column, coded=readings[column.name] == "category")
         return column
 
-    return replace(data, columns=tuple(map(as_chosen, data.columns)))
+    decided = {*roles, *([data.target.name] if has_new_target and data.target else [])}
+
+    def is_overruled_guess(notice: Notice) -> bool:
+        return bool(notice.fix and notice.fix.roles and all(name in decided for name, _ in notice.fix.roles))
+
+    run.retract(is_overruled_guess)
+    notices = tuple(notice for notice in data.notices if not is_overruled_guess(notice))
+    return replace(data, columns=tuple(map(as_chosen, data.columns)), notices=notices)
 
 
 def _require_columns(run: Run, data: Dataset, names: list[str]) -> None:

@@ -24,9 +24,12 @@ class Derivation:
 
 
 @stage
-def derivation(run: Run, name: str) -> Derivation:
+def derivation(run: Run, name: str) -> Derivation | None:
+    """None if no derived column has this name."""
     data = table(run)
     formulas = {column.name: column.formula for column in run.read(lambda recipe: recipe.derived)}
+    if name not in formulas:
+        return None
     sources = {made: [n for n in names_in(formula) if n in data.by_name] for made, formula in formulas.items()}
     siblings = [made for made in formulas if set(sources[made]) == set(sources[name])]
     pair = siblings[:2] if name in siblings[:2] else [siblings[0], name]

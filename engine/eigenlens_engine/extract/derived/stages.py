@@ -3,6 +3,7 @@
 from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.errors import SettingsError
 from eigenlens_engine.extract.derived.columns import DerivationError, with_dependants, with_derived
+from eigenlens_engine.extract.text.table import with_text_features
 from eigenlens_engine.loading import source_table
 from eigenlens_engine.notices import Fix
 from eigenlens_engine.prepare.edits import forgetting
@@ -12,7 +13,7 @@ from eigenlens_engine.stages import Run, stage
 
 @stage
 def derived_table(run: Run) -> Dataset:
-    data = source_table(run)
+    data = with_text_features(run, source_table(run))
     try:
         return with_derived(data, run.read(lambda recipe: recipe.derived), run.progress)
     except DerivationError as error:

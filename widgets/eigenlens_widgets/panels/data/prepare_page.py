@@ -1,0 +1,182 @@
+"""Filling, transforming and filtering, with pictures of what they do."""
+
+from functools import partial
+from typing import get_args
+
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
+
+from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.prepare.outputs import prepared_table
+from eigenlens_engine.prepare.overview import preparation_sentence
+from eigenlens_engine.prepare.settings import Missing, Normalisation, RowFilter, Test, Transform
+from eigenlens_engine.prepare.stages import full_table, table
+from eigenlens_engine.stages import Run
+from eigenlens_widgets.controls.fields import Choice
+from eigenlens_widgets.page import Page, beside, stacked
+from eigenlens_widgets.panels.data.figures import after_figure, before_figure, missing_figure
+from eigenlens_widgets.panels.data.trial import Trial
+from eigenlens_widgets.plots.plot import Plot
+from eigenlens_widgets.session import Session
+
+_MISSING: dict[Missing, str] = {
+    "mean": "Fill with the mean",
+    "median": "Fill with the median",
+    "half-minimum": "Fill with half the minimum",
+    "neighbours": "Fill from nearest neighbours",
+    "pca": "Fill by iterative PCA",
+    "drop-rows": "Drop incomplete rows",
+    "drop-columns": "Drop incomplete columns",
+}
+_NORMALISATIONS: dict[Normalisation, str] = {"none": "No", "sum": "To a sum of 1", "snv": "SNV (mean 0, SD 1)"}
+_TRANSFORMS: dict[Transform, str] = {
+    "none": "None",
+    "log": "Natural logarithm",
+    "log2": "Logarithm, base 2",
+    "log10": "Logarithm, base 10",
+    "log1p": "log(1 + x)",
+    "sqrt": "Square root",
+}
+_TESTS: tuple[Test, ...] = get_args(Test)
+_ORDERING = ("<", "≤", ">", "≥")
+_MOST_OFFERED_LABELS = 5_000
+_MOST_FEATURES = 1_000_000
+
+
+def _choices(run: Run) -> tuple[Dataset, dict[str, str], dict[str, str]]:
+    """The table, the columns to filter by, and the features to look at."""
+    data = full_table(run)
+    columns = sorted(data.columns, key=lambda column: column.role == "feature")
+    features = {column.name: column.name for column in data.features if not column.is_categorical}
+    return data, {column.name: column.name for column in columns}, {"": "All features together", **features}
+
+
+class PreparePage(Page):
+    title = "Prepare"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._data: Dataset | None = None
+        self._feature = ""
+        self._add_steps()
+        self._add_filter_controls()
+        self.form.heading("Result")
+        self.feature = self.form.add(Choice({}), "Histograms of", "This changes only the two histograms.")
+        self.feature.edited.connect(self._show_feature)
+        self.save = self.form.button(
+            "Save as CSV…",
+            lambda: self.save_table("prepared table", prepared_table),
+            "The rows and features as the methods get them, before any scaling.",
+        )
+
+        self.watch(preparation_sentence, self.say)
+        self.watch(_choices, self._offer_columns)
+        self.map = self.plot(missing_figure)
+        self.before, self.after = Plot(), Plot()
+        self._histograms = {
+            figure: self.watch(partial(figure, ""), plot.draw, plot)
+            for figure, plot in ((before_figure, self.before), (after_figure, self.after))
+        }
+        self.set_content(beside(self.map, stacked(self.before, self.after)))
+
+    def _add_steps(self) -> None:
+        form = self.form
+        form.heading("Missing values")
+        self.missing = form.choice(
+            "",
+            "preparation.missing",
+            _MISSING,
+            "Half the minimum suits values below a detection limit. Neighbours and iterative PCA use the other "
+            "features, and do better where features are correlated.",
+        )
+        self.neighbours = form.integer(
+            "Neighbours", "preparation.fill_neighbours", 1, 100, "A gap gets the mean of so many most similar rows."
+        )
+        self.components = form.integer(
+            "Components", "preparation.fill_components", 1, 20, "A gap is predicted from so many components."
+        )
+        self.most_missing = form.integer(
+            "Drop columns that lack over", "preparation.most_missing_percent", 0, 100, "Done before rows are dropped."
+        )
+        self.most_missing.setSuffix(" %")
+        form.show_when(lambda recipe: recipe.preparation.missing == "neighbours", self.neighbours)
+        form.show_when(lambda recipe: recipe.preparation.missing == "pca", self.components)
+        form.show_when(lambda recipe: recipe.preparation.missing != "drop-columns", self.most_missing)
+        form.heading("Numeric features")
+        self.normalisation = form.choice(
+            "Normalise each row",
+            "preparation.normalisation",
+            _NORMALISATIONS,
+            "A sum of 1 removes differences in the amount of sample. SNV removes a spectrum's offset and gain.",
+        )
+        self.transform = form.choice(
+            "Transform", "preparation.transform", _TRANSFORMS, "Evens out skewed amounts, such as concentrations."
+        )
+        self.most_variable = form.integer(
+            "Keep the most variable",
+            "preparation.most_variable",
+            0,
+            _MOST_FEATURES,
+            "How many to keep, by their variance after the transform. It suits features in one unit. 0 keeps all.",
+        )
+        self.most_variable.setSpecialValueText("All")
+
+    def _add_filter_controls(self) -> None:
+        form = self.form
+        form.heading("Keep only rows where")
+        self.filter_column = form.add(Choice({}), tip="The column to test.")
+        self.filter_test, self.filter_label = Choice({}), Choice({})
+        self.filter_value = QLineEdit(placeholderText="value")
+        self.filter_test.setMinimumContentsLength(5)
+        row = QHBoxLayout(line := QWidget())
+        row.setContentsMargins(0, 0, 0, 0)
+        parts = {"Test": self.filter_test, "Label": self.filter_label, "Value": self.filter_value}
+        for name, part in parts.items():
+            part.setAccessibleName(name)
+            row.addWidget(part, 1)
+        form.add(line, tip="A row with no value passes only “is missing”.")
+        self.add_filter = form.button("Add the filter", self._add_filter, "Each filter's notice can remove it again.")
+        self.filtering = form.add(Trial(self.session, table))
+        self.filter_column.edited.connect(self._offer_tests)
+        self.filter_test.edited.connect(self._offer_value)
+        self.filter_value.returnPressed.connect(self._add_filter)
+
+    def _offer_columns(self, choices: tuple[Dataset, dict[str, str], dict[str, str]]) -> None:
+        self._data, columns, features = choices
+        chosen = self.filter_column.currentText()
+        self.filter_column.set_options(columns)
+        self.filter_column.show_value(chosen if chosen in columns else next(iter(columns)))
+        self._offer_tests()
+        self.feature.set_options(features)
+        self._show_feature(self._feature if self._feature in features else "")
+
+    def _offer_tests(self) -> None:
+        if not self._data or not (column := self._data.by_name.get(self.filter_column.currentText())):
+            return
+        tests = [test for test in _TESTS if column.kind in ("number", "date") or test not in _ORDERING]
+        labels = list(column.labels) if len(column.labels) <= _MOST_OFFERED_LABELS else []
+        for choice, options in ((self.filter_test, tests), (self.filter_label, labels)):
+            chosen = choice.currentText()
+            choice.set_options({option: option for option in options})
+            choice.show_value(chosen if chosen in options else next(iter(options), None))
+        self._offer_value()
+
+    def _offer_value(self) -> None:
+        needs_value = not self.filter_test.currentText().startswith("is")
+        self.filter_label.setVisible(needs_value and self.filter_label.count() > 0)
+        self.filter_value.setVisible(needs_value and self.filter_label.count() == 0)
+
+    def _add_filter(self) -> None:
+        if self.filter_test.currentIndex() < 0:
+            return
+        test = next(test for test in _TESTS if test == self.filter_test.currentText())
+        value = self.filter_label.currentText() if self.filter_label.count() else self.filter_value.text().strip()
+        added = RowFilter(self.filter_column.currentText(), test, "" if test.startswith("is") else value)
+        filters = tuple(dict.fromkeys((*self.session.recipe.preparation.filters, added)))
+        self.filtering.attempt("Add a filter", {"preparation.filters": filters})
+
+    def _show_feature(self, name: str) -> None:
+        self.feature.show_value(name)
+        if name != self._feature:
+            self._feature = name
+            for figure, watch in self._histograms.items():
+                watch.ask(partial(figure, name))
