@@ -29,9 +29,9 @@ def test_newsgroups_match_the_reference(shared, tmp_path, unpacked):
     for name, facts in expected["classes"].items():
         assert found[name]["n_documents"] == facts["documents"]
         assert found[name]["median_words"] == facts["word_count_median"]
-        assert found[name]["quartiles"]["word_count"][2] == pytest.approx(facts["word_count_q75"], rel=0.01)
+        assert found[name]["quartiles"]["word_count"][2] == facts["word_count_q75"]
         assert found[name]["quartiles"]["longest_word"][1] == facts["longest_word_median"]
-        assert dict(found[name]["top_words"]) == pytest.approx(facts["top25"], abs=1)
+        assert dict(found[name]["top_words"]) == facts["top25"]
         assert found[name]["only_here"] == expected["only_in_top25_of"][name]
 
 

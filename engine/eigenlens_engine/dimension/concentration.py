@@ -21,7 +21,7 @@ class Concentration:
     dimensions: Ints
     ratio: Floats  # a point's nearest distance over its farthest, averaged over the points
     spread: Floats  # the distances' standard deviation over their mean
-    densities: Floats  # one histogram over RELATIVE_EDGES for each of `dimensions`
+    shapes: Floats  # one histogram over RELATIVE_EDGES for each of `dimensions`, with its peak at 1
 
 
 def growing_distances(values: Floats, steps: Ints, metric: Metric, progress: Progress = silent) -> Iterator[Floats]:
@@ -44,7 +44,7 @@ def growing_distances(values: Floats, steps: Ints, metric: Metric, progress: Pro
 
 def concentration(values: Floats, steps: Ints, metric: Metric, progress: Progress = silent) -> Concentration:
     others = ~np.eye(len(values), dtype=bool)
-    ratios, spreads, densities = [], [], []
+    ratios, spreads, shapes = [], [], []
     for square in growing_distances(values, steps, metric, progress):
         distances = square[others].reshape(len(values), -1)
         farthest = distances.max(axis=1)
@@ -52,8 +52,8 @@ def concentration(values: Floats, steps: Ints, metric: Metric, progress: Progres
         relative = distances / (distances.mean() or 1)
         spreads.append(relative.std())
         counts, _ = np.histogram(relative, len(RELATIVE_EDGES) - 1, (0, RELATIVE_EDGES[-1]))
-        densities.append(counts / relative.size / RELATIVE_EDGES[1])
-    return Concentration(steps, np.array(ratios), np.array(spreads), np.array(densities))
+        shapes.append(counts / max(counts.max(), 1))
+    return Concentration(steps, np.array(ratios), np.array(spreads), np.array(shapes))
 
 
 def ball_share(dimensions: int) -> float:

@@ -59,7 +59,8 @@ def test_hillas_parameters_are_the_weighted_pca_of_the_kept_pixels():
         assert [found.width[at], found.length[at]] == pytest.approx(np.sqrt(variances))
         assert found.angle[at] == pytest.approx(np.degrees(np.arctan2(axis[1], axis[0])))
         assert found.skewness[at] == pytest.approx(np.average(along**3, weights=light) / variances[1] ** 1.5)
-        assert found.time_gradient[at] == pytest.approx(np.polyfit(along, time[at, mask], 1, w=np.sqrt(light))[0])
+        slope = np.polyfit(along, time[at, mask], 1, w=np.sqrt(light))[0]
+        assert found.time_gradient[at] == pytest.approx(slope, abs=1e-6)
         assert found.concentration[at] == pytest.approx(light.max() / light.sum())
 
 

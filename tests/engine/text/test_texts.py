@@ -41,7 +41,7 @@ def test_each_switch_strips_its_own_part_only(switch, gone, ending):
 
 def test_a_text_without_header_or_footer_keeps_its_words():
     assert body_of("One paragraph only.", STRIPPED) == "One paragraph only."
-    assert body_of("A title\n\nA paragraph.", Cleaning(headers=True)) == "A title\n\nA paragraph."
+    assert body_of("Title: one\n\nA paragraph.", Cleaning(headers=True)) == "Title: one\n\nA paragraph."
 
 
 def test_punctuation_of_any_script_goes_and_letters_stay_whole():

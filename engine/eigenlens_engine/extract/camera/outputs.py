@@ -21,7 +21,7 @@ def showers_sentence(run: Run) -> str:
         f"for {np.isfinite(direction[:, 0]).sum():,} of {counted(len(direction), 'event')}."
     )
     parts = [f"{name} {float(f'{error:.2g}'):g}{accuracy.UNITS[name]}" for name, error in accuracy.errors(run).items()]
-    within = f" Errors against the truth, for {accuracy.CONTAINED:.0%} of them: {', '.join(parts)}."
+    within = f"\nAgainst the truth, {accuracy.CONTAINED:.0%} of the errors are within: {', '.join(parts)}."
     return sentence + within if parts else sentence
 
 

@@ -44,25 +44,32 @@ def find_pulses(waveforms: Waveforms, telescope: Telescope, pedestal: Floats, wi
         waveforms = waveforms.astype(np.float64)
         broken = ~_usable(waveforms).all(axis=(1, 3), keepdims=True)
         waveforms, n_broken = np.where(broken, pedestal[..., None], waveforms), int(broken.sum())
-    traces = waveforms[:, 0].astype(np.float32)
+    # Samples first: numpy is many times quicker along the long axis of images and pixels than along a few samples.
+    traces = waveforms[:, 0].transpose(2, 0, 1).astype(np.float32, order="C")
     channel = np.zeros((n_images, n_pixels), dtype=np.intp)
+    baseline, gain = (np.tile(values[0].astype(np.float32), (n_images, 1)) for values in (pedestal, telescope.gain))
     for following in range(1, n_gains):
-        saturated = np.divmod(np.unique(np.flatnonzero(traces >= telescope.saturation) // n_samples), n_pixels)
-        traces[saturated] = waveforms[saturated[0], following, saturated[1]]
+        image, pixel = saturated = np.nonzero(traces.max(axis=0) >= telescope.saturation)
+        traces[:, image, pixel] = waveforms[image, following, pixel].T
         channel[saturated] = following
-    pixel = np.arange(n_pixels)
-    traces -= pedestal.astype(np.float32)[channel, pixel][..., None]
-    traces = traces.reshape(-1, n_samples)
+        baseline[saturated], gain[saturated] = pedestal[following, pixel], telescope.gain[following, pixel]
+    traces -= baseline
+    traces = traces.reshape(n_samples, -1)
 
     # Every window's sum at once, as a product with a band of ones.
-    offsets = np.arange(n_samples)[:, None] - np.arange(n_samples - window + 1)
-    start = (traces @ ((offsets >= 0) & (offsets < window)).astype(np.float32)).argmax(axis=1)
-    pulse = np.lib.stride_tricks.sliding_window_view(traces, window, axis=1)[np.arange(len(traces)), start]
-    ones, ramp = np.ones(window, np.float32), np.arange(window, dtype=np.float32)
-    amplitude = (pulse @ ones).reshape(channel.shape) / telescope.gain[channel, pixel]
+    offsets = np.arange(n_samples) - np.arange(n_samples - window + 1)[:, None]
+    sums = ((offsets >= 0) & (offsets < window)).astype(np.float32) @ traces
+    charge = sums.max(axis=0)
+    countdown = np.arange(len(sums), 0, -1, dtype=np.int16)[:, None]
+    start = len(sums) - ((sums == charge) * countdown).max(axis=0).astype(np.intp)  # argmax, along the slow axis
+    first = start * channel.size + np.arange(channel.size)
     # Negative samples are noise, and would throw the mean time out of the window.
-    np.maximum(pulse, 0, out=pulse)
-    time = (start + pulse @ ramp / np.maximum(pulse @ ones, 1e-30)).reshape(channel.shape) * telescope.sample_ns
+    pulse = np.maximum([traces[step:].take(first) for step in range(window)], 0)
+    time = start + np.arange(window, dtype=np.float32) @ pulse / np.maximum(pulse.sum(axis=0), 1e-30)
     return Pulses(
-        amplitude.astype(np.float32), time.astype(np.float32), channel, start.reshape(channel.shape), n_broken
+        charge.reshape(channel.shape) / gain,
+        (time * telescope.sample_ns).astype(np.float32).reshape(channel.shape),
+        channel,
+        start.reshape(channel.shape),
+        n_broken,
     )

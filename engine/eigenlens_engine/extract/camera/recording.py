@@ -15,7 +15,7 @@ from eigenlens_engine.notices import Notice
 Waveforms = NDArray[Any]  # images x gains x pixels x samples, in counts
 Images = NDArray[np.float32]  # images x pixels
 
-_MOSAIC_SIDE = 400
+_MOSAIC_SIDE = 480
 
 
 @dataclass(frozen=True, eq=False)

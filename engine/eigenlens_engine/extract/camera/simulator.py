@@ -20,6 +20,7 @@ _NOISE = 0.35  # photoelectrons in each sample
 _HEIGHT = 10_000.0  # metres from the telescopes to the shower's brightest point
 _TRIGGER = 90.0  # photoelectrons
 _BATCH = 64
+_NOISE_TRACES = 2**15
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +83,10 @@ def _waveforms(showers: Showers, seed: int, which: int, start: int) -> Iterator[
     rows = np.flatnonzero(showers.seen[:, which])
     pixels = hexagonal_pixels()
     clock = np.arange(_N_SAMPLES) * _SAMPLE_NS
+    # Dealing out ready-made traces of noise is several times quicker than drawing every sample.
+    noise = _NOISE * np.random.default_rng([seed, which, 0, 2]).standard_normal(
+        (_NOISE_TRACES, _N_SAMPLES), dtype=np.float32
+    )
     # Each batch has a generator of its own, so that one event can be looked at without simulating those before it.
     for first in range(start - start % _BATCH, len(rows), _BATCH):
         rng = np.random.default_rng([seed, which, first, 1])
@@ -95,7 +100,7 @@ def _waveforms(showers: Showers, seed: int, which: int, start: int) -> Iterator[
         lit = np.nonzero(light)
         arrival = clock.mean() + (showers.gradient[at] * along)[lit] + rng.normal(0, 0.3, len(lit[0]))
         pulses = np.exp(-0.5 * ((clock - arrival[:, None]) / _PULSE_NS) ** 2) * _SAMPLE_NS / _PULSE_NS
-        signal = _NOISE * rng.standard_normal((*light.shape, _N_SAMPLES), dtype=np.float32)
+        signal = noise[rng.integers(len(noise), size=light.shape)]
         signal[lit] += light[lit][:, None] * pulses / np.sqrt(2 * np.pi)
         counts = signal[:, None] * _GAINS.astype(np.float32)[:, None, None]
         counts += _PEDESTAL + 0.5

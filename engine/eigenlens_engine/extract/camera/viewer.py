@@ -38,6 +38,8 @@ class ImageAxis:
 
     which: int  # the telescope's position in the recording
     telescope: Telescope
+    length: float
+    width: float
     outline: Floats
     on_sky: Floats  # the two ends of a line
     on_ground: Floats
@@ -60,16 +62,15 @@ class EventView:
 
     @property
     def sentence(self) -> str:
-        seen = f"{self.title} was recorded by {counted(len(self.seen_by), 'telescope')}"
+        seen = f"{self.title}, in {counted(len(self.seen_by), 'telescope')}"
         if not self.axes:
-            return f"{seen}, but no image is left after the cleaning."
-        raw, reduced = self.sizes[0][1], self.sizes[3][1]
-        shrunk = f"{seen}: {raw:,} bytes of waveforms shrink {raw / reduced:,.0f}-fold to Hillas parameters."
+            return f"{seen}: no image is left after the cleaning."
+        shrunk = f"{seen}, shrinks {self.sizes[0][1] / self.sizes[3][1]:,.0f}-fold to its Hillas parameters."
         if np.isnan(self.direction[0]):
             return f"{shrunk} A direction needs two axes that cross."
-        where = f"It came from ({self.direction[0]:.2f}°, {self.direction[1]:.2f}°)"
-        landing = "" if np.isnan(self.impact[0]) else f" and landed at ({self.impact[0]:.0f} m, {self.impact[1]:.0f} m)"
-        return f"{shrunk} {where}{landing}.".replace("(-", "(−").replace(", -", ", −")
+        where = f"Direction ({self.direction[0]:z.2f}°, {self.direction[1]:z.2f}°)"
+        landing = "" if np.isnan(self.impact[0]) else f", impact ({self.impact[0]:z.0f} m, {self.impact[1]:z.0f} m)"
+        return f"{shrunk} {(where + landing).replace('-', '−')}."
 
 
 def truth(run: Run, name: str) -> Floats:
@@ -131,7 +132,8 @@ def event_view(run: Run) -> EventView:
         telescope, centre = events.telescopes[images.telescope[at]], np.array([hillas.x[at], hillas.y[at]])
         on_sky = _line(centre, hillas.angle[at], shower.direction[row], 3 * hillas.length[at])
         on_ground = _line(telescope.position, hillas.angle[at], shower.impact[row], ground_margin)
-        axes.append(ImageAxis(int(images.telescope[at]), telescope, ellipse(hillas, at), on_sky, on_ground))
+        shape = hillas.length[at], hillas.width[at], ellipse(hillas, at)
+        axes.append(ImageAxis(int(images.telescope[at]), telescope, *shape, on_sky, on_ground))
     label = "" if events.labels is None else f" ({events.labels.labels[events.labels.codes[row]]})"
     return EventView(
         row,

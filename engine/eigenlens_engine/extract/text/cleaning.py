@@ -5,7 +5,7 @@ import unicodedata
 
 from eigenlens_engine.extract.text.settings import Cleaning
 
-_FIELD = re.compile(r"[A-Za-z][\w-]*:(\s|$)")
+_MAIL_FIELD = re.compile(r"^(?:From|Subject):", re.MULTILINE | re.IGNORECASE)
 _QUOTE_MARKS = (">", "|")
 _ATTRIBUTION = re.compile(r"\b(?:writes|wrote|says|said):|\bwrites in\b|^(?:In article|Quoted from)\b")
 
@@ -22,8 +22,9 @@ _TO_SPACE = _PunctuationToSpace()
 
 
 def has_header(text: str) -> bool:
-    """Whether it opens as a mail does: with "Name: value" lines, and later an empty one."""
-    return _FIELD.match(text) is not None and ("\n\n" in text or "\n\r\n" in text)
+    """Whether it opens as a mail does: with a block that names the sender or the subject, and then an empty line."""
+    opening, gap, _ = text.replace("\r\n", "\n").partition("\n\n")
+    return bool(gap) and _MAIL_FIELD.search(opening) is not None
 
 
 def body_of(text: str, cleaning: Cleaning) -> str:

@@ -60,7 +60,7 @@ class BudgetPage(Page):
         self.own = Plot()
         self.watch(data_budget, self._show)
         self.volumes = self.plot(lambda run: _volumes_figure(instrument_budget(run)))
-        self.set_content(beside(self.table, stacked(self.volumes, self.own)))
+        self.set_content(stacked(beside(self.table, self.volumes), self.own, shares=(9, 10)))
 
     def _quantity(self, label: str, amount: str, unit: str, period: str = "") -> tuple[Number, Choice]:
         number, units = Number(SMALLEST, LARGEST, 1), Choice({name: name for name in BYTES})

@@ -17,7 +17,8 @@ class WideSlider(Slider):
         super().__init__(1, most)
         rungs = (rung * 10**power for power in range(len(str(most))) for rung in _RUNGS)
         self._values = [*range(1, 10), *(value for value in rungs if value <= most)]
-        self.box.setFixedWidth(84)
+        if most > 9999:
+            self.box.setFixedWidth(84)
         self.slider.valueChanged.disconnect()
         self.slider.setRange(0, len(self._values) - 1)
         self.slider.setPageStep(3)

@@ -9,7 +9,7 @@ from eigenlens_engine.dimension.settings import Metric
 from eigenlens_engine.notices import counted
 from eigenlens_widgets.page import Page, beside, stacked
 from eigenlens_widgets.panels.dimensionality.controls import scaling_field, seed_field
-from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Guide, Layer, Points
+from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Layer, Points
 from eigenlens_widgets.session import Session
 
 METRICS: dict[Metric, str] = {
@@ -46,7 +46,12 @@ class DistancesPage(Page):
             "Chebyshev the largest difference, and cosine compares directions from the centre.",
         )
         seed_field(form)
-        form.show_when(lambda recipe: recipe.source is not None, scaling_field(form))
+        own = (
+            form.heading("Your data"),
+            scaling_field(form),
+            form.note("Its curves add your features one by one, in the table's order."),
+        )
+        form.show_when(lambda recipe: recipe.source is not None, *own)
         form.heading("Save as CSV")
         form.button(
             "Nearest and farthest…",
@@ -69,7 +74,7 @@ class DistancesPage(Page):
 
 def _spread_figure(result: Distances) -> Figure:
     def outline(found: Concentration, at: int, colour: Colour, name: str) -> Curve:
-        heights = np.concatenate([[0], np.repeat(found.densities[at], 2), [0]])
+        heights = np.concatenate([[0], np.repeat(found.shapes[at], 2), [0]])
         return Curve(np.repeat(RELATIVE_EDGES, 2), heights, colour, name, width=1.5, filled=True)
 
     uniform = result.uniform[result.metric]
@@ -80,7 +85,7 @@ def _spread_figure(result: Distances) -> Figure:
     if result.own:
         layers.append(outline(result.own, -1, _OWN, f"{_YOURS}, {result.own.dimensions[-1]:,}D"))
     title = f"{METRICS[result.metric]} distances between all pairs"
-    return Figure(title, Axis("Distance / mean distance"), Axis("Density"), layers)
+    return Figure(title, Axis("Distance / mean distance"), Axis("Pairs, relative to the peak", percent=True), layers)
 
 
 def _contrast_figure(result: Distances) -> Figure:
@@ -96,7 +101,7 @@ def _contrast_figure(result: Distances) -> Figure:
     if result.own:
         layers.append(curve(result.own, _OWN, _YOURS))
     y = Axis("Nearest / farthest", limits=(0, 1.02), percent=True)
-    return Figure("The nearest point is hardly nearer than the farthest", Axis("Dimensions", log=True), y, layers)
+    return Figure("Nearest against farthest point", Axis("Dimensions", log=True), y, layers)
 
 
 def _ball_figure(result: Distances) -> Figure:
@@ -113,10 +118,11 @@ def _ball_figure(result: Distances) -> Figure:
 
 def _noise_figure(result: Distances) -> Figure:
     layers: list[Layer] = []
-    for found, colour, name in ((result.noise, 0, "two made-up classes"), (result.own_noise, _OWN, _YOURS)):
+    for found, colour, name in ((result.noise, 0, "made-up classes"), (result.own_noise, _OWN, _YOURS)):
         if found:
-            layers.append(Guide(found.baseline, "guessing" if colour == 0 else "", vertical=False, colour=colour))
-            layers.append(Curve(np.arange(len(found.added)), found.accuracy, colour, name, markers=True))
+            steps = np.arange(len(found.added))
+            layers.append(Curve(steps, found.accuracy, colour, name, markers=True))
+            layers.append(Curve(steps[[0, -1]], [found.baseline] * 2, colour, "guessing", dashed=True, width=1))
     # Evenly spaced steps, since no logarithmic axis has a place for 0.
     x = Axis("Noise columns added", names=[f"{count:,}" for count in result.noise.added])
     y = Axis("Accuracy", limits=(0, 1.04), percent=True)

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from eigenlens_engine.dimension import outputs
 from eigenlens_engine.dimension.own_data import (
@@ -70,8 +71,12 @@ class MyDataPage(Page):
         self.kept = self.plot(_kept_figure)
         self.pca = self.plot(partial(_map_figure, is_tsne=False))
         self.tsne = self.plot(partial(_map_figure, is_tsne=True))
-        self.set_content(stacked(beside(self.estimates, self.kept), beside(self.pca, self.tsne), shares=(2, 3)))
-        self._results.addWidget(plain_label(_CAUTION, role="muted"))
+        plots = stacked(beside(self.estimates, self.kept), beside(self.pca, self.tsne), shares=(2, 3))
+        layout = QVBoxLayout(content := QWidget())
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(plots, 1)
+        layout.addWidget(plain_label(_CAUTION, role="muted"))
+        self.set_content(content)
 
 
 def _estimates_figure(run: Run) -> Figure:

@@ -48,7 +48,7 @@ def waveform_figure(run: Run, chosen: tuple[int, Telescope, int] | None = None) 
     return Figure(f"1. Waveforms: {_size(view, 0)}", Axis("Time (ns)"), Axis("p.e. a sample"), layers)
 
 
-def _camera(image: ImageView, values: Images, unit: str) -> Heat:
+def _camera(image: ImageView, values: Images | Floats, unit: str) -> Heat:
     mosaic = image.telescope.mosaic
 
     def describe(index: int) -> str:
@@ -67,21 +67,24 @@ def amplitude_figure(run: Run) -> Figure:
 
 def time_figure(run: Run) -> Figure:
     view, image = _image(run)
-    title = f"3. Time: {_size(view, 1)} with amplitude"
+    title = f"3. Time; both images: {_size(view, 1)}"
     return Figure(title, _X, _Y, [_camera(image, image.time, "ns")], equal_aspect=True)
 
 
 def cleaned_figure(run: Run) -> Figure:
     view, image = _image(run)
-    cells = _camera(image, np.where(image.kept, image.amplitude, 0), "p.e.")
-    layers: list[Layer] = [replace(cells, limits=(0, max(float(image.amplitude.max()), 1)))]
-    layers += [
-        Curve(axis.outline[:, 0], axis.outline[:, 1], 1, width=1.5)
-        for axis in view.axes
-        if axis.telescope is image.telescope
-    ]
-    left, right, bottom, top = image.telescope.extent
-    x, y = replace(_X, limits=(left, right)), replace(_Y, limits=(bottom, top))
+    if not image.kept.any():
+        raise DataError("No pixel of this image survives the cleaning. Lower the levels, or choose another image.")
+    layers: list[Layer] = [_camera(image, np.where(image.kept, image.amplitude, np.nan), "p.e.")]
+    for axis in view.axes:
+        if axis.telescope is image.telescope:
+            name = f"length {axis.length:.2f}°, width {axis.width:.2f}°"
+            layers.append(Curve(axis.outline[:, 0], axis.outline[:, 1], 1, name))
+    kept, margin = image.telescope.pixels[image.kept], 1.5 * image.telescope.spacing
+    x, y = (
+        replace(axis, limits=(places.min() - margin, places.max() + margin))
+        for axis, places in zip((_X, _Y), kept.T, strict=True)
+    )
     return Figure(f"4. Cleaned: {_size(view, 2)}", x, y, layers, equal_aspect=True)
 
 

@@ -4,7 +4,6 @@ from functools import partial
 
 from eigenlens_engine.extract.camera.stages import recording
 from eigenlens_engine.extract.camera.viewer import EventView, event_view
-from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.data.camera import figures
@@ -16,10 +15,6 @@ from eigenlens_widgets.session import Session
 
 class CameraPage(ReductionPage):
     title = "Camera events"
-
-    @classmethod
-    def applies_to(cls, recipe: Recipe) -> bool:
-        return recipe.source is None or super().applies_to(recipe)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

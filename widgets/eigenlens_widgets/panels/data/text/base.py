@@ -1,10 +1,8 @@
 """What the two text pages share: where the texts come from, and how they are cleaned."""
 
-from eigenlens_engine.extract.text.settings import MADE_UP_TEXTS
 from eigenlens_engine.extract.text.stages import choosing_part, corpus
 from eigenlens_engine.loading import open_source
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.page import Page
@@ -29,10 +27,6 @@ def is_kind(recipe: Recipe, kind: str) -> bool:
 
 class TextPage(Page):
     help = "texts"
-    invitation = (
-        "Open a folder or zip of text files with a subfolder for each class, or a table with a column of texts."
-    )
-    example = Source("texts", sample=MADE_UP_TEXTS)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -59,7 +53,6 @@ class TextPage(Page):
 
     def _choose_part(self, part: str) -> None:
         if part != self.session.recipe.text.part:
-            self.session.selection.clear()
             self.session.edit("Change “Part”", choosing_part(part))
 
     def _show_parts(self, found: tuple[dict[str, int], str]) -> None:

@@ -30,7 +30,7 @@ class TextsPage(TextPage):
     @classmethod
     def applies_to(cls, recipe: Recipe) -> bool:
         source = recipe.source
-        return source is None or source.kind == "texts" or (source.kind == "table" and not source.sample)
+        return source is not None and (source.kind == "texts" or (source.kind == "table" and not source.sample))
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from eigenlens_engine.errors import DataError
 from eigenlens_engine.export.tables import ResultTable
 from eigenlens_engine.extract.text import outputs
 from eigenlens_engine.extract.text.summary import class_words, text_classes
@@ -79,6 +80,8 @@ def _words_figure(run: Run, side: int) -> Figure:
     wanted = run.read(lambda recipe: (recipe.text.left_class, recipe.text.right_class)[side])
     code = names.index(wanted) if wanted in names else min(side, len(names) - 1)
     top = class_words(run)[code]
+    if not top.words:
+        raise DataError(f"No word of {names[code]} is long enough. Lower the minimum length.")
     counts, is_own = (
         np.array([count for _, count in top.words]),
         np.array([word in top.own for word, _ in top.words], bool),
