@@ -58,7 +58,7 @@ class Evaluation:
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class MethodCurve:
     method: Method
     counts: Ints
     accuracies: Floats
@@ -76,7 +76,7 @@ def evaluation(run: Run, from_curves: bool = False) -> Evaluation:
     return Evaluation(metric, plan.description, plan.tested, people[plan.tested], people[found], found)
 
 
-def curves(run: Run) -> list[Curve]:
+def curves(run: Run) -> list[MethodCurve]:
     """Accuracy against the number of components, for each method that these pictures allow."""
     chosen, people = evaluation(run, from_curves=True), gallery(run).people.codes
     accuracies = {
@@ -87,7 +87,7 @@ def curves(run: Run) -> list[Curve]:
     found = []
     for method in dict.fromkeys(method for method, _ in accuracies):
         counts = sorted(count for other, count in accuracies if other == method)
-        found.append(Curve(method, np.array(counts), np.array([accuracies[method, count] for count in counts])))
+        found.append(MethodCurve(method, np.array(counts), np.array([accuracies[method, count] for count in counts])))
     return found
 
 

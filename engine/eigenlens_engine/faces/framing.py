@@ -28,6 +28,7 @@ class Frame:
     crop: Crop
     resized: Size
     trim: int
+    factor: float
     notices: tuple[Notice, ...] = ()
 
     @property
@@ -37,7 +38,7 @@ class Frame:
     def after_crop(self) -> "Frame":
         """For a picture that has been cropped already."""
         size = self.crop.width, self.crop.height
-        return Frame(size, Crop(0, 0, *size), self.resized, self.trim)
+        return Frame(size, Crop(0, 0, *size), self.resized, self.trim, self.factor)
 
     def box_in(self, size: Size) -> tuple[int, int, int, int]:
         """The crop's edges in a picture of any size, which is centred and scaled to just cover the full frame."""
@@ -79,7 +80,7 @@ def frame_for(full: Size, framing: Framing) -> Frame:
         notices.append(Notice("pictures-shrunk", text, fix=Fix("Use full size", (("faces.framing.resize", 1.0),))))
     if not 0 <= 2 * framing.trim < min(resized):
         raise SettingsError(f"Trimming {framing.trim} pixels from each side of {size_text(resized)} leaves nothing.")
-    return Frame(full, crop, resized, framing.trim, tuple(notices))
+    return Frame(full, crop, resized, framing.trim, factor, tuple(notices))
 
 
 def blank_pixels(count: int, frame: Frame) -> Pixels:

@@ -8,9 +8,13 @@ from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.errors import DataError, SettingsError
 from eigenlens_engine.faces.settings import Distance, Method
 from eigenlens_engine.faces.space import Fit, Products
+from eigenlens_engine.notices import Fix
 
 # Along a direction in which nobody's pictures differ, they are taken to hold this share of the variance.
 _LEAST_WITHIN_SHARE = 1e-6
+_USE_EIGENFACES = Fix(
+    "Use eigenfaces", (("faces.recognition.method", "eigenfaces"), ("faces.validation.method", "eigenfaces"))
+)
 
 
 @dataclass(frozen=True)
@@ -48,11 +52,11 @@ def fisher_room(people: Ints) -> int:
     """In how many directions the pictures of one person can differ: beyond that, Fisher's ratio is infinite."""
     n_people = np.count_nonzero(np.bincount(people))
     if n_people < 2:
-        raise DataError("Fisherfaces needs at least two people to tell apart, and the fit has one. Use eigenfaces.")
+        raise DataError("Fisherfaces needs at least two people to tell apart, and the fit has one.", _USE_EIGENFACES)
     if n_people == len(people):
         raise DataError(
-            "Fisherfaces learns from how one person's pictures differ, and the fit has only one picture of each. "
-            "Use eigenfaces."
+            "Fisherfaces learns from how one person's pictures differ, and the fit has only one picture of each.",
+            _USE_EIGENFACES,
         )
     return len(people) - int(n_people)
 

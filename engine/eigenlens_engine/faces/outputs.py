@@ -42,10 +42,18 @@ def gallery_sentence(pictures: Pictures, model: PcaModel | None) -> str:
 def reconstruction_sentence(result: Reconstruction) -> str:
     count = result.count
     return (
-        f"{counted(count, 'number')} instead of {counted(result.original.size, 'pixel')} rebuild this picture with an "
-        f"error of {result.own_errors[count]:.1%} of the grey range. With its eigenfaces, the whole gallery then takes "
-        f"{result.storage[count]:.1%} of the storage."
+        f"From {counted(count, 'number')} instead of {counted(result.original.size, 'pixel')}, the error is "
+        f"{result.own_errors[count]:.1%} of the grey range. The gallery then needs {result.storage[count]:.1%} "
+        "of its storage."
     )
+
+
+def map_sentence(run: Run) -> str:
+    shares = eigenfaces(run).model.explained_variance_ratio
+    asked = run.read(lambda recipe: (recipe.faces.view.x, recipe.faces.view.y))
+    shown = sum(shares[number - 1] for number in {min(number, len(shares)) for number in asked})
+    caution = "; pictures that are neighbours here may differ in the rest" if shown < 0.9 else ""
+    return f"This map shows {shown:.1%} of the variance{caution}."
 
 
 def answer_text(pictures: Pictures, result: Recognised) -> str:
@@ -157,10 +165,12 @@ def tables(run: Run) -> list[ResultTable]:
     return [variance_table(run), scores_table(run), eigenfaces_table(run)]
 
 
-def eigenface_images(model: PcaModel, shape: tuple[int, int]) -> Floats:
-    """Each scaled to its own range, with zero as mid-grey."""
-    peaks = np.abs(model.components).max(axis=1, keepdims=True)
-    return (0.5 + 0.5 * model.components / peaks).reshape(-1, *shape)
+def eigenface_image(model: PcaModel, position: int, shape: tuple[int, int]) -> Floats:
+    """From 0 to 1, with zero as mid-grey. The few most extreme pixels saturate, so that the rest has contrast."""
+    axis = model.components[position]
+    sizes = np.abs(axis)
+    peak = np.quantile(sizes[:: max(len(axis) // 5000, 1)], 0.998) or sizes.max()
+    return np.clip(0.5 + 0.5 * axis / peak, 0, 1).reshape(shape)
 
 
 def write_pictures(run: Run, folder: Path) -> None:
@@ -170,8 +180,8 @@ def write_pictures(run: Run, folder: Path) -> None:
     pictures, model = gallery(run), model_in_use(run)
     black, white = pictures.levels
     images = {"mean_face": (model.mean.reshape(pictures.shape) - black) / (white - black)}
-    for number, image in enumerate(eigenface_images(model, pictures.shape), 1):
-        images[f"eigenface_{number:03}"] = image
+    for position in range(model.n_components):
+        images[f"eigenface_{position + 1:03}"] = eigenface_image(model, position, pictures.shape)
     for done, (name, image) in enumerate(images.items()):
         run.progress(done / len(images), "Writing the eigenfaces")
         with replacing(folder / f"{name}.png") as draft:

@@ -62,7 +62,8 @@ def depth_for(count: int) -> int:
 
 def _fitted_count(recipe: Recipe) -> int:
     wanted = max(recipe.faces.n_components, recipe.faces.view.x, recipe.faces.view.y)
-    return int(SPARE * depth_for(wanted))
+    # Past the first depth the solver finds all components anyway, so a slider should cause only one more fit.
+    return int(SPARE * (_FIRST_DEPTH if wanted <= _FIRST_DEPTH else max(depth_for(wanted), 4 * _FIRST_DEPTH)))
 
 
 @dataclass(frozen=True, eq=False)

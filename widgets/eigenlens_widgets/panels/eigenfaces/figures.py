@@ -1,0 +1,173 @@
+"""The plots of the tab."""
+
+import numpy as np
+
+from eigenlens_engine.errors import LimitError
+from eigenlens_engine.faces.evaluation import MethodCurve, curves, evaluation
+from eigenlens_engine.faces.outputs import MOST_CONFUSED_PEOPLE
+from eigenlens_engine.faces.recognition import recognised
+from eigenlens_engine.faces.reconstruction import reconstruction
+from eigenlens_engine.faces.settings import DISTANCE_NAMES, METHOD_NAMES
+from eigenlens_engine.faces.stages import components_in_use, eigenfaces, gallery
+from eigenlens_engine.notices import counted
+from eigenlens_engine.projection.outputs import component_title
+from eigenlens_engine.stages import Run
+from eigenlens_widgets.panels.eigenfaces.tiles import describe_picture
+from eigenlens_widgets.plots.figure import (
+    Axis,
+    Bars,
+    Colour,
+    Curve,
+    Figure,
+    Guide,
+    Heat,
+    Layer,
+    Points,
+    Thumbnails,
+    histogram,
+)
+from eigenlens_widgets.plots.tiles import grey
+
+_METHOD_COLOURS: dict[str, Colour] = {"pixels": "muted", "eigenfaces": 0, "fisherfaces": 1, "svm": 2}
+_BINS = 24
+
+
+def _cut(count: int, most: int) -> Guide:
+    return Guide(count, f"k = {count}", colour="ink", drag_limits=(1, most))
+
+
+def scree_figure(run: Run) -> Figure:
+    fitted, count = eigenfaces(run), components_in_use(run)
+    shares = fitted.model.explained_variance_ratio[: max(100, 100 * (count // 100 + 1))]
+    numbers, cumulative = np.arange(1, len(shares) + 1), np.cumsum(shares)
+
+    def describe(index: int) -> str:
+        return f"PC{index + 1}: {shares[index]:.2%}\nCumulative: {cumulative[index]:.1%}"
+
+    label = "Component" if len(shares) == fitted.most else f"Component (the first {len(shares)} of {fitted.most:,})"
+    layers: list[Layer] = [
+        Bars(shares, numbers, 0, "each", describe=describe),
+        Curve(numbers, cumulative, 1, "cumulative", describe=describe),
+        _cut(count, len(shares)),
+    ]
+    return Figure(
+        "Scree plot", Axis(label, whole=True), Axis("Share of variance", limits=(0, 1.05), percent=True), layers
+    )
+
+
+def error_figure(run: Run) -> Figure:
+    result = reconstruction(run)
+    counts = np.arange(len(result.own_errors))
+    layers: list[Layer] = [
+        Curve(counts, result.gallery_errors, "muted", "all pictures"),
+        Curve(counts, result.own_errors, 0, "this picture"),
+        _cut(result.count, counts[-1]),
+    ]
+    return Figure("Error", Axis("Components (k)", whole=True), Axis("RMS error, of grey range", percent=True), layers)
+
+
+def storage_figure(run: Run) -> Figure:
+    result = reconstruction(run)
+    counts = np.arange(len(result.storage))
+    layers: list[Layer] = [
+        Curve(counts, result.storage, 2, "with the eigenfaces"),
+        Curve(counts, counts / result.original.size, 1, "scores alone"),
+        _cut(result.count, counts[-1]),
+    ]
+    return Figure("Storage", Axis("Components (k)", whole=True), Axis("Share of raw pixels", percent=True), layers)
+
+
+def threshold_figure(run: Run) -> Figure:
+    result = recognised(run)
+    kinds = {"known": result.separation.known, "strangers": result.separation.strangers}
+    nearest, threshold = float(result.distances[0]), result.unknown_beyond
+    edges = np.histogram_bin_edges(np.concatenate([*kinds.values(), [0]]), _BINS)
+    layers: list[Layer] = []
+    for colour, (name, away) in enumerate(kinds.items()):
+        if len(away):
+            label = f"{name}: {np.mean(away <= threshold):.0%} pass"
+            layers.append(histogram(edges, np.histogram(away, edges)[0] / len(away), colour, label, opacity=0.65))
+    reach = 1.08 * max(edges[-1], nearest)
+    layers += [
+        Guide(nearest, "query", colour="accent", dashed=False),
+        Guide(threshold, "threshold", colour="ink", drag_limits=(0, reach)),
+    ]
+    across = Axis(f"{DISTANCE_NAMES[result.metric.distance]} distance to nearest", limits=(0, max(reach, threshold)))
+    return Figure("Known or not?", across, Axis("Pictures", percent=True), layers)
+
+
+def map_figure(run: Run) -> Figure:
+    pictures, fitted = gallery(run), eigenfaces(run)
+    model, images, levels = fitted.model, pictures.images, pictures.levels
+    asked = run.read(lambda recipe: (recipe.faces.view.x, recipe.faces.view.y))
+    x, y = (min(number, model.n_components) - 1 for number in asked)
+    across, up = fitted.scores[:, x], fitted.scores[:, y]
+    layers: list[Layer] = [
+        Points(
+            across,
+            up,
+            pictures.people,
+            size=7 if len(across) < 1500 else 5,
+            name=pictures.nouns[0],
+            row_ids=pictures.row_ids,
+            describe=lambda position: describe_picture(pictures, position),
+        )
+    ]
+    if run.read(lambda recipe: recipe.faces.view.thumbnails):
+        # The earlier of two colliding thumbnails stays, which must not favour the first people in the gallery.
+        order = np.random.default_rng(0).permutation(len(pictures))
+        layers.append(
+            Thumbnails(
+                across[order],
+                up[order],
+                lambda place: grey(images[order[place]], levels),
+                height=44 if pictures.shape[0] > 32 else 24,
+                colours=pictures.people.codes[order],
+            )
+        )
+    return Figure("Face map", Axis(component_title(model, x)), Axis(component_title(model, y)), layers)
+
+
+def accuracy_figure(run: Run) -> Figure:
+    found, chosen = curves(run), evaluation(run, from_curves=True)
+    most = max(int(curve.counts.max()) for curve in found)
+    layers: list[Layer] = [_accuracy_curve(curve, most) for curve in found]
+    layers.append(Guide(chosen.baseline, "commonest", vertical=False))
+    if chosen.metric.count:
+        layers.append(Guide(chosen.metric.count, f"k = {chosen.metric.count}", colour="ink"))
+    up = Axis("Accuracy on held-out pictures", limits=(0, 1.1), percent=True)
+    return Figure(f"Accuracy ({chosen.description})", Axis("Components (k)", log=most >= 20, whole=True), up, layers)
+
+
+def _accuracy_curve(curve: MethodCurve, most: int) -> Curve:
+    name, colour = METHOD_NAMES[curve.method], _METHOD_COLOURS[curve.method]
+    if curve.method == "pixels":
+        level = curve.accuracies[0]
+        return Curve(
+            [1, max(most, 2)], [level, level], colour, name, dashed=True, describe=lambda _: f"{name}: {level:.1%}"
+        )
+
+    def describe(index: int) -> str:
+        return f"{name}, {counted(curve.counts[index], 'component')}: {curve.accuracies[index]:.1%}"
+
+    return Curve(curve.counts, curve.accuracies, colour, name, markers=True, describe=describe)
+
+
+def confusion_figure(run: Run) -> Figure:
+    pictures = gallery(run)
+    if pictures.n_people > MOST_CONFUSED_PEOPLE:
+        raise LimitError(f"The confusion matrix is drawn for up to {MOST_CONFUSED_PEOPLE:,} {pictures.nouns[1]}.")
+    people, counts = evaluation(run, from_curves=True).confusion()
+    names, totals = [pictures.people.labels[code] for code in people], counts.sum(axis=1)
+
+    def describe(cell: int) -> str:
+        row, column = divmod(cell, len(names))
+        return f"{names[row]} named as {names[column]}: {counts[row, column]:,} of {totals[row]:,}"
+
+    shares = counts / np.maximum(totals, 1)[:, None]
+    # Few classes leave room for the counts in their cells; many differ so in size that only shares can be compared.
+    if len(names) <= 12:
+        heat = Heat(counts, "Pictures", "blues", cell_format="{:.0f}", describe=describe)
+    else:
+        heat = Heat(shares, "Share of the row", "blues", (0, 1), describe=describe)
+    return Figure("Confusion matrix", Axis("Named as", names), Axis(f"True {pictures.nouns[0]}", names), [heat])

@@ -1,0 +1,84 @@
+"""Captioned pictures as plain data, and how one of them is painted. Tiles are built on a worker."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QImage, QPainter, QPen
+
+from eigenlens_engine.arrays import Ints
+from eigenlens_widgets.theme import Theme
+
+Grey = NDArray[np.uint8]
+Mark = Literal["good", "bad", "accent", ""]
+
+MARGIN = 4
+
+_MOST_SIDE = 1024
+_BLOCKY_HEIGHT = 32  # tinier pictures keep their square pixels when enlarged
+_SIGNS = {"good": "✓ ", "bad": "✗ "}  # so that colour is not the only cue
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    title: str
+    shape: tuple[int, int]  # rows and columns of every picture
+    image: Callable[[int], Grey]  # asked only for the pictures in view
+    captions: Sequence[str]
+    details: Sequence[str] = ()  # a second line
+    marks: Sequence[Mark] = ()
+    describe: Callable[[int], str] | None = None  # the hover text
+    row_ids: Ints | None = None
+    hint: str = "No pictures."  # shown when there are none
+
+    def __len__(self) -> int:
+        return len(self.captions)
+
+
+def grey(image: NDArray[Any], levels: tuple[float, float] = (0, 1)) -> Grey:
+    """With these values as black and white."""
+    step = max(max(image.shape) // _MOST_SIDE, 1)
+    scaled = (image[::step, ::step] - np.float64(levels[0])) * (255 / (levels[1] - levels[0]))
+    return np.clip(scaled + 0.5, 0, 255).astype(np.uint8)
+
+
+def scaled_image(pixels: Grey, size: QSize) -> QImage:
+    pixels = np.ascontiguousarray(pixels)
+    height, width = pixels.shape
+    is_blocky = height <= min(_BLOCKY_HEIGHT, size.height())
+    mode = Qt.TransformationMode.FastTransformation if is_blocky else Qt.TransformationMode.SmoothTransformation
+    # Converting also copies, so that the image does not outlive the array that it points into.
+    image = QImage(pixels.data, width, height, width, QImage.Format.Format_Grayscale8)
+    return image.convertToFormat(QImage.Format.Format_RGB32).scaled(size, mode=mode)
+
+
+def text_height(tiles: Tiles, metrics: QFontMetrics) -> int:
+    return metrics.height() * (2 if tiles.details else 1) + 2
+
+
+def picture_rect(tiles: Tiles, cell: QRect, metrics: QFontMetrics) -> QRect:
+    room = cell.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - text_height(tiles, metrics))
+    size = QSize(*tiles.shape[::-1]).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+    return QRect(room.center().x() - (size.width() - 1) // 2, room.top(), size.width(), size.height())
+
+
+def paint_tile(painter: QPainter, tiles: Tiles, position: int, cell: QRect, image: QImage, theme: Theme) -> None:
+    metrics = painter.fontMetrics()
+    frame = picture_rect(tiles, cell, metrics)
+    painter.drawImage(frame, image)
+    mark = tiles.marks[position] if tiles.marks else ""
+    if mark:
+        painter.setPen(QPen(theme.colour(mark), 3, j=Qt.PenJoinStyle.MiterJoin))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(frame.adjusted(0, 0, -1, -1))
+    lines: list[tuple[str, str]] = [(_SIGNS.get(mark, "") + tiles.captions[position], mark or "ink")]
+    lines += [(tiles.details[position], "muted")] if tiles.details else []
+    line = QRect(cell.left() + 2, frame.bottom() + 3, cell.width() - 4, metrics.height())
+    for text, colour in lines:
+        painter.setPen(theme.colour(colour))
+        shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, line.width())
+        painter.drawText(line, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextSingleLine, shown)
+        line.translate(0, metrics.height())
