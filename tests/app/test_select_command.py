@@ -1,12 +1,11 @@
 from typing import get_args
 
-import numpy as np
 import pandas as pd
 import pytest
 
 from eigenlens_engine.selection.settings import Method
 from support.cli import json_of, refusal_of, run_command
-from support.selection import frame_of, greedy_trap, saved, two_classes
+from support.selection import awkward_tables, greedy_trap, saved, two_classes
 
 
 @pytest.mark.parametrize("method", get_args(Method))
@@ -51,24 +50,6 @@ def test_exhaustive_search_gives_the_greedy_result_beside_the_best(tmp_path):
 )
 def test_refusals_name_the_cause(tmp_path, words, cause):
     assert cause in refusal_of("select", saved(tmp_path, two_classes(shifts=[0] * 30)), "--target", "y", *words)
-
-
-def awkward_tables():
-    random = np.random.default_rng(0)
-    values, labels = random.normal(size=(80, 4)), np.array(["a", "b"] * 40)
-    yield "two rows", frame_of(values[:2], labels[:2])
-    yield "three rows", frame_of(values[:3], labels[:3])
-    yield "four numbers", frame_of(values[:4], values[4:8, 0])
-    yield "one feature", frame_of(values[:, :1], labels)
-    yield "one class", frame_of(values, "a")
-    yield "forty classes", frame_of(values, [f"c{row // 2}" for row in range(80)])
-    yield "all constant", frame_of(values * 0, labels)
-    yield "no relevance", frame_of(np.array([[1.5], [1.5], [2.5], [2.5]] * 20), labels)
-    yield "mostly missing", frame_of(np.where(random.random((80, 4)) < 0.9, np.nan, values), labels)
-    yield "infinite", frame_of(np.where(values > 2, np.inf, values), labels)
-    yield "huge", frame_of(values * [1e200, 1, 1e-200, 1], values.sum(axis=1) * 1e200)
-    yield "one odd target", frame_of(values, np.r_[2.5, np.full(79, 1.5)])
-    yield "copy of the target", frame_of(values[:, [0, 0, 1]], values[:, 0])
 
 
 @pytest.mark.parametrize("frame", [pytest.param(frame, id=name) for name, frame in awkward_tables()])

@@ -43,3 +43,21 @@ def greedy_trap(n_rows=200):
     signal, shared, noise, spare = np.random.default_rng(0).normal(size=(4, n_rows))
     values = np.column_stack([signal + 0.7 * noise, 5 * shared + signal, 5 * shared + 0.05 * spare])
     return frame_of(values, signal)
+
+
+def awkward_tables():
+    random = np.random.default_rng(0)
+    values, labels = random.normal(size=(80, 4)), np.array(["a", "b"] * 40)
+    yield "two rows", frame_of(values[:2], labels[:2])
+    yield "three rows", frame_of(values[:3], labels[:3])
+    yield "four numbers", frame_of(values[:4], values[4:8, 0])
+    yield "one feature", frame_of(values[:, :1], labels)
+    yield "one class", frame_of(values, "a")
+    yield "forty classes", frame_of(values, [f"c{row // 2}" for row in range(80)])
+    yield "all constant", frame_of(values * 0, labels)
+    yield "no relevance", frame_of(np.array([[1.5], [1.5], [2.5], [2.5]] * 20), labels)
+    yield "mostly missing", frame_of(np.where(random.random((80, 4)) < 0.9, np.nan, values), labels)
+    yield "infinite", frame_of(np.where(values > 2, np.inf, values), labels)
+    yield "huge", frame_of(values * [1e200, 1, 1e-200, 1], values.sum(axis=1) * 1e200)
+    yield "one odd target", frame_of(values, np.r_[2.5, np.full(79, 1.5)])
+    yield "copy of the target", frame_of(values[:, [0, 0, 1]], values[:, 0])

@@ -33,12 +33,14 @@ def counts_by_group(variable: Variable, codes: Ints, n_groups: int) -> tuple[Flo
     else:
         least, most = values.min(), values.max()
         count = int(np.clip(3 * len(values) ** (1 / 3), 5, _MOST_BINS))
-        if most - least < _MOST_BINS and abs(least) < 1e15 and (values % 1 == 0).all():
-            edges = np.arange(least - 0.5, most + 1)
+        if max(-least, most) < 1e15 and (values % 1 == 0).all():
+            # Each bin must span equally many whole numbers, or the histogram looks like a comb.
+            step = np.ceil((most - least + 1) / count)
+            edges = np.arange(least - 0.5, most + step, step)
         else:
             margin = 0 if most > least else abs(least) / 10
             edges = np.linspace(least - margin, most + margin, count + 1)
     n_bins = len(edges) - 1
     bins = np.clip(np.searchsorted(edges, values, "right") - 1, 0, n_bins - 1)
     cells = codes[is_known].astype(np.intp) * n_bins + bins
-    return edges, np.bincount(cells, minlength=n_groups * n_bins).reshape(n_groups, n_bins)
+    return edges.astype(np.float64), np.bincount(cells, minlength=n_groups * n_bins).reshape(n_groups, n_bins)

@@ -7,12 +7,15 @@ import numpy as np
 from eigenlens_engine.notices import Fix, Notice, counted, listed
 from eigenlens_engine.selection.mrmr import Steps
 from eigenlens_engine.selection.problem import Problem
+from eigenlens_engine.selection.search import Path
+from eigenlens_engine.selection.summary import correlate, suits_moments
 
 NEAR_COPY = 0.95
 _MOST_COMPARED = 500
 _WEAK_SHARE = 0.05
 _MOSTLY_FILLED = 0.2
 _LEAST_COUNTED_ROWS = 10
+_NO_GAIN = 1e-9
 _PERFECT = 1 - 1e-9
 
 
@@ -54,6 +57,20 @@ def weak_picks(steps: Steps, names: Sequence[str]) -> list[Notice]:
     return [Notice("weak-picks", text)] if weak else []
 
 
+def idle_picks(path: Path, k: int) -> list[Notice]:
+    """Once a score such as accuracy cannot rise, a search goes on by taking the first of many equal columns."""
+    sizes = [len(subset) for subset in path.subsets if len(subset) <= k]
+    scores = path.scores[: len(sizes)]
+    enough = sizes[int((scores >= scores[-1] - _NO_GAIN).argmax())]
+    if enough == sizes[-1]:
+        return []
+    text = (
+        f"The search scores no better with {sizes[-1]:,} features than with {enough:,}. "
+        "The rest add nothing, and may be there only because a tie goes by column order."
+    )
+    return [Notice("idle-picks", text, "warning", Fix(f"Use K = {enough}", (("selection.k", enough),)))]
+
+
 def _short_list(count: int, asked: int, n_features: int) -> list[Notice]:
     if count >= asked:
         return []
@@ -67,12 +84,16 @@ def _short_list(count: int, asked: int, n_features: int) -> list[Notice]:
 def _near_copies(problem: Problem, selected: Sequence[int]) -> dict[str, str]:
     if len(selected) < 2:
         return {}
-    picks = problem.features.only(selected[:_MOST_COMPARED])
-    matrix = np.tril(Problem(picks, problem.target).summary().correlations.of_features(np.arange(len(picks))), -1)
+    picks = list(selected[:_MOST_COMPARED])
+    if suits_moments(problem.features.values, len(problem.target.labels)):
+        matrix = problem.summary().correlations.of_features(picks)[:, picks]
+    else:
+        matrix = correlate(problem.features.only(picks)).of_features(np.arange(len(picks)))
+    matrix, names = np.tril(matrix, -1), problem.features.named(picks)
     nearest = np.abs(matrix).argmax(axis=1)
     return {
-        name: f"{name} (r = {row[other]:.3f} with {picks.names[other]})"
-        for name, row, other in zip(picks.names, matrix, nearest, strict=True)
+        name: f"{name} (r = {row[other]:.3f} with {names[other]})"
+        for name, row, other in zip(names, matrix, nearest, strict=True)
         if abs(row[other]) >= NEAR_COPY
     }
 
@@ -82,7 +103,11 @@ def _counters(problem: Problem, selected: Sequence[int]) -> dict[str, str]:
     if len(features.values) < _LEAST_COUNTED_ROWS:
         return {}
     columns = {features.names[one]: features.values[:, features.layout.starts[one]] for one in selected}
-    return {name: name for name, column in columns.items() if (np.diff(column) > 0).all() and (column % 1 == 0).all()}
+    return {
+        name: name
+        for name, column in columns.items()
+        if column[0] % 1 == 0 and (np.diff(column) > 0).all() and (column % 1 == 0).all()
+    }
 
 
 def _perfect(problem: Problem, selected: Sequence[int]) -> dict[str, str]:

@@ -31,7 +31,7 @@ def choice_sentence(choice: Choice) -> str:
 def ranking_sentence(ranking: Ranking, measure: Measure, target: Target) -> str:
     test, title = ranking.tests[measure], MEASURE_TITLES[measure]
     best, count = strongest_first(test.values)[0], int((test.q < LEVEL).sum())
-    strongest = f"{ranking.names[best]} ({title} = {test.values[best]:.3g})"
+    strongest = f"{ranking.names[best]} ({title} = {_figure(test.values[best])})"
     if not count:
         return f"No feature goes with “{target.name}” at q < {LEVEL}: even the strongest, {strongest}, could be chance."
     share = f"{count:,} of {counted(len(ranking.names), 'feature')} {'goes' if count == 1 else 'go'}"
@@ -64,8 +64,8 @@ def greedy_misses(best: Path, greedy: Path) -> list[int]:
     """The sizes at which the greedy search scores below the best subset."""
     return [
         len(subset)
-        for subset, top, reached in zip(best.subsets, best.scores, greedy.scores, strict=False)
-        if top - reached > _ROUNDING * max(abs(top), 1)
+        for subset, top, other, reached in zip(best.subsets, best.scores, greedy.subsets, greedy.scores, strict=True)
+        if set(subset) != set(other) and top - reached > _ROUNDING * max(abs(top), 1)
     ]
 
 
@@ -94,7 +94,7 @@ def verdict_sentence(verdict: Verdict) -> str:
 def suggestion_sentence(verdict: Verdict) -> str:
     if (k := verdict.validation.suggested_k) is None:
         return "No K is suggested: none is clearly better than chance."
-    return f"Suggested K: {k}, the fewest features within one standard error of the best score."
+    return f"Suggested K: {k}, the fewest features within one standard error (or 0.01) of the best score."
 
 
 def permutation_sentence(test: PermutationTest) -> str:
@@ -108,12 +108,12 @@ def permutation_sentence(test: PermutationTest) -> str:
 
 def comparison_sentence(verdicts: list[Verdict]) -> str:
     best = max(verdicts, key=lambda one: one.honest)
-    error = best.validation.standard_errors[best.k - 1]
-    n_level = sum(one.honest >= best.honest - error - _ROUNDING for one in verdicts) - 1
+    error = best.validation.tolerance(best.k)
+    n_level = sum(one.honest >= best.honest - error for one in verdicts) - 1
     rest = f"{n_level} of the {len(verdicts) - 1} others" if n_level else "no other"
     return (
         f"On the same folds, with {counted(best.k, 'feature')}, {_in_text(METHOD_TITLES[best.method])} scores highest "
-        f"({_fixed(best.honest)}); {rest} {'are' if n_level > 1 else 'is'} within one standard error of it."
+        f"({_fixed(best.honest)}); {rest} {'are' if n_level > 1 else 'is'} within one standard error (or 0.01) of it."
     )
 
 
@@ -139,6 +139,10 @@ def shift_sentence(shift: Shift) -> str:
     verb = "tells" if shift.auc >= _TOLD_APART else "hardly tells"
     rest = f", and {shift.auc_without:.2f} without those" if names and shift.auc_without is not None else ""
     return f"{sentence} A random forest {verb} the two apart: AUC {shift.auc:.2f}{rest} (0.5 is a guess)."
+
+
+def _figure(value: float) -> str:
+    return (f"{value:,.0f}" if 100 <= value < 1e9 else f"{value:.3g}").replace("-", "−")
 
 
 def _fixed(score: float) -> str:

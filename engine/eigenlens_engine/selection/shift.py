@@ -45,10 +45,10 @@ def distances(
     step = max(_CELLS_AT_ONCE // (first.n_samples + second.n_samples), 1)
     for start in range(0, len(numeric), step):
         progress(start / len(columns), "Comparing distributions")
-        places = numeric[start : start + step].tolist()
+        places: list[int] = numeric[start : start + step].tolist()
         sides = (data.matrix([data.column(columns[place].name) for place in places]) for data in (first, second))
         distance[places], p[places] = _kolmogorov_smirnov(*sides)
-    for place in np.delete(np.arange(len(columns)), numeric):
+    for place in np.delete(np.arange(len(columns)), numeric).tolist():
         progress(None, "Comparing distributions")
         distance[place], p[place] = _total_variation(*paired_values(first, second, columns[place].name))
     return distance, p

@@ -7,17 +7,18 @@ from typing import get_args
 import numpy as np
 
 from eigenlens_engine.arrays import Ints
-from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.dataset import Dataset, Role
 from eigenlens_engine.folds import Labelled, group_codes, labelled_rows
 from eigenlens_engine.notices import Fix, Notice, counted, listed
-from eigenlens_engine.prepare.stages import prepared, table
+from eigenlens_engine.prepare.one_hot import fit_one_hot
+from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.selection.coding import Coding, fit_coding
+from eigenlens_engine.selection.coding import MOST_LEVELS, Coding, fit_coding
 from eigenlens_engine.selection.features import Features, tamed
 from eigenlens_engine.selection.methods import Picks, Plan, checked_count, pick, search_for
 from eigenlens_engine.selection.mrmr import Steps
 from eigenlens_engine.selection.problem import Problem
-from eigenlens_engine.selection.remarks import remarks_on, weak_picks
+from eigenlens_engine.selection.remarks import idle_picks, remarks_on, weak_picks
 from eigenlens_engine.selection.settings import Method, Strategy
 from eigenlens_engine.selection.wrappers import SLOW_CRITERIA, Cost
 from eigenlens_engine.stages import Run, stage
@@ -49,8 +50,37 @@ class Choice:
 
 
 @stage
+def offered_table(run: Run) -> Dataset:
+    """A category is guessed to be an annotation for the sake of PCA. Here it competes, unless the user said so too."""
+    data, settled = table(run), run.read(lambda recipe: recipe.roles)
+    others = {*dict(settled), *_organisers(run)}
+    names = [
+        column.name
+        for column in data.columns
+        if column.role == "annotation"
+        and column.kind == "category"
+        and column.name not in others
+        and 1 < len(column.labels) <= min(MOST_LEVELS, data.n_samples // 2)
+    ]
+    if not names:
+        return data
+    fix = Fix("Leave them out", roles=tuple((name, "annotation") for name in names))
+    text = f"{counted(len(names), 'category', 'categories')} can be picked too: {listed(names)}."
+    run.note(Notice("categories-offered", text, fix=fix))
+    offered = set(names)
+    columns = (replace(column, role="feature") if column.name in offered else column for column in data.columns)
+    return replace(data, columns=tuple(columns))
+
+
+def _organisers(run: Run) -> tuple[str, ...]:
+    """The columns that group the folds or mark the source. They could only tell those groups apart."""
+    names = run.read(lambda recipe: (recipe.selection.validation.group, recipe.selection.shift.column))
+    return tuple(name for name in names if name is not None)
+
+
+@stage
 def labelled(run: Run) -> Labelled:
-    rows = labelled_rows(table(run), "Feature selection")
+    rows = labelled_rows(offered_table(run), "Feature selection")
     return (
         rows if rows.target.is_class else replace(rows, target=replace(rows.target, values=tamed(rows.target.values)))
     )
@@ -80,10 +110,7 @@ def groups(run: Run) -> Ints | None:
 
 
 def left_out(run: Run) -> tuple[str, ...]:
-    """What is forced out, and the column that groups the folds: it could only tell the groups apart."""
-    forced_out = run.read(lambda recipe: recipe.selection.forced_out)
-    group = run.read(lambda recipe: recipe.selection.validation.group)
-    return forced_out if group is None else (*forced_out, group)
+    return (*run.read(lambda recipe: recipe.selection.forced_out), *_organisers(run))
 
 
 @stage
@@ -93,8 +120,8 @@ def candidates(run: Run) -> Problem:
     if names := [name for name in run.read(lambda recipe: recipe.selection.forced_out) if name in places]:
         fix = Fix("Let them back in", (("selection.forced_out", ()),))
         run.note(Notice("forced-out", f"{counted(len(names), 'feature')} forced out: {listed(names)}.", fix=fix))
-    if (group := run.read(lambda recipe: recipe.selection.validation.group)) in places:
-        run.note(Notice("group-not-candidate", f"“{group}” groups the folds, so it cannot be picked."))
+    for name in filter(places.__contains__, _organisers(run)):
+        run.note(Notice("not-a-candidate", f"“{name}” groups the folds or marks the source, so it cannot be picked."))
     return problem.without(left_out(run))
 
 
@@ -153,6 +180,8 @@ def choice(run: Run, method: Method) -> Choice:
     run.note(*remarks_on(problem, result.selected, k, missing, run.read(lambda recipe: recipe.selection.forced_out)))
     if result.steps and method != "mid":
         run.note(*weak_picks(result.steps, problem.features.names))
+    if picks.path:
+        run.note(*idle_picks(picks.path, k))
     return result
 
 
@@ -165,16 +194,15 @@ def selected_features(run: Run, method: Method | None = None) -> tuple[str, ...]
     return choice(run, method or current_method(run)).names
 
 
-@stage
-def prepared_names(run: Run, names: tuple[str, ...]) -> tuple[str, ...]:
-    """These columns as "pca.features" wants them, with a category as its 0/1 columns."""
-    preparer, order = prepared(run).preparer, {name: place for place, name in enumerate(names)}
-    kept = [
-        (order[origin], name)
-        for origin, name in zip(preparer.origins, preparer.features, strict=True)
-        if origin in order
-    ]
-    return tuple(name for _, name in sorted(kept))
+def carried_to_pca(run: Run, names: tuple[str, ...]) -> Fix:
+    """The edit that gives PCA these columns alone. A category goes as its 0/1 columns, and has to be a feature."""
+    data = table(run)
+    categories = [column for column in map(data.column, names) if column.is_categorical]
+    codings = fit_one_hot(data, categories, run.read(lambda recipe: recipe.preparation))[0]
+    coded_as = {coding.column: coding.names for coding in codings}
+    features = tuple(feature for name in names for feature in coded_as.get(name, (name,)))
+    roles: dict[str, Role] = {column.name: "feature" for column in categories if column.role != "feature"}
+    return Fix("Use these features", (("pca.features", features),), roles=tuple(roles.items()))
 
 
 def _missing_shares(data: Dataset, names: tuple[str, ...]) -> Mapping[str, float]:

@@ -86,6 +86,15 @@ class Summary:
 
     def target_correlations(self) -> Floats:
         """Each feature's r with the target, or with the last of two classes, or with the one that stands out most."""
+        by_class = self._by_class
+        return np.clip(np.take_along_axis(by_class, np.abs(by_class).argmax(axis=0)[None], axis=0)[0], -1, 1)
+
+    def standing_out(self, feature: int) -> int:
+        """The class that a feature's r is with."""
+        return 1 if len(self.link) == 2 else int(np.abs(self._by_class[:, feature]).argmax())
+
+    @cached_property
+    def _by_class(self) -> Floats:
         by_class = self.link
         if self.class_sizes is not None:
             sizes, count = self.class_sizes, self.correlations.count
@@ -95,7 +104,7 @@ class Summary:
         if not layout.is_plain:
             unsigned = np.sqrt(layout.total(by_class**2 * self.correlations.weights, axis=1))
             by_class = np.where(layout.widths == 1, by_class[:, layout.starts], unsigned)
-        return np.clip(np.take_along_axis(by_class, np.abs(by_class).argmax(axis=0)[None], axis=0)[0], -1, 1)
+        return by_class
 
 
 def correlations_of_moments(moments: Moments, layout: Layout) -> Correlations:

@@ -9,12 +9,11 @@ from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.dataset import number_text
 from eigenlens_engine.errors import DataError, SettingsError
 from eigenlens_engine.notices import Notice
-from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.selection.distributions import Variable
 from eigenlens_engine.selection.features import Features
 from eigenlens_engine.selection.redundancy import Pairs, clustered_order, group_keepers, strongest_pairs
 from eigenlens_engine.selection.settings import Measure
-from eigenlens_engine.selection.stages import Coded, coded, coded_table, every_feature, labelled
+from eigenlens_engine.selection.stages import Coded, coded, coded_table, every_feature, labelled, offered_table
 from eigenlens_engine.selection.summary import Correlations, correlate
 from eigenlens_engine.selection.univariate import Tested, strongest_first, tested
 from eigenlens_engine.selection.wrappers import sampled_rows
@@ -23,6 +22,7 @@ from eigenlens_engine.stages import Run, stage
 MOST_RANKED_ROWS = 200_000
 MOST_PAIRED = 20_000
 MOST_MAPPED = 60
+_MAPPED_OF_MANY = 30  # each still gets its label
 N_PAIRS = 200
 
 
@@ -103,7 +103,7 @@ def target_variable(run: Run) -> Variable:
 
 @stage
 def compared(run: Run) -> Compared:
-    data = table(run)
+    data = offered_table(run)
     is_complete = _can_rank(run) and len(coded(run).features.values) == data.n_samples
     source = coded(run) if is_complete else coded_table(run, data)
     features = source.features
@@ -128,11 +128,11 @@ def correlation_map(run: Run) -> CorrelationMap:
     if len(features) > MOST_MAPPED:
         if _can_rank(run):
             problem, which = every_feature(run), "with the highest F"
-            names = problem.features.named(strongest_first(problem.f_scores(run.progress))[:MOST_MAPPED])
+            names = problem.features.named(strongest_first(problem.f_scores(run.progress))[:_MAPPED_OF_MANY])
         else:
             pairs, which = correlated_pairs(run), "from the most correlated pairs"
             paired = compared(run).features.named(np.column_stack([pairs.first, pairs.second]).ravel())
-            names = tuple(dict.fromkeys(paired))[:MOST_MAPPED]
+            names = tuple(dict.fromkeys(paired))[:_MAPPED_OF_MANY]
         run.note(Notice("mapped-subset", f"The map shows the {len(names)} of {len(features):,} features {which}."))
         features = features.only([features.places[name] for name in names if name in features.places])
         correlations = correlate(features, run.progress)
@@ -154,7 +154,7 @@ def grouping(run: Run) -> Grouping:
 
 def _can_rank(run: Run) -> bool:
     """Redundancy needs no target, so a missing or useless one must not stand in its way."""
-    table(run)  # a stage that fails records no reads, so those that decide the matter are made here
+    offered_table(run)  # a stage that fails records no reads, so those that decide the matter are made here
     try:
         every_feature(run)
     except DataError:

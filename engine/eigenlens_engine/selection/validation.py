@@ -20,6 +20,8 @@ from eigenlens_engine.selection.settings import Estimator
 
 Names = tuple[str, ...]
 
+_NEGLIGIBLE = 0.01
+
 
 @dataclass(frozen=True, eq=False)
 class Design:
@@ -76,17 +78,21 @@ class Validation:
     def standard_errors(self) -> Floats:
         return self.honest.spread / np.sqrt(len(self.fold_picks))
 
+    def tolerance(self, k: int) -> float:
+        """How far below the score at `k` another still counts as level with it."""
+        return max(float(self.standard_errors[k - 1]), _NEGLIGIBLE)
+
     def beats_chance(self, k: int) -> bool:
         return bool(self.honest.scores[k - 1] - self.baseline > 2 * max(self.standard_errors[k - 1], self.chance_error))
 
     @property
     def suggested_k(self) -> int | None:
-        """The fewest features within one standard error of the best score; None if that is no better than chance."""
+        """The fewest features that score level with the best; None if that is no better than chance."""
         scores = self.honest.scores
         best = int(scores.argmax())
         if not self.beats_chance(best + 1):
             return None
-        return int((scores >= scores[best] - self.standard_errors[best] - 1e-12).argmax()) + 1
+        return int((scores >= scores[best] - self.tolerance(best + 1)).argmax()) + 1
 
     def frequencies(self, k: int) -> list[tuple[str, int]]:
         """In how many folds each feature is among the `k` picks, the steadiest first."""

@@ -34,7 +34,7 @@ MOST_SECONDS = 3600
 MOST_ESTIMATOR_ROWS = 5000
 _LINEAR = ("linear", "cross-entropy", "mdl")
 SLOW_CRITERIA = ("logistic", "neighbours", "forest")
-_SORTED_TARGET = 0.5  # a correlation with the row number
+_UNEVEN_FOLDS = 13.3  # χ² with 4 degrees of freedom at p = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,8 @@ class Cost:
         if self.strategy == "exhaustive":
             subsets = f"2{_raised(self.n_features)} − 1 = {subsets}"
         again = f", {self.repeats:,} times over" if self.repeats > 1 else ""
-        return f"{self.strategy.capitalize()} search scores {subsets} subsets{again}, which takes {duration(self.seconds)}."
+        name = self.strategy.capitalize()
+        return f"{name} search scores {subsets} subsets{again}, which takes {duration(self.seconds)}."
 
     def check(self) -> None:
         if not self.can_finish:
@@ -190,13 +191,17 @@ def sampled_rows(n_rows: int, count: int) -> Ints:
 
 
 def _search_folds(target: Target, groups: Ints | None) -> Folds:
-    """scikit-learn's `cv=5`, unless that would test each fold on a range of the target that it has never seen."""
-    is_sorted = (
-        not target.is_class
-        and target.values.std() > 0
-        and abs(np.corrcoef(target.values, np.arange(len(target.values)))[0, 1]) > _SORTED_TARGET
-    )
-    return make_folds(target, FOLDS, groups, seed=0 if is_sorted else None)
+    """scikit-learn's `cv=5`, unless the order of the rows would give each fold its own range of a numeric target."""
+    folds = make_folds(target, FOLDS, groups, seed=None)
+    if target.is_class or groups is not None:
+        return folds
+    parts = [target.values[test] for _, test in folds.splits]
+    between = sum(len(part) * (part.mean() - target.values.mean()) ** 2 for part in parts)
+    if between <= _UNEVEN_FOLDS * target.values.var():
+        return folds
+    folds = make_folds(target, FOLDS)
+    text = f"“{target.name}” drifts with the order of the rows, so the search shuffles them before making folds."
+    return replace(folds, notices=(*folds.notices, Notice("search-shuffled", text)))
 
 
 def _criterion(problem: Problem, name: CriterionName, folds: Folds, n_features: int, progress: Progress) -> Criterion:

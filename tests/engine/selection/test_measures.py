@@ -12,7 +12,7 @@ from eigenlens_engine.selection import redundancy
 from eigenlens_engine.selection.api import mrmr
 from eigenlens_engine.selection.features import Features, Layout
 from eigenlens_engine.selection.mrmr import by_correlation
-from eigenlens_engine.selection.stages import prepared_names, selected_features
+from eigenlens_engine.selection.stages import carried_to_pca, selected_features
 from eigenlens_engine.selection.summary import correlate, summary_of_moments, target_moments
 from eigenlens_engine.selection.survey import compared, correlation_map, grouping, ranking
 from support.selection import frame_of, run_on, two_classes
@@ -63,13 +63,15 @@ def test_a_category_is_scored_and_picked_as_one_feature(tmp_path):
     frame["x1"] += soil == 2
     frame["soil"] = np.array(["clay", "loam", "peat", "sand"])[soil]
     frame["site"] = np.array(list("PQR"))[(soil + random.integers(2, size=120)) % 3]
-    run = run_on(tmp_path, frame, k=1, features=("soil", "site"))
+    run = run_on(tmp_path, frame, k=1)
     expected = stats.f_oneway(*(frame.y[soil == level] for level in range(4)))
     f = ranking(run).tests["f"]
     assert (f.values[2], f.p[2]) == pytest.approx(tuple(expected))
     for method in ("mrmr", "mid", "pearson", "spearman", "forward", "backward", "exhaustive"):
         assert selected_features(run, method) == ("soil",)
-    assert prepared_names(run, ("soil",)) == tuple(f"soil = {label}" for label in ("clay", "loam", "peat", "sand"))
+    assert dict(carried_to_pca(run, ("soil",)).changes)["pca.features"] == tuple(
+        f"soil = {label}" for label in ("clay", "loam", "peat", "sand")
+    )
     row = compared(run).correlations.of_features([2])[0]
     assert row[1] ** 2 == pytest.approx(frame.x1.groupby(soil).transform("mean").var() / frame.x1.var())
     assert row[3] == pytest.approx(stats.contingency.association(pd.crosstab(frame.soil, frame.site)))

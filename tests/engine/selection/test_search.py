@@ -135,3 +135,15 @@ def test_a_forced_feature_is_in_every_subset(tmp_path, strategy):
 def test_logistic_regression_is_refused_for_a_number(tmp_path):
     with pytest.raises(SettingsError, match="needs classes"):
         selected_features(run_on(tmp_path, greedy_trap(), search__criterion="logistic"), "forward")
+
+
+def test_picks_past_a_perfect_score_are_called_idle(tmp_path):
+    run = run_on(tmp_path, two_classes(shifts=(0, 0, 20, 0)), k=3)
+    assert selected_features(run, "forward") == ("x2", "x0", "x1")
+    assert notice(run, "idle-picks").fix.changes == (("selection.k", 1),)
+
+
+def test_rows_sorted_by_a_numeric_target_are_shuffled_for_the_search(tmp_path):
+    run = run_on(tmp_path, greedy_trap().sort_values("y"))
+    assert outputs.search_path(run, "forward").scores[0] == pytest.approx(1 / (1 + 0.7**2), abs=0.1)
+    assert "order of the rows" in notice(run, "search-shuffled").text

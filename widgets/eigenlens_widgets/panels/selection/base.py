@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any, TypeVar
 
 from eigenlens_engine.dataset import Role
+from eigenlens_engine.notices import Fix
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.selection.methods import MOST_PICKS
 from eigenlens_engine.selection.settings import Method
-from eigenlens_engine.selection.stages import candidates, prepared_names, selected_features
+from eigenlens_engine.selection.stages import candidates, carried_to_pca, selected_features
 from eigenlens_engine.selection.wrappers import Cost
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
@@ -26,6 +27,7 @@ ESTIMATORS = {
     "forest": "Random forest",
 }
 _LONG_SECONDS = 10
+_SLIDER_REACH = 60
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,10 @@ class SelectionPage(Page):
         self._show_method()
 
     def add_k(self) -> None:
-        self.k = self.form.slider("Features to pick (K)", "selection.k", 1, 10, "How many features to keep.")
+        self.k = self.form.slider(
+            "Features to pick (K)", "selection.k", 1, 10, "Type a number to go past the end of the slider."
+        )
+        self.k.reach = _SLIDER_REACH
         Watch(self.session, self.k, lambda run: len(candidates(run).features), self._fit_k)
 
     def add_ways_on(self, validate: bool = True) -> None:
@@ -116,12 +121,12 @@ class SelectionPage(Page):
         method: Method = self.session.recipe.get(self.method_path)
         source = self.session.recipe.source
 
-        def carry(names: tuple[str, ...]) -> None:
+        def carry(fix: Fix) -> None:
             if self.session.recipe.source == source:
-                self.session.edit("Use these features", {"pca.features": names, "selection.method": method})
+                self.session.replace(fix.label, self.session.recipe.fixed(fix).changed({"selection.method": method}))
                 self.session.page_requested.emit("PCA", "")
 
-        self.session.perform(lambda run: prepared_names(run, selected_features(run, method)), carry)
+        self.session.perform(lambda run: carried_to_pca(run, selected_features(run, method)), carry)
 
 
 def _targets(run: Run) -> tuple[dict[str, str], str | None]:

@@ -25,6 +25,7 @@ class Forcing(QWidget):
         self._session = session
         self._name: str | None = None
         self.feature = Choice({})
+        self.feature.setPlaceholderText("Choose a feature")
         self.feature.edited.connect(self.point_at)
         self.buttons = {text: push_button(text, partial(self._force, text), tip) for text, (_, tip) in _ACTIONS.items()}
         self.state = plain_label("", role="muted")
@@ -40,14 +41,14 @@ class Forcing(QWidget):
         Watch(session, self, _options, self._show_options)
         self._show_state()
 
-    def point_at(self, name: str) -> None:
+    def point_at(self, name: str | None) -> None:
         self._name = name
         self.feature.show_value(name)
         self._show_state()
 
     def _show_options(self, options: dict[str, str]) -> None:
         self.feature.set_options(options)
-        self.point_at(self._name if self._name is not None and self._name in options else next(iter(options)))
+        self.point_at(self._name if self._name in options else None)
 
     def _force(self, action: str) -> None:
         settings, changes = self._session.recipe.selection, {}

@@ -66,7 +66,9 @@ class MrmrPage(SelectionPage):
 
         self.bars, self.matrix, self.steps = Plot(), Plot(), ResultView("Why each feature won")
         self.bars.clicked.connect(self._point_at_bar)
-        self.steps.row_chosen.connect(lambda row: self.forcing.point_at(self.steps.result.table.columns[1][1][row]))
+        self.steps.row_chosen.connect(
+            lambda row: self.forcing.point_at(str(self.steps.result.table.columns[1][1][row]))
+        )
         self.watch(_view, self._show)
         self._opinion = self.watch(_opinion, self.opinion.setText, button=_CHECK)
         self._opinion.settled.connect(lambda: self.opinion.setText(self._opinion.value or ""))

@@ -21,7 +21,7 @@ from eigenlens_widgets.plots.figure import Figure, Points
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
-_GRID_ROWS, _GRID_COLUMNS = 3, 2
+_GRID_ROWS, _GRID_COLUMNS = 2, 3
 _MEASURES = {"f": "F", "pearson": "Pearson r", "spearman": "Spearman ρ", "mi": "Mutual information"}
 
 
@@ -64,7 +64,7 @@ class RankingPage(SelectionPage):
         self.detail = Plot(session.selection)
         self.watch(_view, self._show)
         self._detail = self.watch(_detail_figure, self.detail.draw, self.detail)
-        self.set_content(beside(stacked(self.table, self.detail), grid, shares=(13, 11)))
+        self.set_content(stacked(beside(self.table, self.detail, shares=(17, 8)), grid, shares=(5, 7)))
 
     def _show(self, view: _View) -> None:
         self.say(view.sentence)
@@ -95,11 +95,15 @@ def _against_target(run: Run, name: str) -> Figure:
     feature = variable(source, name)
     r = measure_test(run, "pearson").values[source.features.places[name]]
     title = f"{'η' if len(feature.labels) > 2 else 'r'} = {signed(r)}"
+    if target.labels:
+        title += f" with {target.labels[every_feature(run).summary().standing_out(source.features.places[name])]}"
     return pair_figure(title, source.data, feature, target, None if target.labels else "")
 
 
 def _small(figure: Figure) -> Figure:
-    return replace(figure, layers=[replace(one, size=4) if isinstance(one, Points) else one for one in figure.layers])
+    return replace(
+        figure, layers=[replace(one, size=5, legend=False) if isinstance(one, Points) else one for one in figure.layers]
+    )
 
 
 def _detail_figure(run: Run, name: str | None = None) -> Figure:

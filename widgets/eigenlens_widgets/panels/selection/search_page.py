@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+from PySide6.QtCore import Qt
 
-from eigenlens_engine.arrays import Floats
 from eigenlens_engine.export.tables import ResultTable
 from eigenlens_engine.notices import listed
 from eigenlens_engine.selection.outputs import greedy_path, path_table, search_path, shown_scores
@@ -15,10 +15,10 @@ from eigenlens_engine.selection.wrappers import Cost, criterion_title, is_a_loss
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.controls.result_view import ResultView
-from eigenlens_widgets.page import stacked
+from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.selection.base import ESTIMATORS, SelectionPage
 from eigenlens_widgets.panels.selection.forcing import Forcing
-from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Guide, Labels, Layer, Points
+from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Guide, Layer, Points
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
@@ -29,10 +29,8 @@ _CRITERIA = {
     "mdl": "Description length",
     "mi": "Mutual information",
 }
-_SHORTLISTS = {
-    None: "Automatic",
-    **{count: f"The {count} of highest F" for count in (8, 10, 12, 15, 20, 30, 50, 100, 500)},
-}
+_SHORTLISTS: dict[int | None, str] = {None: "Automatic"}
+_SHORTLISTS.update((count, f"The {count} of highest F") for count in (8, 10, 12, 15, 20, 30, 50, 100, 500))
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,7 @@ class _View:
     sentence: str
     path: Figure
     table: ResultTable
+    sizes: dict[int, int]  # by position across the plot
 
 
 class SearchPage(SelectionPage):
@@ -54,7 +53,7 @@ class SearchPage(SelectionPage):
         self.add_method(
             "Direction",
             _STRATEGIES,
-            "Forward adds the best feature at each step, backward drops the least useful, exhaustive tries every subset.",
+            "Forward adds the best feature at each step, backward drops the least useful, exhaustive tries all.",
         )
         self.criterion = form.choice(
             "Criterion",
@@ -74,12 +73,20 @@ class SearchPage(SelectionPage):
         self.add_ways_on()
 
         self.path, self.table = Plot(), ResultView("The path of the search")
-        self.path.guide_moved.connect(self.drag_k)
-        self.results = Pane(stacked(self.path, self.table, shares=(7, 4)))
+        self._sizes: dict[int, int] = {}
+        self.path.guide_moved.connect(lambda place: self.drag_k(self._sizes[round(place)]))
+        self._splitter = beside(self.path, self.table, shares=(2, 1))
+        self.results = Pane(self._splitter)
         self.watch_costly(_cost, _view, self._show, self.results, "Start the search")
 
     def _show(self, view: _View) -> None:
         self.say(view.sentence)
+        self._sizes = view.sizes
+        is_wide = self.session.recipe.selection.strategy == "exhaustive"  # its table lists whole subsets
+        direction = Qt.Orientation.Vertical if is_wide else Qt.Orientation.Horizontal
+        if direction != self._splitter.orientation():
+            self._splitter.setOrientation(direction)
+            self._splitter.setSizes([2000, 1000])
         self.path.draw(view.path)
         self.table.show_table(view.table)
 
@@ -88,38 +95,49 @@ def _cost(run: Run) -> Cost:
     return search_cost(run, run.read(lambda recipe: recipe.selection.strategy))
 
 
+def _with_headroom(layers: list[Layer]) -> tuple[float, float] | None:
+    """For the label of the K line, which a score at its ceiling would run through."""
+    scores = np.concatenate([layer.y for layer in layers if isinstance(layer, Curve)])
+    span = np.ptp(scores)
+    return (scores.min() - 0.05 * span, scores.max() + 0.14 * span) if span > 1e-9 else None
+
+
 def _view(run: Run) -> _View:
     strategy = run.read(lambda recipe: recipe.selection.strategy)
     criterion = run.read(lambda recipe: recipe.selection.search.criterion)
     result, path, table = choice(run, strategy), search_path(run, strategy), path_table(run, strategy)
-    sizes, scores = np.array([len(subset) for subset in path.subsets]), shown_scores(path, criterion)
+    sizes = np.array([len(subset) for subset in path.subsets])
+    # A greedy path stands at the positions 0, 1, 2 ... in the order of its steps, which name the axis.
+    places = {"forward": sizes - sizes[0], "backward": sizes[-1] - sizes, "exhaustive": sizes}[strategy]
 
-    def curve(of: Path, heights: Floats, colour: Colour, name: str = "") -> Curve:
+    def curve(of: Path, colour: Colour, name: str = "") -> Curve:
+        scores = shown_scores(of, criterion)
+
         def describe(index: int) -> str:
-            return f"{heights[index]:.4g}\n{listed(result.problem.features.named(of.subsets[index]), 12)}"
+            return f"{scores[index]:.4g}\n{listed(result.problem.features.named(of.subsets[index]), 12)}"
 
-        return Curve(sizes, heights, colour, name, dashed=colour == 1, markers=True, describe=describe)
+        return Curve(places, scores, colour, name, dashed=colour == 1, markers=True, describe=describe)
 
     sentence = choice_sentence(result)
     layers: list[Layer]
     if strategy == "exhaustive":
         greedy = greedy_path(run)
         reached, missed = shown_scores(greedy, criterion), np.isin(sizes, greedy_misses(path, greedy))
-        layers = [curve(greedy, reached, 1, "forward search"), curve(path, scores, 0, "best subset")]
+        layers = [curve(greedy, 1, "forward search"), curve(path, 0, "best subset")]
         if missed.any():
             layers.append(Points(sizes[missed], reached[missed], "bad", size=16, name="a miss", hollow=True))
         sentence += f" {greedy_sentence(path, greedy)}"
+        across = Axis("Number of features", whole=True)
     else:
-        moves = table.columns[-1][1] if strategy == "forward" else table.columns[-1][1][::-1]
-        texts = [f"{'+' if strategy == 'forward' else '−'} {name}" if name else "" for name in moves]
-        layers = [curve(path, scores, 0), Labels(sizes, scores, texts)]
+        (_, counts), _, (verb, moves) = table.columns
+        names = [f"{move or 'none'} · {count}" for count, move in zip(counts, moves, strict=True)]
+        layers, across = [curve(path, 0)], Axis(f"Feature {verb} · number of features", names)
     k = len(result.selected)
-    layers.append(Guide(k, f"K = {k}", colour="ink", drag_limits=(sizes[0], sizes[-1])))
-    better = "lower" if is_a_loss(criterion) else "higher"
+    place = places[path.subsets.index(result.selected)]
+    layers.append(Guide(place, f"K = {k}", colour="ink", drag_limits=(places.min(), places.max())))
+    title = f"{_STRATEGIES[strategy]} search: {'lower' if is_a_loss(criterion) else 'higher'} is better"
     figure = Figure(
-        f"{_STRATEGIES[strategy]} search ({better} is better; not an estimate for new samples)",
-        Axis("Number of features", whole=True, reverse=strategy == "backward"),
-        Axis(criterion_title(criterion, result.problem.target)),
-        layers,
+        title, across, Axis(criterion_title(criterion, result.problem.target), limits=_with_headroom(layers)), layers
     )
-    return _View(sentence, figure, table)
+    sentence += " The search was guided by these scores, so validate before you report one."
+    return _View(sentence, figure, table, dict(zip(places.tolist(), sizes.tolist(), strict=True)))

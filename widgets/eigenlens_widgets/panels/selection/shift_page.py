@@ -72,7 +72,7 @@ class ShiftPage(SelectionPage):
         self.table, self.bars, self.overlay = ResultView("Distance of each feature"), Plot(), Plot()
         self.table.row_chosen.connect(self._show_feature)
         self.bars.clicked.connect(self._show_bar)
-        self.results = Pane(beside(stacked(self.bars, self.table, shares=(3, 2)), self.overlay))
+        self.results = Pane(beside(stacked(self.bars, self.table, shares=(3, 2)), self.overlay, shares=(6, 5)))
         self._view = self.watch(_view, self._show)
         self._view.settled.connect(self._offer_exclusion)
         self._overlay = self.watch(_overlay_figure, self._draw_overlay, self.overlay)

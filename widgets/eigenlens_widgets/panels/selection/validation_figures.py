@@ -44,7 +44,7 @@ def frequency_figure(result: Verdict) -> Figure:
     names, counts, is_picked = (np.asarray(cells[:_MOST_BARS]) for _, cells in table.columns)
     layers = [
         Bars(counts[places], places, 0 if answer == "yes" else "line", name, horizontal=True)
-        for answer, name in (("yes", "in the final picks"), ("no", "not"))
+        for answer, name in (("yes", "final picks"), ("no", "others"))
         if len(places := np.flatnonzero(is_picked == answer))
     ]
     n_folds = len(result.design.splits)

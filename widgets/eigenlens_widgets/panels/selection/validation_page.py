@@ -54,7 +54,7 @@ class ValidationPage(SelectionPage):
         self.add_method("Method", METHOD_TITLES, "It is repeated in each fold, with the settings on its own page.")
         self.add_k()
         self.suggestion = form.button(
-            "No K to suggest", self._take_suggestion, "The fewest features within one standard error of the best score."
+            "No K to suggest", self._take_suggestion, "The fewest features that score about as well as the best."
         )
         form.heading("Test")
         self.estimator = form.choice(
@@ -65,8 +65,11 @@ class ValidationPage(SelectionPage):
             "Keep together",
             "selection.validation.group",
             "Rows of one patient, batch or site must share a fold, or the model is rewarded for recognising them.",
-            first={None: "Nothing: rows are independent"},
+            first={None: "Nothing"},
             accepts=lambda column: column.role != "target",
+        )
+        self.seed = form.integer(
+            "Random seed", "selection.validation.seed", 0, 9999, "Another seed deals other folds. Do not pick the best."
         )
         self.n_shuffles = form.integer(
             "Permutations",
