@@ -21,7 +21,7 @@ from eigenlens_engine.projection.pca import PcaModel, pca_from_moments
 _NOISE_RATIO = 1e-10
 _EASY_GRAM_SIZE = 5000
 _EASY_COVARIANCE_SIZE = 256
-_CHUNK_VALUES = 8_000_000
+_CHUNK_VALUES = 16_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,9 +116,10 @@ def face_space(values: Pixels, progress: Progress = silent) -> FaceSpace:
     mean = values.mean(axis=0, dtype=np.float64)
     if n_pictures > n_pixels and (n_pictures > _EASY_GRAM_SIZE or n_pixels <= _EASY_COVARIANCE_SIZE):
         return FaceSpace(values, mean, None)
-    gram = np.zeros((n_pictures, n_pictures))
-    for _, chunk in _centred_columns(values, mean, progress, "Comparing the pictures"):
-        gram += chunk @ chunk.T
+    parts = (chunk @ chunk.T for _, chunk in _centred_columns(values, mean, progress, "Comparing the pictures"))
+    gram = next(parts)
+    for part in parts:
+        gram += part
     return FaceSpace(values, mean, gram)
 
 

@@ -78,8 +78,10 @@ def usual_off_face(run: Run) -> Floats:
         for fit in fits
     ]
     usual = np.sqrt(np.quantile(np.maximum(np.vstack(missed), 0), 0.99, axis=0) / gallery(run).values.shape[1])
+    # The fewer people there are, the less they show of how far faces differ.
+    margin = _NOT_FACE_MARGIN + 1 / gallery(run).n_people
     # With every component of tiny pictures nothing is missed, and rounding must not count as a miss.
-    return _NOT_FACE_MARGIN * usual + 0.01 * usual[0]
+    return margin * usual + 0.01 * usual[0]
 
 
 @stage

@@ -1,9 +1,12 @@
+import zipfile
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from eigenlens_engine.cache import StageCache
 from eigenlens_engine.errors import DataError, ReadError, SettingsError
 from eigenlens_engine.faces.recognition import recognised
 from eigenlens_engine.faces.settings import Crop, Framing, Query
@@ -57,9 +60,24 @@ def test_a_known_face_a_stranger_and_a_pattern_get_three_different_answers(folde
     chequers = (np.indices((48, 40)).sum(axis=0) // 4 % 2 * 255).astype(np.uint8)
     assert verdict(face(1, 9)) == "match"
     assert verdict(face(1, 9), recognition__unknown_beyond=0.1) == "unknown"
-    assert verdict(face(4, 0), recognition__not_face_beyond=1) == "unknown"
+    assert verdict(face(5, 0)) == "unknown"
     assert verdict(chequers) == verdict(np.full((48, 40), 128, np.uint8)) == "not a face"
     assert verdict(chequers, recognition__not_face_beyond=1, recognition__unknown_beyond=1000) == "match"
+
+
+def test_real_strangers_are_mostly_unknown_and_known_people_mostly_pass(shared, tmp_path):
+    with zipfile.ZipFile(shared / "faces" / "orl.zip") as orl:
+        known = {f"s{who}/{at}.pgm": orl.read(f"s{who}/{at}.pgm") for who in (1, 2, 3) for at in range(1, 9)}
+        folder, cache = write_files(tmp_path / "known", known), StageCache()
+
+        def verdicts(names):
+            files = [write_files(tmp_path, {name: orl.read(name)}) / name for name in names]
+            return [recognised(face_run(folder, cache, query=Query(path=str(file)))).verdict for file in files]
+
+        assert verdicts(f"s{who}/{at}.pgm" for who in (1, 2, 3) for at in (9, 10)).count("match") >= 5
+        strangers = verdicts(f"s{who}/1.pgm" for who in range(4, 41))
+    assert strangers.count("unknown") > len(strangers) / 2
+    assert "not a face" not in strangers
 
 
 def test_a_file_of_the_gallery_is_held_out_and_a_copy_of_one_is_flagged(folder, tmp_path):
