@@ -60,3 +60,11 @@ def test_awkward_data_ends_in_finite_numbers_or_a_message(tmp_path, frame):
         status, out, err = run_command("select", path, "--target", "y", "--validate", "--out", tmp_path / "out", *words)
         assert (status, len(err.splitlines())) == (2, 1) if status else "Report a" in out
         assert not {"nan", "inf", "-inf"} & set(out.split())
+
+
+def test_categories_are_still_ranked_when_no_number_is_left(tmp_path):
+    frame = two_classes(shifts=(1, 1)).assign(soil=["clay", "sand", "clay", "peat"] * 20)
+    frame.loc[0, "x0"] = frame.loc[1, "x1"] = None
+    answer = json_of("select", saved(tmp_path, frame), "--target", "y", "--missing", "drop-columns", "--validate")
+    assert (answer["selected"], answer["validation"]["honest"]) == (["soil"], 1.0)
+    assert any("x0, x1" in notice for notice in answer["notices"])

@@ -1,6 +1,6 @@
 """From a dataset to candidate features, learnt from some rows and applied to any."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.dataset import Column, Dataset
 from eigenlens_engine.errors import DataError
 from eigenlens_engine.notices import Notice, counted, listed
-from eigenlens_engine.prepare.columns import varying
+from eigenlens_engine.prepare.columns import gap_counts, varying
 from eigenlens_engine.prepare.preparer import Preparer, fit_and_rescale, too_sparse
 from eigenlens_engine.prepare.settings import Preparation
 from eigenlens_engine.progress import Progress, silent
@@ -73,15 +73,16 @@ class Coding:
 def fit_coding(data: Dataset, preparation: Preparation, progress: Progress = silent) -> tuple[Coding, Features]:
     """The coding that these rows teach, and their own features: the numbers first, then the categories."""
     labelled = [column for column in data.features if column.is_categorical]
-    categories, notices = _categories(data, labelled, preparation)
+    tallies = ((column, *np.unique(data.values(column), return_counts=True)) for column in labelled)
+    categories, notices = categories_of(tallies, data.n_samples, preparation)
     numeric = data
     if labelled:
         # A category is picked or left as a whole, so it is kept from the preparer, which would split it up.
         numeric = replace(data, columns=tuple(column for column in data.features if not column.is_categorical))
-    if categories and not (numeric.features and varying(numeric.matrix(numeric.features)).any()):
-        if constant := [column.name for column in numeric.features]:
-            text = f"{counted(len(constant), 'constant column')} left out: {listed(constant)}."
-            notices += (Notice("constant-columns", text),)
+    if categories and not _has_usable_number(numeric, preparation):
+        if unusable := [column.name for column in numeric.features]:
+            text = f"{counted(len(unusable), 'constant or incomplete column')} left out: {listed(unusable)}."
+            notices += (Notice("no-usable-number", text, "warning"),)
         coding = Coding(None, None, categories, notices)
         return coding, coding.features(data)
     if labelled and not numeric.features:
@@ -92,18 +93,25 @@ def fit_coding(data: Dataset, preparation: Preparation, progress: Progress = sil
     return coding, coding._joined(numbers, data)
 
 
-def _categories(
-    data: Dataset, columns: Sequence[Column], preparation: Preparation
+def _has_usable_number(numeric: Dataset, preparation: Preparation) -> bool:
+    if not numeric.features:
+        return False
+    values = numeric.matrix(numeric.features)
+    return bool((varying(values) & ~too_sparse(gap_counts(values), numeric.n_samples, preparation)).any())
+
+
+def categories_of(
+    tallies: Iterable[tuple[Column, Floats, Ints]], n_rows: int, preparation: Preparation
 ) -> tuple[tuple[Category, ...], tuple[Notice, ...]]:
+    """From each column's distinct values, ascending with NaN last, and their counts."""
     categories: list[Category] = []
     found: dict[str, list[str]] = {code: [] for code in _REMARKS}
-    for column in columns:
-        known, sizes = np.unique(data.values(column), return_counts=True)
+    for column, known, sizes in tallies:
         n_missing = sizes[np.isnan(known)].sum(keepdims=True)
         n_labels = np.count_nonzero(~np.isnan(known))
-        if too_sparse(n_missing, data.n_samples, preparation)[0]:
+        if too_sparse(n_missing, n_rows, preparation)[0]:
             found["sparse-categories"].append(column.name)
-        elif column.kind == "date" or n_labels > max((data.n_samples - n_missing[0]) / 2, 2):
+        elif column.kind == "date" or n_labels > max((n_rows - n_missing[0]) / 2, 2):
             found["id-like-columns"].append(column.name)
         elif n_labels < 2:
             found["constant-categories"].append(column.name)

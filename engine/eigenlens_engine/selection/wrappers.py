@@ -32,7 +32,7 @@ MOST_BACKWARD = 1000
 MOST_EXHAUSTIVE = 25
 MOST_SECONDS = 3600
 MOST_ESTIMATOR_ROWS = 5000
-_LINEAR = ("linear", "cross-entropy", "mdl")
+LINEAR_CRITERIA = ("linear", "cross-entropy", "mdl")
 SLOW_CRITERIA = ("logistic", "neighbours", "forest")
 _UNEVEN_FOLDS = 13.3  # χ² with 4 degrees of freedom at p = 0.01
 
@@ -161,7 +161,7 @@ def plan_search(
         rows = sampled_rows(n_rows, MOST_ESTIMATOR_ROWS)
         problem, groups = problem.take(rows), None if groups is None else groups[rows]
         notices.append(Notice("search-sample", f"The search uses a random {len(rows):,} of the {n_rows:,} rows."))
-    folds = Folds(()) if settings.criterion in ("mi", "mdl") else _search_folds(problem.target, groups)
+    folds = Folds(()) if settings.criterion in ("mi", "mdl") else search_folds(problem.target, groups)
     criterion = _criterion(problem, settings.criterion, folds, n_features, progress)
     places = tuple(np.searchsorted(shortlist, forced).tolist())
     return Search(strategy, criterion, shortlist, places, (*notices, *folds.notices))
@@ -174,8 +174,8 @@ def usual_shortlist(strategy: Strategy, criterion: CriterionName, n_features: in
     if criterion in SLOW_CRITERIA:
         return 30
     if strategy == "backward":
-        return n_features if n_features <= (200 if criterion in _LINEAR else 50) else 50
-    return n_features if criterion in _LINEAR else 500
+        return n_features if n_features <= (200 if criterion in LINEAR_CRITERIA else 50) else 50
+    return n_features if criterion in LINEAR_CRITERIA else 500
 
 
 def check_backward(n_features: int) -> None:
@@ -190,7 +190,7 @@ def sampled_rows(n_rows: int, count: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(n_rows, min(count, n_rows), replace=False))
 
 
-def _search_folds(target: Target, groups: Ints | None) -> Folds:
+def search_folds(target: Target, groups: Ints | None) -> Folds:
     """scikit-learn's `cv=5`, unless the order of the rows would give each fold its own range of a numeric target."""
     folds = make_folds(target, FOLDS, groups, seed=None)
     if target.is_class or groups is not None:
@@ -212,7 +212,7 @@ def _criterion(problem: Problem, name: CriterionName, folds: Folds, n_features: 
         rows = np.arange(len(target.values))
         (whole,) = linear_folds(features, target, [(rows, rows)], progress)
         return DescriptionLength(whole, features.layout, n_features)
-    if name in _LINEAR:
+    if name in LINEAR_CRITERIA:
         fitted = linear_folds(features, target, folds.splits, progress)
         return LinearCriterion(fitted, features.layout, "error" if name == "linear" else "bits")
     return EstimatorCriterion(problem, cast(Estimator, name), folds.splits)
