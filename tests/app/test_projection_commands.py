@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support.cli import json_of, refusal_of, run_command
-from support.components import planted, saved
+from support.components import AWKWARD, planted, saved, saved_awkward
 from support.shared import reference
 
 
@@ -51,29 +51,10 @@ def test_lda_refuses_what_it_cannot_do_and_says_why(tmp_path):
     assert "needs a target" in refusal_of("lda", saved(tmp_path / "u.csv", planted(20, 4)))
 
 
-NOISE = np.random.default_rng(0).normal(size=(80, 4))
-AWKWARD = {
-    "two rows": (NOISE[:2], 2),
-    "three rows": (NOISE[:3], 2),
-    "one feature": (NOISE[:, :1], 2),
-    "one class": (NOISE, 1),
-    "40 classes": (NOISE, 40),
-    "all constant": (np.ones((12, 3)), 2),
-    "one row differs": (np.eye(12)[:, :1] * [1.5, 2.5], 2),
-    "mostly missing": (np.where(NOISE > 1, NOISE, np.nan), 2),
-    "infinities": (np.where(NOISE > 2, np.inf, NOISE), 2),
-    "huge": (NOISE * 1e200, 2),
-    "large": (NOISE * 1e140, 2),
-    "tiny": (NOISE * 1e-140, 2),
-    "rank one": (np.outer(NOISE[:20, 0], [1, 2, 3]), 2),
-}
-
-
 @pytest.mark.parametrize("name", AWKWARD)
 @pytest.mark.parametrize("command", ["lda", "standard", "none"])
 def test_awkward_tables_end_in_finite_numbers_or_a_message(tmp_path, name, command):
-    values, n_classes = AWKWARD[name]
-    path = saved(tmp_path / "t.csv", values, kind=[f"класс {row % n_classes}" for row in range(len(values))])
+    path, values = saved_awkward(tmp_path / "t.csv", name), AWKWARD[name][0]
     extras = ["--diagnostics", "--varimax", "--new-data", path, *["--bootstrap"] * (len(values) > 3)]
     words = ["lda"] if command == "lda" else ["pca", "--scale", command, *extras]
     status, out, err = run_command(*words, path, "--target", "kind", "--json", "--out", tmp_path / "out")

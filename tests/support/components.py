@@ -8,6 +8,23 @@ from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.source import Source
 from eigenlens_engine.stages import Run
 
+NOISE = np.random.default_rng(0).normal(size=(80, 4))
+AWKWARD = {  # the values, and how many classes
+    "two rows": (NOISE[:2], 2),
+    "three rows": (NOISE[:3], 2),
+    "one feature": (NOISE[:, :1], 2),
+    "one class": (NOISE, 1),
+    "40 classes": (NOISE, 40),
+    "all constant": (np.ones((12, 3)), 2),
+    "one row differs": (np.eye(12)[:, :1] * [1.5, 2.5], 2),
+    "mostly missing": (np.where(NOISE > 1, NOISE, np.nan), 2),
+    "infinities": (np.where(NOISE > 2, np.inf, NOISE), 2),
+    "huge": (NOISE * 1e200, 2),
+    "large": (NOISE * 1e140, 2),
+    "tiny": (NOISE * 1e-140, 2),
+    "rank one": (np.outer(NOISE[:20, 0], [1, 2, 3]), 2),
+}
+
 
 def planted(n_rows, n_columns, rank=3, noise=0.5, seed=0):
     random = np.random.default_rng(seed)
@@ -25,6 +42,11 @@ def saved(path, values, names=None, **others):
         for row, *rest in zip(values.tolist(), *others.values(), strict=True):
             writer.writerow(["" if cell != cell else cell for cell in [*row, *rest]])
     return path
+
+
+def saved_awkward(path, name):
+    values, n_classes = AWKWARD[name]
+    return saved(path, values, kind=[f"класс {row % n_classes}" for row in range(len(values))])
 
 
 def source_of(path):

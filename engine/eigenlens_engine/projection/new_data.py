@@ -17,6 +17,8 @@ from eigenlens_engine.projection.outliers import distance_columns, judging_model
 from eigenlens_engine.projection.retention.cellwise import FEWEST_ROWS, held_out_folds
 from eigenlens_engine.projection.sampling import affordable_sample
 from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_kept
+from eigenlens_engine.readers.reading import Reading
+from eigenlens_engine.readers.table import read_any_table
 from eigenlens_engine.stages import Run, source_stage, stage
 
 _REMOVE = Fix("Remove the new rows", (("pca.new_data", None),))
@@ -35,12 +37,11 @@ def has_new_rows(run: Run) -> bool:
 
 @source_stage
 def _new_table(run: Run) -> Dataset:
-    from eigenlens_engine.readers.table import read_source
-
     source = run.read(lambda recipe: recipe.pca.new_data)
     if source is None:
         raise DataError("Open a second table with the same columns, to see where its rows fall on these components.")
-    data = read_source(source, run.progress)
+    # A single row is too little to analyse, but enough to project.
+    data = read_any_table(source, Reading(source.title, source.options, run.progress))
     # Its columns are found by name, so what the reader guessed about their roles is of no consequence.
     kept = [notice for notice in data.notices if notice.code not in ("guessed-role", "doubtful-feature")]
     return replace(data, notices=tuple(Notice(n.code, f"{data.name}: {n.text}", n.level) for n in kept))

@@ -1,6 +1,7 @@
 """Several axes at once, components or features, and their projection onto a screen."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,12 +19,21 @@ class Space:
     values: Floats  # rows by axes
     is_isotropic: bool  # whether a length means the same along every axis
 
-    def in_unit_box(self, rows: Ints, keep_shape: bool = False) -> Floats:
-        """These rows, with each axis running from -1 to 1. With `keep_shape` only the longest does, if they compare."""
-        low, high = self.values.min(axis=0), self.values.max(axis=0)
-        reach = (high - low) / 2
-        reach = np.full_like(reach, reach.max()) if keep_shape and self.is_isotropic else reach
-        return (self.values[rows] - (low + high) / 2) / np.where(reach > 0, reach, 1)
+    @cached_property
+    def limits(self) -> Floats:
+        """The least value of each axis, then the greatest."""
+        return np.array([[column.min(), column.max()] for column in self.values.T]).T
+
+    @property
+    def half_sides(self) -> Floats:
+        """Of a box that keeps the cloud's true shape, or of a cube where the axes do not compare."""
+        spans = np.ptp(self.limits, axis=0)
+        return spans / spans.max() if self.is_isotropic and spans.any() else np.ones(len(spans))
+
+    def in_unit_box(self, rows: Ints) -> Floats:
+        """These rows, with each axis running from -1 to 1."""
+        reach = np.ptp(self.limits, axis=0) / 2
+        return (self.values[rows] - self.limits.mean(axis=0)) / np.where(reach > 0, reach, 1)
 
 
 @stage

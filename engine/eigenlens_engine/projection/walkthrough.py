@@ -1,6 +1,6 @@
 """PCA done by hand, one textbook step at a time, and checked against scikit-learn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,7 +18,7 @@ STEP_TITLES = (
     "The data",
     "Centre",
     "Covariance",
-    "Eigenvalues and eigenvectors",
+    "Eigenvalues and vectors",
     "Choose k",
     "Build W",
     "Project",
@@ -36,27 +36,28 @@ class Walkthrough:
     features: tuple[str, ...]
     row_numbers: Ints
     values: Floats
-    is_scaled: bool
+    divisor: Floats
     centred: Floats
     covariance: Floats
     eigenvalues: Floats
     eigenvectors: Floats  # as columns
     count: int
     scores: Floats
-    reference_scores: Floats  # scikit-learn's, with their signs as they came
+
+    @property
+    def is_scaled(self) -> bool:
+        return bool((self.divisor != 1).any())
 
     @property
     def shares(self) -> Floats:
         return self.eigenvalues / self.eigenvalues.sum()
 
-    @property
-    def signs(self) -> Floats:
-        return np.where(np.sum(self.scores * self.reference_scores, axis=0) < 0, -1.0, 1.0)
 
-    @property
-    def difference(self) -> float:
-        """The largest difference from scikit-learn's scores, up to sign, as a share of the largest score."""
-        return float(np.abs(self.scores - self.reference_scores * self.signs).max() / np.abs(self.scores).max())
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    scores: Floats  # scikit-learn's, with their signs as they came
+    signs: Floats  # what turns them our way
+    difference: float  # the largest, up to sign, as a share of the largest score
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +70,6 @@ class Step:
 
 
 def walk_through(values: Floats, divisor: Floats, count: int, features: tuple[str, ...], rows: Ints) -> Walkthrough:
-    from sklearn.decomposition import PCA
-
     centred = (values - values.mean(axis=0)) / divisor
     covariance = centred.T @ centred / (len(values) - 1)
     rising_values, rising_vectors = np.linalg.eigh(covariance)
@@ -81,11 +80,7 @@ def walk_through(values: Floats, divisor: Floats, count: int, features: tuple[st
     if not count:
         raise DataError("The sampled rows are all alike, so there are no steps to show. Use the small example.")
     scores = centred @ eigenvectors[:, :count]
-    reference = PCA(count, svd_solver="full").fit_transform(values / divisor)
-    is_scaled = bool((divisor != 1).any())
-    return Walkthrough(
-        features, rows, values, is_scaled, centred, covariance, eigenvalues, eigenvectors, count, scores, reference
-    )
+    return Walkthrough(features, rows, values, divisor, centred, covariance, eigenvalues, eigenvectors, count, scores)
 
 
 @stage
@@ -112,8 +107,28 @@ def walkthrough(run: Run) -> Walkthrough:
 
 
 @stage
-def steps(run: Run) -> tuple[Step, ...]:
-    """One for each of STEP_TITLES."""
+def comparison(run: Run) -> Comparison:
+    from sklearn.decomposition import PCA
+
+    walk = walkthrough(run)
+    scores = PCA(walk.count, svd_solver="full").fit_transform(walk.values / walk.divisor)
+    signs = np.where(np.sum(walk.scores * scores, axis=0) < 0, -1.0, 1.0)
+    return Comparison(scores, signs, float(np.abs(walk.scores - scores * signs).max() / np.abs(walk.scores).max()))
+
+
+def step_at(run: Run, position: int) -> Step:
+    """The step at this position of STEP_TITLES. Only the last waits for scikit-learn to load."""
+    own = _own_steps(run)
+    if position < len(own):
+        return own[position]
+    walk, found = walkthrough(run), comparison(run)
+    call = f'PCA({walk.count}, svd_solver="full").fit_transform({"X / scale" if walk.is_scaled else "X"})'
+    formula = f"{call}   ({len(found.scores):,} × {walk.count})"
+    return replace(own[-1], formula=formula, explanation=_verdict(found), matrix=found.scores)
+
+
+@stage
+def _own_steps(run: Run) -> tuple[Step, ...]:
     walk = walkthrough(run)
     (n, p), k = walk.values.shape, walk.count
     rows, features = [str(number) for number in walk.row_numbers.tolist()], list(walk.features)
@@ -123,53 +138,62 @@ def steps(run: Run) -> tuple[Step, ...]:
         Step(
             f"X   ({n:,} × {p})",
             f"One row for each of {counted(n, 'sample')}, and one column for each of {counted(p, 'feature')}.",
-            *(walk.values, rows, features),
+            walk.values,
+            rows,
+            features,
         ),
         Step(
             f"Z = {'(X − mean) / scale' if walk.is_scaled else 'X − mean'}   ({n:,} × {p})",
             f"Subtract each column's mean{scaling}. The cloud of points now lies around the origin.",
-            *(walk.centred, rows, features),
+            walk.centred,
+            rows,
+            features,
         ),
         Step(
             f"C = ZᵀZ / (n − 1)   ({p} × {p})",
             "The diagonal holds each feature's variance; the rest says how each pair varies together.",
-            *(walk.covariance, features, features),
+            walk.covariance,
+            features,
+            features,
         ),
         Step(
             f"C v = λ v   ({counted(p, 'eigenvalue')}, and eigenvectors {p} × {p})",
             "Each eigenvector v is a direction in the cloud, and its eigenvalue λ is the variance along it. "
             "They are sorted, largest first.",
-            *(np.vstack([walk.eigenvalues, walk.eigenvectors]), ["eigenvalue λ", *features], every),
+            np.vstack([walk.eigenvalues, walk.eigenvectors]),
+            ["eigenvalue λ", *features],
+            every,
         ),
         Step(
             f"share = λ / Σλ   (k = {k} of {p})",
             f"Keep the directions with the most variance: the first {k} of {p} hold {cumulative[k - 1]:.1%} of it.",
-            *(np.column_stack([walk.eigenvalues, walk.shares, cumulative]), every, ["λ", "share", "cumulative"]),
+            np.column_stack([walk.eigenvalues, walk.shares, cumulative]),
+            every,
+            ["λ", "share", "cumulative"],
         ),
         Step(
             f"W = [{'v₁' if k == 1 else 'v₁ v₂' if k == 2 else 'v₁ … vₖ'}]   ({p} × {k})",
             "Put the kept eigenvectors side by side. Each column has length 1 and is at right angles to the others.",
-            *(walk.eigenvectors[:, :k], features, kept),
+            walk.eigenvectors[:, :k],
+            features,
+            kept,
         ),
         Step(
             f"T = Z W   ({n:,} × {p}) ({p} × {k}) = ({n:,} × {k})",
             "Each sample's scores are its coordinates along the kept directions. Their variances are the eigenvalues.",
-            *(walk.scores, rows, kept),
-        ),
-        Step(
-            f'PCA({k}, svd_solver="full").fit_transform({"X / scale" if walk.is_scaled else "X"})   ({n:,} × {k})',
-            _verdict(walk),
-            *(walk.reference_scores, rows, kept),
+            walk.scores,
+            rows,
+            kept,
         ),
     )
 
 
-def _verdict(walk: Walkthrough) -> str:
-    if walk.difference > 1e-6:
+def _verdict(found: Comparison) -> str:
+    if found.difference > 1e-6:
         return (
-            f"scikit-learn's scores differ by up to {walk.difference:.1g} of the largest. That happens where "
+            f"scikit-learn's scores differ by up to {found.difference:.1g} of the largest. That happens where "
             "eigenvalues are equal or tiny: any directions within their plane then do equally well."
         )
-    flipped = int(np.count_nonzero(walk.signs < 0))
+    flipped = int(np.count_nonzero(found.signs < 0))
     signs = f", once {counted(flipped, 'arbitrary sign')} {'is' if flipped == 1 else 'are'} turned" if flipped else ""
-    return f"scikit-learn gives the same scores{signs}: they differ by at most {walk.difference:.1g} of the largest."
+    return f"scikit-learn gives the same scores{signs}: they differ by at most {found.difference:.1g} of the largest."

@@ -115,6 +115,7 @@ def test_a_formula_reads_as_in_a_textbook():
     assert (
         linear_formula(weights, -1.5, names, units, weights, 9) == "0.78/GeV · E − 0.23/s · t + 0.001/(m/s) · v − 1.5"
     )
+    assert linear_formula(weights[:1], 0, ["900 nm"], [""], weights[:1], 9) == "−0.23 · [900 nm]"
     assert linear_formula(-weights, 0, names, units, weights, 1) == "−0.78/GeV · E + … (2 more)"
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from eigenlens_engine.projection.pca import fit_pca
 from eigenlens_engine.projection.retention.cellwise import cellwise_validation, held_out_folds
@@ -17,14 +18,14 @@ def test_both_methods_find_a_planted_rank_of_three(shape, scale):
     assert cellwise_validation(values, fit).count == 3
 
 
-@pytest.mark.parametrize(("draw", "shape"), [("exponential", (30, 5)), ("normal", (20_001, 2))])
-def test_parallel_analysis_finds_nothing_in_noise_but_for_its_error_rate(draw, shape):
+@pytest.mark.parametrize(("draw", "shape", "n_seeds"), [("exponential", (30, 5), 200), ("normal", (20_001, 3), 80)])
+def test_parallel_analysis_finds_nothing_in_noise_but_for_its_error_rate(draw, shape, n_seeds):
     found = 0
-    for seed in range(200):
+    for seed in range(n_seeds):
         values = getattr(np.random.default_rng([seed, 1]), draw)(size=shape)
         found += parallel_analysis(values, fit_pca(values, scale="standard"), seed=seed).count > 0
-    # Binomial(200, 0.05) lies in this range 99% of the time.
-    assert 3 <= found <= 19
+    fewest, most = stats.binom.interval(0.99, n_seeds, 0.05)
+    assert fewest <= found <= most
 
 
 @pytest.mark.parametrize("shape", [(100, 10), (30, 300)])

@@ -2,7 +2,7 @@ import pytest
 from sklearn.datasets import make_blobs
 
 from eigenlens_engine.projection.stages import kept_scores
-from eigenlens_engine.projection.walkthrough import STEP_TITLES, steps, walkthrough
+from eigenlens_engine.projection.walkthrough import STEP_TITLES, comparison, step_at, walkthrough
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 from support.components import notice_text, planted, run_on, saved
@@ -11,8 +11,8 @@ from support.components import notice_text, planted, run_on, saved
 def test_the_small_example_needs_no_data_and_ends_level_with_scikit_learn():
     run = Run(Recipe().changed({"pca_view.steps.example": True}))
     assert walkthrough(run).scores.var(axis=0, ddof=1) == pytest.approx([1.2788, 0.8288], abs=5e-5)
-    assert len(steps(run)) == len(STEP_TITLES)
-    assert [step.matrix.shape for step in steps(run)] == [
+    steps = [step_at(run, position) for position in range(len(STEP_TITLES))]
+    assert [step.matrix.shape for step in steps] == [
         (8, 4),
         (8, 4),
         (4, 4),
@@ -22,8 +22,8 @@ def test_the_small_example_needs_no_data_and_ends_level_with_scikit_learn():
         (8, 2),
         (8, 2),
     ]
-    assert all(step.matrix.shape == (len(step.row_names), len(step.column_names)) for step in steps(run))
-    assert steps(run)[-1].explanation.startswith("scikit-learn gives the same scores")
+    assert all(step.matrix.shape == (len(step.row_names), len(step.column_names)) for step in steps)
+    assert steps[-1].explanation.startswith("scikit-learn gives the same scores")
 
 
 def test_three_blobs_have_the_known_shares(tmp_path):
@@ -36,7 +36,7 @@ def test_three_blobs_have_the_known_shares(tmp_path):
 def test_the_steps_reach_the_scores_of_the_other_pages(tmp_path, scale):
     run = run_on(saved(tmp_path / "t.csv", planted(25, 5) * [1, 2, 3, 4, 5]), {"pca.scale": scale})
     assert walkthrough(run).scores == pytest.approx(kept_scores(run))
-    assert walkthrough(run).difference < 1e-10
+    assert comparison(run).difference < 1e-10
 
 
 def test_wide_data_is_cut_down_with_a_notice(tmp_path):

@@ -1,5 +1,6 @@
 """A component as a formula in the columns, with their units."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -56,5 +57,7 @@ def _per(unit: str) -> str:
 
 
 def _bare(name: str, unit: str) -> str:
-    """The name without the unit that the weight already shows."""
-    return name.removesuffix(f"({unit})").removesuffix(f"[{unit}]").strip() or name if unit else name
+    """Without the unit that the weight already shows, and in brackets if it could be read as arithmetic."""
+    if unit:
+        name = name.removesuffix(f"({unit})").removesuffix(f"[{unit}]").strip() or name
+    return f"[{name}]" if re.search(r"^[\d.]|[-−+*/=]", name) else name

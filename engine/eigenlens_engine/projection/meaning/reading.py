@@ -78,11 +78,10 @@ def supplementary_correlations(run: Run) -> dict[str, Floats]:
 def meaning_sentence(run: Run) -> str:
     found, place, features = reading(run), read_component(run), pca_input(run).features
     correlations = found.correlations[:, place]
-    strongest = np.argsort(-np.abs(correlations), kind="stable")[:5]
-    telling = strongest[np.abs(correlations[strongest]) >= _LEAST_TELLING_CORRELATION]
+    least = max(_LEAST_TELLING_CORRELATION, 0.6 * np.abs(correlations).max())
     trends = [
         f"{verb} with {listed(names)}"
-        for verb, sign in (("rises", 1), ("falls", -1))
-        if (names := [features[at] for at in telling if sign * correlations[at] > 0])
+        for verb, signed in (("rises", correlations), ("falls", -correlations))
+        if (names := [features[at] for at in np.argsort(-signed, kind="stable")[:3] if signed[at] >= least])
     ]
-    return f"{found.title(place)} {' and '.join(trends) or 'follows no single feature closely'}."
+    return f"{found.title(place)} {', and '.join(trends) or 'follows no single feature closely'}."

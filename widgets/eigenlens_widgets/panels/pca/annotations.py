@@ -16,7 +16,7 @@ from eigenlens_engine.projection.names import component_names
 from eigenlens_engine.projection.stages import pca_fit, pca_input, shown_plane
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
-from eigenlens_widgets.page import beside
+from eigenlens_widgets.page import stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.panels.pca.figures import score_figure
 from eigenlens_widgets.plots.figure import Axis, Figure, Heat, Labels, Points
@@ -47,10 +47,16 @@ class AnnotationsPage(PcaPage):
                 "Categories": (outputs.category_table, "Each category's centre, cos² and v-test."),
             }
         )
-        self._found = self.watch(_annotations, lambda found: self.say(association_sentence(found)))
+        self._found = self.watch(_annotations, self._show_found)
         self.heat, self.scores = self.plot(association_figure), self.plot(centres_figure)
         self.heat.clicked.connect(self._look_at)
-        self.set_content(beside(self.heat, self.scores))
+        self._split = stacked(self.heat, self.scores)
+        self.set_content(self._split)
+
+    def _show_found(self, found: tuple[Supplement, ...]) -> None:
+        self.say(association_sentence(found))
+        share = min(230 + 35 * len(found), 550)  # of a thousand: the heat map grows with its rows
+        self._split.setSizes([10 * share, 10 * (1000 - share)])
 
     def _make_supplementary(self, name: str) -> None:
         self.make.show_value("")
@@ -91,8 +97,7 @@ def association_figure(run: Run) -> Figure:
         return f"{size}\np = {one.p_value[place]:.2g}\nClick to see it in the score plot."
 
     heat = Heat(explained, "R²", "blues", (0, 1), cell_format="{:.2f}", describe=describe)
-    # A few annotations keep cells of an ordinary height, at the top.
-    rows = Axis(names=[one.name for one in found], limits=(-0.5, max(len(found), 6) - 0.5))
+    rows = Axis(names=[one.name for one in found])
     return Figure(
         "Share of each component that goes with an annotation", Axis("Component", names=components), rows, [heat]
     )

@@ -14,7 +14,7 @@ _MOST_NAMED = 12
 _LIMIT_COLOURS: tuple[Colour, ...] = ("warning", "bad")
 
 
-def distance_figure(run: Run, title: str, found: Distances, data: Dataset) -> Figure:
+def distance_figure(title: str, found: Distances, data: Dataset, colour_by: str | None) -> Figure:
     """Where there is no residual, the row number takes the place of Q."""
     has_q = bool(found.q.any())
     up = found.q if has_q else data.row_ids.astype(float) + 1
@@ -22,7 +22,7 @@ def distance_figure(run: Run, title: str, found: Distances, data: Dataset) -> Fi
     for level, colour, t2, q in zip(LEVELS, _LIMIT_COLOURS, found.t2_limits, found.q_limits, strict=True):
         layers.append(Guide(t2, f"{level:.0%}", colour=colour))
         layers += [Guide(q, f"{level:.0%}", vertical=False, colour=colour)] if has_q else []
-    layers.append(sample_points(data, found.t2, up, run.read(lambda recipe: recipe.pca_view.colour)))
+    layers.append(sample_points(data, found.t2, up, colour_by))
     beyond = np.flatnonzero(found.beyond(0.95))
     named = beyond[np.argsort(-found.remoteness[beyond])[:_MOST_NAMED]]
     layers.append(Labels(found.t2[named], up[named], [data.row_name(row) for row in named]))

@@ -94,7 +94,9 @@ class MeaningPage(PcaPage):
 
 
 def _formula(run: Run) -> str:
-    return component_formula(run, read_component(run), is_rotated=reading(run).rotation is not None)
+    formula = component_formula(run, read_component(run), 15, is_rotated=reading(run).rotation is not None)
+    # A line must not break inside a term.
+    return formula.replace(" − ", " −\u00a0").replace(" + ", " +\u00a0").replace(" · ", "\u00a0·\u00a0")
 
 
 def circle_figure(run: Run) -> Figure:
@@ -108,17 +110,18 @@ def circle_figure(run: Run) -> Figure:
         both = f"r = {across[at]:.2f} with {found.names[x]}, {up[at]:.2f} with {found.names[y]}"
         return f"{features[at]}\n{both}\ncos² in this plane: {across[at] ** 2 + up[at] ** 2:.2f}"
 
+    others = supplementary_correlations(run)
     is_few = len(features) <= _MOST_ARROWS
-    longest = np.argsort(-np.hypot(across, up), kind="stable")[: _MOST_ARROWS if is_few else _MOST_ARROWS // 2]
+    longest = np.argsort(-np.hypot(across, up)) if is_few else leading(np.array([across, up]), _MOST_ARROWS // 2)
     layers: list[Layer] = [
         Curve(np.cos(_ANGLES), np.sin(_ANGLES), "muted", width=1),
-        Points(across, up, size=4, name="features", describe=describe),
+        Points(across, up, "ink" if is_few else 4, size=4, name="features" if others else "", describe=describe),
     ]
-    if others := supplementary_correlations(run):
+    if others:
         tips = np.array(list(others.values()))
         layers.append(Points(tips[:, 0], tips[:, 1], 5, size=4, name="supplementary"))
         layers.append(Labels(tips[:, 0], tips[:, 1], list(others), 5, arrows=True))
-    layers.append(Labels(across[longest], up[longest], [features[at] for at in longest], arrows=is_few))
+    layers.append(Labels(across[longest], up[longest], [features[at] for at in longest], arrows=True))
     axes = (Axis(f"Correlation with {found.title(place)}", limits=(-1.15, 1.15)) for place in (x, y))
     return Figure("Correlation circle", next(axes), next(axes), layers, equal_aspect=True)
 
@@ -155,12 +158,7 @@ def _heat_rows(values: Floats) -> list[int]:
 def _heat_figure(measure: Measure, values: Floats, rows: list[int], names: list[str], columns: list[str]) -> Figure:
     shown, is_signed = values[rows], measure in ("correlation", "loading")
     limits = (-1.0, 1.0) if measure == "correlation" else None if is_signed else (0.0, float(shown.max()))
-    heat = Heat(
-        shown,
-        "Scale",
-        "diverging" if is_signed else "blues",
-        limits,
-        cell_format="{:.2g}" if np.abs(shown).max() < 0.1 else "{:.1f}" if "contribution" in measure else "{:.2f}",
-    )
+    cells = "{:.2g}" if np.abs(shown).max() < 0.1 else "{:.1f}" if "contribution" in measure else "{:z.2f}"
+    heat = Heat(shown, "Scale", "diverging" if is_signed else "blues", limits, cell_format=cells)
     title = largest_title(_MEASURES[measure], len(rows), len(values))
     return Figure(title, Axis("Component", names=columns), Axis(names=names), [heat])

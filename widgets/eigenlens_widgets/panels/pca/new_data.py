@@ -90,9 +90,12 @@ def _scores(run: Run) -> Figure:
 
 
 def _distances(run: Run) -> Figure:
-    figure = distance_figure(run, "Distances of the new rows", new_distances(run), new_rows(run).data)
+    figure = distance_figure("Distances of the new rows", new_distances(run), new_rows(run).data, "")
     # Their row numbers are those of another file, so they take no part in the shared selection.
-    layers = [replace(layer, row_ids=None) if isinstance(layer, Points) else layer for layer in figure.layers]
+    layers = [
+        replace(layer, colour="ink", hollow=True, row_ids=None) if isinstance(layer, Points) else layer
+        for layer in figure.layers
+    ]
     return replace(figure, layers=layers)
 
 

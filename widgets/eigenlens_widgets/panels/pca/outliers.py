@@ -67,7 +67,8 @@ class OutliersPage(PcaPage):
 
 
 def _distances(run: Run) -> Figure:
-    return distance_figure(run, "Distances, with their limits", outliers(run), pca_input(run).data)
+    colour = run.read(lambda recipe: recipe.pca_view.colour)
+    return distance_figure("Distances, with their limits", outliers(run), pca_input(run).data, colour)
 
 
 def _explained(selected: Ints, run: Run) -> tuple[str, Figure, Figure | None]:

@@ -68,9 +68,10 @@ def row_figure(selected: Ints, run: Run) -> Figure:
     data = pca_input(run).data
     row = int(np.argmax(np.isin(data.row_ids, selected)))
     original, restored = restored_row(run, row)
-    label = "Value"
-    # Bars of features in different units only compare once they are scaled.
-    if not curve_axis(run):
+    if curve_axis(run):
+        label, series = "Value", {"original": original, "restored": restored, "difference": original - restored}
+    else:
+        # Bars of features in different units only compare once they are scaled.
         original, restored = map(pca_kept(run).scaled, (original, restored))
-        label = "Value, centred and scaled as in the fit"
-    return feature_figure(run, data.row_name(row), Axis(label), {"original": original, "restored": restored}, 13)
+        label, series = "Value, centred and scaled as in the fit", {"original": original, "restored": restored}
+    return feature_figure(run, data.row_name(row), Axis(label), series, 13)

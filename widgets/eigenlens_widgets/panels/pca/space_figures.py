@@ -2,28 +2,31 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, permutations, product
+from itertools import permutations, product
 
 import numpy as np
 
 from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.dataset import Groups
 from eigenlens_engine.projection.sampling import sample_notices, sampled_rows
-from eigenlens_engine.projection.space import on_screen, pairs_space, three_axes
+from eigenlens_engine.projection.space import Space, on_screen, pairs_space, three_axes
 from eigenlens_engine.projection.stages import pca_input
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.figure import Axis, Curve, Figure, Labels, Layer, Points, Shades
+from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Labels, Layer, Points, Shades
 from eigenlens_widgets.plots.samples import sample_points
 
 _MOST_PAIRED_POINTS = 600_000
 _MOST_TURNED_ROWS = 100_000
 _MOST_HISTOGRAMS = 10
 _HALF_CELL, _HALF_CLOUD = 0.48, 0.44
-_GAP = np.full(3, np.nan)
-_CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
-_EDGES = np.vstack([[a, b, _GAP] for a, b in combinations(_CORNERS, 2) if np.count_nonzero(a != b) == 1])
-_AXES = np.vstack([[_CORNERS[0], tip, _GAP] for tip in _CORNERS[[4, 2, 1]]])
-_REACH = (-1.8, 1.8)  # holds the box at every angle
+# The twelve edges of a cube: by the axis that they run along, then four of them, each from its low to its high end.
+_EDGES = np.array(
+    [[[np.insert(side, axis, end) for end in (-1, 1)] for side in product((-1.0, 1.0), repeat=2)] for axis in range(3)]
+)
+
+
+def _ends(space: Space) -> list[list[str]]:
+    return [[f"{end:.3g}".replace("-", "−") for end in pair] for pair in space.limits.T]
 
 
 def _points(run: Run, values: Floats) -> Points:
@@ -56,7 +59,7 @@ def pairs_figure(run: Run) -> Figure:
     points = replace(_taken(every, np.tile(rows, len(cells))), x=x, y=y, size=5 if count < 5 else 4)
     square = _HALF_CELL * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1], [np.nan, np.nan]])
     frames = np.vstack([square + cell for cell in product(range(count), repeat=2)])
-    spans = [f"{column.min():.3g} to {column.max():.3g}".replace("-", "−") for column in space.values.T]
+    spans = [" to ".join(pair) for pair in _ends(space)]
     layers: list[Layer] = [
         Curve(frames[:, 0], frames[:, 1], "line", width=1),
         *_diagonal(inside, _taken(every, rows)),
@@ -85,28 +88,45 @@ class Cloud:
     """What the 3D view shows, ready to be turned between two frames."""
 
     titles: list[str]
+    ends: list[str]  # the low and the high end of each axis
     inside: Floats
+    half_sides: Floats
     points: Points
 
     def figure(self, turn: float, tilt: float) -> Figure:
-        seen, edges, axes = (on_screen(part, turn, tilt) for part in (self.inside, _EDGES, _AXES))
+        seen, edges = (on_screen(part, turn, tilt) for part in (self.inside, _EDGES * self.half_sides))
         # Nearer points are larger, which is all the depth that a still picture has.
         points = replace(self.points, x=seen[:, 0], y=seen[:, 1], size=self.points.size + 1.6 * seen[:, 2])
+        # Each axis is named on an edge of the box's outline, clear of the points: the lowest, or the rightmost.
+        middles = edges.mean(axis=2)
+        outer = [np.argmin(middles[0, :, 1]), np.argmin(middles[1, :, 1]), np.argmax(middles[2, :, 0])]
+        axes, titles = edges[range(3), outer], middles[range(3), outer]
+        outwards = 0.14 * titles / np.linalg.norm(titles[:, :2], axis=1, keepdims=True).clip(1e-9)
+        ends, titles = (axes + outwards[:, None]).reshape(-1, 3), titles + 1.5 * outwards
         layers: list[Layer] = [
-            Curve(edges[:, 0], edges[:, 1], "line", width=1),
-            Curve(axes[:, 0], axes[:, 1], "muted", width=1.8),
+            _strokes(edges, "line", 1),
+            _strokes(axes, "muted", 1.8),
             points,
-            Labels(axes[1::3, 0], axes[1::3, 1], self.titles),
+            Labels(titles[:, 0], titles[:, 1], self.titles),
+            Labels(ends[:, 0], ends[:, 1], self.ends, "muted"),
         ]
-        reach = Axis(limits=_REACH)
+        radius = float(np.linalg.norm(self.half_sides)) * 1.08  # holds the box at every angle
+        reach = Axis(limits=(-radius, radius))
         return Figure("Three dimensions", reach, reach, layers, equal_aspect=True, framed=False, rotatable=True)
+
+
+def _strokes(edges: Floats, colour: Colour, width: float) -> Curve:
+    broken = np.pad(edges.reshape(-1, 2, 3), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 3)
+    return Curve(broken[:, 0], broken[:, 1], colour, width=width)
 
 
 def cloud(run: Run) -> Cloud:
     space = three_axes(run)
     rows = sampled_rows(len(space.values), _MOST_TURNED_ROWS)
     run.note(*sample_notices("The 3D view", len(rows), len(space.values), "; the flat views show them all"))
-    return Cloud(space.titles, space.in_unit_box(rows, keep_shape=True), _taken(_points(run, space.values), rows))
+    ends = [end for pair in _ends(space) for end in pair]
+    points = _taken(_points(run, space.values), rows)
+    return Cloud(space.titles, ends, space.in_unit_box(rows) * space.half_sides, space.half_sides, points)
 
 
 def flat_figure(title: str, across: int, up: int, run: Run) -> Figure:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton, QVBoxLayout, QWidget
 
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.projection.walkthrough import STEP_TITLES, Step, Walkthrough, steps, walkthrough
+from eigenlens_engine.projection.walkthrough import STEP_TITLES, Step, Walkthrough, comparison, step_at, walkthrough
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.controls.result_view import ResultView
@@ -45,6 +45,7 @@ class StepsPage(PcaPage):
 
         self.formula, self.matrix = plain_label("", role="heading"), ResultView("The matrix of this step")
         self.watch(lambda run: (_step(run), step_table(run)), lambda both: self._show_step(*both))
+        self.matrix.horizontalHeader().setStretchLastSection(False)
         self.picture = self.plot(step_figure)
         column = QVBoxLayout(left := QWidget())
         column.setContentsMargins(0, 0, 0, 0)
@@ -75,7 +76,7 @@ def _position(run: Run) -> int:
 
 
 def _step(run: Run) -> Step:
-    return steps(run)[_position(run)]
+    return step_at(run, _position(run))
 
 
 def step_table(run: Run) -> ResultTable:
@@ -84,8 +85,9 @@ def step_table(run: Run) -> ResultTable:
 
 
 def step_figure(run: Run) -> Figure:
-    pictures = (_data, _centred, _covariance, _eigenvectors, _choice, _weights, _scores, _comparison)
-    return pictures[_position(run)](walkthrough(run), _step(run))
+    pictures = (_data, _centred, _covariance, _eigenvectors, _choice, _weights, _scores)
+    position = _position(run)
+    return pictures[position](walkthrough(run), _step(run)) if position < len(pictures) else _comparison(run)
 
 
 def _scatter(
@@ -150,11 +152,12 @@ def _scores(walk: Walkthrough, step: Step) -> Figure:
     return _scatter("The scores", walk, walk.scores, step.column_names)
 
 
-def _comparison(walk: Walkthrough, step: Step) -> Figure:
-    theirs, ends = walk.reference_scores * walk.signs, [walk.scores.min(), walk.scores.max()]
+def _comparison(run: Run) -> Figure:
+    walk, found = walkthrough(run), comparison(run)
+    theirs, ends = found.scores * found.signs, [walk.scores.min(), walk.scores.max()]
     layers: list[Layer] = [Curve(ends, ends, "muted", "equal", dashed=True, width=1)]
-    for place, name in enumerate(step.column_names[:_MOST_COMPARED]):
+    for place, name in enumerate(_step(run).column_names[:_MOST_COMPARED]):
         layers.append(Points(walk.scores[:, place], theirs[:, place], place, name=name))
     return Figure(
-        "Both ways agree up to sign", Axis("Score by hand"), Axis("Score from scikit-learn, with our signs"), layers
+        "By hand against scikit-learn", Axis("Score by hand"), Axis("Score from scikit-learn, with our signs"), layers
     )
