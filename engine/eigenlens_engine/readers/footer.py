@@ -48,9 +48,9 @@ def count_footer_rows(rows: Rows, width: int) -> int:
         # A sample with a name and no values is like the names above it, in the column where they are.
         is_misplaced = tail.is_word[row, numeric].any() or tail.lengths[row] != width
         is_prose = _PROSE.search(label) and not all(map(_PROSE.search, labels[: max(row // 2, 1)]))
-        return bool((is_sparse or tail.lengths[row] != width) and (is_set_apart or is_misplaced or is_prose)) or (
-            bool(is_prose) and tail.is_word[row].sum() == tail.n_filled[row] and bool(is_misplaced)
-        )
+        if is_sparse or tail.lengths[row] != width:
+            return bool(is_set_apart or is_misplaced or is_prose)
+        return bool(is_misplaced and (is_set_apart or is_prose))
 
     row = len(tail)
     while row > max(len(tail) - MOST_ROWS, 1) and is_footer(row - 1):

@@ -83,7 +83,7 @@ def _top_of_table(head: Head, is_text: Bools, is_data: Bools, length: int) -> in
     """Below any block of export details: a row of names after a gap starts afresh, if more data follows it."""
     follows_gap = np.concatenate([[True], head.n_filled[:-1] == 0])
     is_narrow = min(length, head.is_filled.any(axis=0).sum()) <= _NARROW
-    follows_data = np.concatenate([[False], is_data[:-1]]) & is_narrow & head.is_word[:, 0]
+    follows_data = np.concatenate([[False], is_data[:-1]]) & is_narrow & ~head.is_number.any(axis=1)
     is_new = is_text & (follows_gap | follows_data)
     tops = np.unique(np.concatenate([[0], np.flatnonzero(is_new)]))
     best = int(np.add.reduceat(is_data, tops, dtype=int).argmax())
@@ -109,15 +109,20 @@ def _fits(head: Head, row: int, length: int, reading: Reading) -> bool:
 def _best_names(head: Head, rows: list[int], numeric: Bools) -> int:
     """Of several rows of text, the one with the most different names: groups above it and units below repeat."""
 
-    def merit(row: int) -> tuple[bool, int, int]:
+    def merit(row: int) -> tuple[bool, bool, int, int]:
         is_units = row - 1 in rows and holds_units(head, row, numeric)
         names = set(head.filled_texts(row)) - {"#"}
-        return not is_units, len(names) + bool(numeric[1:].any() and not head.is_filled[row, 0]), row
+        return (
+            not is_units,
+            not head.is_number[row, numeric].any(),
+            len(names) + bool(numeric[1:].any() and not head.is_filled[row, 0]),
+            row,
+        )
 
     best = max(rows, key=merit)
     # On a tie the last wins, as it should after export details; in a wider table the first does.
     if head.lengths[best] > _NARROW and not head.is_comment[best]:
-        tied = [row for row in rows if merit(row)[:2] == merit(best)[:2] and not head.is_comment[row]]
+        tied = [row for row in rows if merit(row)[:3] == merit(best)[:3] and not head.is_comment[row]]
         return next(row for row in tied if head.n_filled[row:best].all())
     return best
 

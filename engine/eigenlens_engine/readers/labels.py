@@ -46,11 +46,10 @@ class Labeller:
             if kind == "date":
                 self._reading.warn("not-dates", f"{quoted(name)} holds more than dates, so it stays text.")
         kept = np.flatnonzero(~is_missing)
-        is_few = len(kept) <= min(max(counts[kept].sum() * 0.6, 1), _MOST_CATEGORIES)
         if kind == "text" or len(kept) > _MOST_CATEGORIES:
             return self._in_order(kind if kind == "category" else "text", codes, texts, kept)
         merged = self._merge(codes, texts, kept, counts)
-        if kind == "category" or is_few or len(merged.labels) <= counts[kept].sum() * 0.6:
+        if kind == "category" or _are_few(len(merged.labels), counts[kept].sum()):
             return merged
         return self._in_order("text", codes, texts, kept)
 
@@ -101,7 +100,7 @@ class Labeller:
         code_of = {label: code for code, label in enumerate(labels)}
         new_codes = np.full(len(texts) + 1, -1, dtype=np.int32)
         new_codes[commonest] = [code_of[chosen[key]] for key in keys]
-        if len(labels) <= counts[kept].sum() * 0.6:
+        if _are_few(len(labels), counts[kept].sum()):
             pairs = dict.fromkeys((spelling, chosen[key]) for key, spelling in zip(keys, spellings, strict=True))
             self._merged += [f"{quoted(old)} into {quoted(new)}" for old, new in pairs if old != new]
         elif len(labels) < len(set(spellings)):
@@ -117,3 +116,8 @@ class Labeller:
             self._reading.report(None)
             labels += texts.gather(order[start : start + _LISTED_AT_ONCE]).to_list()
         return Labelled(kind, new_codes[codes], labels)
+
+
+def _are_few(n_labels: int, n_cells: int) -> bool:
+    """Whether the labels sort rows into classes, and do not name them."""
+    return n_labels <= max(0.6 * n_cells, min(n_cells - 1, 4), 1)

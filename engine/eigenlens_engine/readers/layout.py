@@ -74,7 +74,7 @@ def _guess_header(head: Head, offset: int, reading: Reading) -> tuple[int | None
         reading.note(
             "title-rows",
             f"{counted(n_above, 'row')} above the table left out, from {quoted(head.filled_texts(0)[0])}. "
-            f"The table starts in row {offset + start + 1}; to change that, use --header-row.",
+            f"The table starts in row {offset + start + 1}; to change that, use Import options or --header-row.",
         )
     if header is None:
         number = offset + start + 1

@@ -55,6 +55,8 @@ def has_variables_in_rows(head: Head, header: int | None, start: int, reading: R
 def count_annotation_rows(head: Head, start: int) -> int:
     """Down to the last row of labels, or the last that leaves the variables' descriptions empty."""
     rows = start + np.flatnonzero(head.n_filled[start:] > 0)
+    if not len(rows):
+        return 0
     numeric = head.numeric_columns(rows)
     top = rows[: min(_MOST_ANNOTATION_ROWS, len(rows) // 2)]
     labelled = np.flatnonzero([_holds_labels(head, row, numeric) for row in top])
@@ -74,7 +76,7 @@ def _evidence(head: Head, header: int, start: int, numeric: Bools, first: int) -
     for row in range(start, min(start + _MOST_ANNOTATION_ROWS, len(head) - 2)):
         labels = head.filled_texts(row, numeric)
         is_named = head.is_word[row, first] and not numeric[first]
-        is_whole = len(labels) == numeric.sum() and (row == start or len(labels) >= 8)
+        is_whole = len(labels) == numeric.sum() and (row == start or len(labels) >= 4)
         # One word all along a later row is more likely a sample that was “lost” or “broken”.
         n_least = 1 if row > start and not head.is_filled[row, first + 1] else 2
         is_grouping = n_least <= len(set(labels)) <= 0.7 * len(labels)

@@ -7,7 +7,7 @@ from eigenlens_engine.errors import EigenlensError
 from eigenlens_engine.progress import Progress, silent
 from eigenlens_engine.readers.outputs import column_facts, size_sentence
 from eigenlens_engine.readers.reading import Reading
-from eigenlens_engine.readers.table import check_usable, read_any_table
+from eigenlens_engine.readers.table import checked, read_any_table
 from eigenlens_engine.source import Source
 
 _ENOUGH_CELLS = 1_500_000
@@ -30,7 +30,7 @@ def preview_of(source: Source, progress: Progress = silent) -> Preview:
         summary = size_sentence(data, column_facts(data))
         if reading.is_partial:
             summary = f"In the first part of the file: {summary}"
-        check_usable(data)
+        data = checked(data)
     except EigenlensError as error:
         problem = str(error)
     reading.progress = silent

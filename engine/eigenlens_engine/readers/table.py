@@ -1,18 +1,20 @@
 """Table files, read into a dataset. Importing this module is cheap: the libraries that parse come in on first use."""
 
+from dataclasses import replace
+
 from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.errors import ReadError
+from eigenlens_engine.extract.text.prose import prose_column
+from eigenlens_engine.notices import Fix, Notice
 from eigenlens_engine.progress import Progress, silent
 from eigenlens_engine.readers.reading import Reading, quoted
 from eigenlens_engine.source import Source
 
 
 def read_source(source: Source, progress: Progress = silent) -> Dataset:
-    """A table that can be analysed: it has two samples or more, and a column of numbers."""
+    """A table that can be analysed: it has two samples or more, and a column of numbers or of texts."""
     reading = Reading(source.title, source.options, progress)
-    data = read_any_table(source, reading)
-    check_usable(data)
-    return data
+    return checked(read_any_table(source, reading))
 
 
 def read_any_table(source: Source, reading: Reading) -> Dataset:
@@ -25,15 +27,21 @@ def read_any_table(source: Source, reading: Reading) -> Dataset:
     return dataset_of(cells, source.title, reading)
 
 
-def check_usable(data: Dataset) -> None:
-    if not any(column.kind == "number" and column.role != "ignored" for column in data.columns):
+def checked(data: Dataset) -> Dataset:
+    has_numbers = any(column.kind == "number" and column.role != "ignored" for column in data.columns)
+    if not has_numbers and len(data.columns) > 1 and (prose := prose_column(data)):
+        text = f"There are no numbers, but {quoted(prose.name)} holds texts: see the Texts page."
+        fix = Fix("Add its features to the table", (("text.column", prose.name),))
+        data = replace(data, notices=(*data.notices, Notice("texts-only", text, fix=fix)))
+    elif not has_numbers:
         example = next((column.labels[0] for column in data.columns if column.labels), "")
         raise ReadError(
             f"{data.name} has no column of numbers{f', only text such as {quoted(example)}' if example else ''}. "
-            "If it should have, set --separator, --header-row or --kind, or use the import options."
+            "If it should have, set --separator, --header-row or --kind, or use Import options."
         )
     if data.n_samples < 2:
         raise ReadError(
             f"{data.name} has only one row of data, and an analysis needs at least two. "
             "If its columns are the samples, use --transpose."
         )
+    return data

@@ -91,7 +91,9 @@ def _encoding_of(data: bytes, reading: Reading) -> str:
     reading.settle(encoding=encoding)
     if not encoding.startswith("utf"):
         name = "Windows-1252" if encoding == "cp1252" else encoding
-        reading.note("encoding", f"The text was read as {name}. If letters look wrong, choose another with --encoding.")
+        reading.note(
+            "encoding", f"The text was read as {name}. If letters look wrong, use Import options or --encoding."
+        )
     return encoding
 
 

@@ -86,7 +86,9 @@ def read_npz(archive: zipfile.ZipFile, reading: Reading) -> Cells:
         else:
             unused.append(quoted(name))
     if unused and reading.options.sheet is None:
-        reading.note("sheet", f"The array {quoted(chosen)} was read. For {listed(unused)}, use --sheet.")
+        reading.note(
+            "sheet", f"The array {quoted(chosen)} was read. For {listed(unused)}, use Import options or --sheet."
+        )
     return cells
 
 

@@ -113,7 +113,8 @@ class ReadChoices(SettingsForm):
         self._kinds = {column.name: column.kind for column in columns[:_MOST_LISTED_COLUMNS]}
         self.column.set_options({name: name for name in self._kinds})
         self.pick_column(self._picked if self._picked in self._kinds else next(iter(self._kinds), ""))
-        self.kind.setEnabled(bool(columns))
+        for field in (self.column, self.kind):
+            self.set_shown(field, bool(columns))
         self._show_what_applies(preview)
 
     def _show_what_applies(self, preview: Preview) -> None:

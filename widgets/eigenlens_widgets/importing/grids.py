@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QTableView
 
 from eigenlens_engine.dataset import Column, Dataset
+from eigenlens_engine.readers.names import unit_in
 from eigenlens_engine.readers.reading import Reading
 from eigenlens_widgets.controls.labels import plain_tip
 from eigenlens_widgets.theme import current_theme
@@ -105,7 +106,7 @@ class Grid(QTableView):
 
 
 def _title(column: Column) -> str:
-    unit = f" ({column.unit})" if column.unit and column.unit not in column.name.split("(")[-1][:-1] else ""
+    unit = f" ({column.unit})" if column.unit and column.unit != unit_in(column.name) else ""
     name = f"{column.name}{unit}"
     return f"{name if len(name) <= 24 else name[:23] + '…'}\n{column.kind}, {column.role}"
 
