@@ -9,7 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from eigenlens_engine.errors import SettingsError
 from eigenlens_engine.export.tables import ResultTable, write_tables
+from eigenlens_engine.notices import Notice
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 
@@ -37,18 +39,36 @@ def analysis(
         group = parser.add_argument_group("output")
         group.add_argument("--json", action="store_true", help="print one JSON object instead of a summary")
         group.add_argument("--out", type=Path, metavar="DIR", help="write the tables to this folder as CSV")
+        group.add_argument("--save-project", type=Path, metavar="FILE", help="save the analysis as a .eigenlens file")
+        group.add_argument("--include-data", action="store_true", help="put a copy of the data into that project")
 
     def execute(arguments: argparse.Namespace) -> None:
-        run = Run(recipe(arguments))
+        if arguments.include_data and not arguments.save_project:
+            raise SettingsError("--include-data needs --save-project FILE.")
+        run = Run(chosen := recipe(arguments))
         result = answer(run, arguments)
         if arguments.out:
             write_tables(result.tables(), arguments.out)
-        notices = [notice.text for notice in run.notices]
-        for notice in notices:
-            print(f"notice: {notice}", file=sys.stderr)
-        print(json.dumps(_plain({**result.facts, "notices": notices})) if arguments.json else result.summary)
+        if arguments.save_project:
+            run.note(*_save_project(chosen, arguments.save_project, arguments.include_data))
+        print_answer(result, run.notices, arguments.json)
 
     return Command(add_all_arguments, execute)
+
+
+def print_answer(answer: Answer, notices: Sequence[Notice], as_json: bool) -> None:
+    texts = [notice.text for notice in notices]
+    for text in texts:
+        print(f"notice: {text}", file=sys.stderr)
+    print(json.dumps(_plain({**answer.facts, "notices": texts})) if as_json else answer.summary)
+
+
+def _save_project(recipe: Recipe, path: Path, includes_data: bool) -> list[Notice]:
+    from eigenlens_engine.project.contents import Project
+    from eigenlens_engine.project.links import restamped
+    from eigenlens_engine.project.saving import save_project
+
+    return save_project(Project(restamped(recipe), includes_data=includes_data), path)
 
 
 def positive_integer(text: str) -> int:

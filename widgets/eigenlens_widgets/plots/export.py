@@ -1,43 +1,164 @@
-"""A plot as a picture file: the same figure and zoom as on screen, on white."""
+"""A figure as a picture or a file: laid out for the size asked for, on white, with no widget in view.
 
-from dataclasses import replace
-from pathlib import Path
+All of it needs a QApplication, and belongs on its thread.
+"""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Literal
 
-from eigenlens_engine.errors import WriteError
-from eigenlens_engine.export.files import file_stem, replacing
-from eigenlens_widgets.controls.file_dialogs import ask_save_path
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QFont, QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from eigenlens_engine.arrays import Bools
+from eigenlens_engine.errors import LimitError
 from eigenlens_widgets.plots.canvas import Canvas
+from eigenlens_widgets.plots.figure import Figure, Points
+from eigenlens_widgets.plots.style import Style
 from eigenlens_widgets.theme import LIGHT
 
-_SCALE = 3
+FileKind = Literal["png", "svg", "pdf"]
+
+MOST_PIXELS = 100_000_000
+MM_AN_INCH = 25.4
+SCREEN_DPI = 96
+
+_POINTS_AN_INCH = 72
+# Figures are laid out with text of this many pixels and then scaled, so that lines and markers keep in step with it.
+_FONT_PIXELS = 12
+_QUICK_PNG = 70  # Qt's quality for light compression
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The size in print."""
+
+    width_mm: float = 160
+    height_mm: float = 110
+    dpi: int = 300  # of a PNG, and of whatever is a raster inside an SVG or a PDF
+    font_points: float = 9
+
+    @property
+    def pixels(self) -> QSize:
+        return (QSizeF(self.width_mm, self.height_mm) * (self.dpi / MM_AN_INCH)).toSize()
+
+    @property
+    def layout_size(self) -> QSize:
+        units_an_inch = _FONT_PIXELS * _POINTS_AN_INCH / self.font_points
+        return (QSizeF(self.width_mm, self.height_mm) * (units_an_inch / MM_AN_INCH)).toSize()
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    """What the user has made of a figure on screen."""
+
+    zoom: QRectF | None = None
+    selected: Mapping[Points, Bools] = field(default_factory=dict)
+
+
+def figure_bytes(figure: Figure, kind: FileKind, sheet: Sheet | None = None, focus: Focus | None = None) -> bytes:
+    """The contents of a file."""
+    sheet = sheet or Sheet()
+    if kind == "png":
+        return png_bytes(figure_image(figure, sheet, focus))
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    device = _svg_device(buffer, figure, sheet) if kind == "svg" else _pdf_device(buffer, figure, sheet)
+    with QPainter(device) as painter:
+        paint_figure(painter, QRectF(0, 0, *sheet.pixels.toTuple()), figure, sheet, focus)
+    return bytes(buffer.data().data())
+
+
+def figure_image(figure: Figure, sheet: Sheet, focus: Focus | None = None) -> QImage:
+    _check_pixels(sheet)
+    image = QImage(sheet.pixels, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        paint_figure(painter, QRectF(image.rect()), figure, sheet, focus)
+    image.setDotsPerMeterX(round(sheet.dpi * 1000 / MM_AN_INCH))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    return image
+
+
+def png_bytes(image: QImage) -> bytes:
+    """This one may run on any thread."""
+    buffer = QBuffer()
+    image.save(buffer, "PNG", _QUICK_PNG)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def paint_figure(painter: QPainter, target: QRectF, figure: Figure, sheet: Sheet, focus: Focus | None = None) -> None:
+    """Into a part of any device, such as a page of a report. `target` should have the sheet's proportions."""
+    _check_pixels(sheet)
+    whole = QRectF(0, 0, *sheet.layout_size.toTuple())
+    with _hidden_canvas(figure, sheet.layout_size, focus or Focus()) as canvas:
+        options = {"antialias": True, "resolutionScale": target.width() / whole.width(), "painter": painter}
+        for item in canvas.scene().items():
+            if hasattr(item, "setExportMode"):
+                item.setExportMode(True, options)
+        painter.save()
+        painter.fillRect(target, LIGHT.colour("paper"))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        canvas.scene().render(painter, target, whole)
+        painter.restore()
+
+
+@contextmanager
+def _hidden_canvas(figure: Figure, size: QSize, focus: Focus) -> Iterator[Canvas]:
+    font = QFont(QGuiApplication.font())
+    font.setPixelSize(_FONT_PIXELS)
+    # Hinted letters are fitted to the screen's pixels, and would be spaced unevenly at any other scale.
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    canvas = Canvas()
+    try:
+        canvas.resize(size)
+        canvas.draw(figure, Style(LIGHT, font))
+        if focus.zoom is not None:
+            canvas.view.setRange(focus.zoom, padding=0)
+            canvas.view.sigRangeChangedManually.emit([True, True])
+        canvas.highlight(dict(focus.selected))
+        yield canvas
+    finally:
+        canvas.deleteLater()
+
+
+def _svg_device(buffer: QBuffer, figure: Figure, sheet: Sheet) -> QSvgGenerator:
+    # Version 1.1 has clipping, without which zoomed data would spill over the axes.
+    device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    device.setOutputDevice(buffer)
+    device.setResolution(sheet.dpi)
+    device.setSize(sheet.pixels)
+    device.setViewBox(QRectF(0, 0, *sheet.pixels.toTuple()))
+    device.setTitle(figure.title)
+    device.setDescription("Drawn with Eigenlens")
+    return device
+
+
+def _pdf_device(buffer: QBuffer, figure: Figure, sheet: Sheet) -> QPdfWriter:
+    device = QPdfWriter(buffer)
+    size = QSizeF(sheet.width_mm, sheet.height_mm)
+    device.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    device.setPageMargins(QMarginsF())
+    device.setResolution(sheet.dpi)
+    device.setTitle(figure.title)
+    device.setCreator("Eigenlens")
+    return device
+
+
+def _check_pixels(sheet: Sheet) -> None:
+    width, height = sheet.pixels.width(), sheet.pixels.height()
+    if width * height > MOST_PIXELS:
+        raise LimitError(
+            f"{width:,} × {height:,} pixels are more than the limit of {MOST_PIXELS / 1e6:g} million. "
+            "Choose a smaller size or a lower resolution."
+        )
 
 
 def offer_to_save(canvas: Canvas) -> None:
-    name = f"{file_stem(canvas.figure.title if canvas.figure else '')}.png"
-    if path := ask_save_path(canvas, "Save plot", name, "PNG picture (*.png)"):
-        save_png(canvas, path)
+    from eigenlens_engine.export.files import file_stem, replacing
+    from eigenlens_widgets.controls.file_dialogs import ask_save_path
 
-
-def save_png(canvas: Canvas, path: Path) -> None:
-    if canvas.figure is None or canvas.plot_style is None:
-        return
-    copy = Canvas()
-    copy.resize(canvas.size())
-    copy.draw(canvas.figure, replace(canvas.plot_style, theme=LIGHT))
-    if canvas.is_zoomed:
-        copy.view.setRange(canvas.view.viewRect(), padding=0)
-    image = QImage(canvas.size() * _SCALE, QImage.Format.Format_RGB32)
-    image.fill("white")
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for item in copy.scene().items():
-            if hasattr(item, "setExportMode"):
-                item.setExportMode(True, {"antialias": True, "resolutionScale": _SCALE, "painter": painter})
-        copy.scene().render(painter, QRectF(image.rect()), QRectF(canvas.rect()))
-    copy.deleteLater()
-    with replacing(path) as draft:
-        if not image.save(str(draft)):
-            raise WriteError(f"Could not write {path}. Choose another place.")
+    if canvas.figure and (path := ask_save_path(canvas, "Save plot", f"{file_stem(canvas.figure.title)}.png", "*.png")):
+        with replacing(path) as draft:
+            draft.write_bytes(figure_bytes(canvas.figure, "png"))

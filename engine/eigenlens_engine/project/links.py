@@ -1,0 +1,105 @@
+"""The files that a recipe names: where they are, and whether they are still the same."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import fields, is_dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from eigenlens_engine.errors import ReadError
+from eigenlens_engine.faces.settings import Query
+from eigenlens_engine.progress import Progress
+from eigenlens_engine.project.contents import MODEL_SUFFIX, PROJECT_SUFFIX
+from eigenlens_engine.readers.collection import Member, members
+from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.source import Source
+
+Part = TypeVar("Part")
+Relink = Callable[[tuple[str, ...], int], tuple[tuple[str, ...], int]]
+"""From the paths that belong together, and their stamp, to new ones."""
+
+_BLOCK = 2**22
+
+
+def relinked(part: Part, relink: Relink) -> Part:
+    """A copy of a recipe, or of a part of one, with every mention of files passed through `relink`."""
+    if isinstance(part, Source) and part.paths:
+        paths, stamp = relink(part.paths, part.stamp)
+        return replace(part, paths=paths, stamp=stamp)  # type: ignore[return-value]
+    # A relative query names a picture inside the open archive, and no file.
+    if isinstance(part, Query) and part.path:
+        (path,), stamp = relink((part.path,), part.stamp)
+        return replace(part, path=path, stamp=stamp)  # type: ignore[return-value]
+    if is_dataclass(part):
+        inner: dict[str, Any] = {each.name: relinked(getattr(part, each.name), relink) for each in fields(part)}
+        return replace(part, **inner)  # type: ignore[type-var]
+    if isinstance(part, tuple) and part and is_dataclass(part[0]):
+        return tuple(relinked(item, relink) for item in part)  # type: ignore[return-value]
+    return part
+
+
+def linked_paths(recipe: Recipe) -> dict[str, int]:
+    """Each path in the recipe, with the stamp that it had when it was opened."""
+    found: dict[str, int] = {}
+
+    def note(paths: tuple[str, ...], stamp: int) -> tuple[tuple[str, ...], int]:
+        found.update(dict.fromkeys(paths, stamp))
+        return paths, stamp
+
+    relinked(recipe, note)
+    return found
+
+
+def restamped(recipe: Recipe) -> Recipe:
+    """The recipe for the files as they are on disk now."""
+    return relinked(recipe, lambda paths, _: (paths, max(stamp_of(Path(path)) for path in paths)))
+
+
+def is_there(path: Path) -> bool:
+    """Whether it is a file or a folder. A pipe or a device could not be read twice, or would never end."""
+    return os.path.isfile(path) or os.path.isdir(path)  # noqa: PTH112, PTH113 (Path's raise if access is denied)
+
+
+def stamp_of(path: Path) -> int:
+    try:
+        return source_for([path]).stamp if path.is_dir() else path.stat().st_mtime_ns
+    except (OSError, ValueError, ReadError):
+        return 0
+
+
+def relative_to(path: Path, folder: Path) -> str:
+    """With forward slashes, which every system reads."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # another drive
+        return path.as_posix()
+
+
+def folder_members(folder: Path, progress: Progress, activity: str) -> Iterator[Member]:
+    """What the readers see of a folder. A project that is saved into it does not count as a change of the data."""
+    return (m for m in members([folder], progress, activity) if not m.path.endswith((PROJECT_SUFFIX, MODEL_SUFFIX)))
+
+
+def blocks(file: Path, progress: Progress, activity: str) -> Iterator[bytes]:
+    try:
+        with file.open("rb") as stream:
+            size = max(file.stat().st_size, 1)
+            while block := stream.read(_BLOCK):
+                progress(min(stream.tell() / size, 1), activity)
+                yield block
+    except OSError as error:
+        raise ReadError(f"Could not read {file}: {error.strerror or error}.") from error
+
+
+def checksum(path: Path, progress: Progress) -> str:
+    """The SHA-256 of a file. That of a folder is taken over a line for each file, with its checksum and name."""
+    digest, activity = hashlib.sha256(), f"Checking {path.name}"
+    if path.is_dir():
+        for member in folder_members(path, progress, activity):
+            digest.update(f"{hashlib.sha256(member.data).hexdigest()}  {member.path}\n".encode())
+    else:
+        for block in blocks(path, progress, activity):
+            digest.update(block)
+    return digest.hexdigest()
