@@ -76,13 +76,14 @@ def test_solvers_agree(shape, solver):
     np.testing.assert_allclose(ours.explained_variance, svd.explained_variance, rtol=1e-10)
 
 
-@pytest.mark.parametrize("spectrum", ["falling", "flat", "repeated", "low rank"])
+@pytest.mark.parametrize("spectrum", ["falling", "flat", "repeated", "much repeated", "low rank"])
 def test_finding_only_the_top_components_is_still_exact(spectrum):
     size, count = 1000, 20
     values = {
         "falling": 1 / np.arange(1, size + 1),
         "flat": np.linspace(2, 1, size),
         "repeated": np.r_[[5.0] * 6, [3.0] * 6, 1 / np.arange(1, size - 11)],
+        "much repeated": np.r_[[5.0] * 40, 1 / np.arange(1, size - 39)],
         "low rank": np.r_[3.0, 2, 1, np.zeros(size - 3)],
     }[spectrum]
     basis = np.linalg.qr(np.random.default_rng(0).normal(size=(size, size)))[0]
