@@ -43,7 +43,7 @@ def reconstruction_sentence(result: Reconstruction) -> str:
     count = result.count
     return (
         f"From {counted(count, 'number')} instead of {counted(result.original.size, 'pixel')}, the error is "
-        f"{result.own_errors[count]:.1%} of the grey range. The gallery then needs {result.storage[count]:.1%} "
+        f"{result.error:.1%} of the grey range. The gallery then needs {result.storage:.1%} "
         "of its storage."
     )
 

@@ -11,10 +11,11 @@ from eigenlens_engine.faces.pictures import Pictures
 from eigenlens_engine.faces.query import Probe, ProbeFit, probe_fit
 from eigenlens_engine.faces.settings import Method
 from eigenlens_engine.faces.space import products_of
-from eigenlens_engine.faces.stages import components_in_use, gallery, gallery_space
-from eigenlens_engine.faces.thresholds import Separation, separation, usual_off_face
+from eigenlens_engine.faces.stages import components_in_use, eigenfaces, gallery
+from eigenlens_engine.faces.thresholds import separation, usual_off_face
 from eigenlens_engine.notices import Fix, Notice
-from eigenlens_engine.stages import Run
+from eigenlens_engine.projection.pca import PcaModel
+from eigenlens_engine.stages import Run, stage
 
 N_MATCHES = 16
 
@@ -33,7 +34,6 @@ class Recognised:
     off_face: float  # the root mean square of what the projection misses, as a share of the grey range
     unknown_beyond: float
     not_face_beyond: float
-    separation: Separation
 
     @property
     def is_blank(self) -> bool:
@@ -67,6 +67,7 @@ def note_fisher_limit(run: Run, metric: Metric, people: Ints) -> None:
         run.note(Notice("fisher-overfits", text, "warning", Fix(f"Use {safer}", (("faces.n_components", safer),))))
 
 
+@stage
 def recognised(run: Run) -> Recognised:
     pictures, probed = gallery(run), probe_fit(run)
     settings = run.read(lambda recipe: recipe.faces.recognition)
@@ -77,26 +78,31 @@ def recognised(run: Run) -> Recognised:
     away = distances(products_of(test, train), metric.distance)[0]
     order = np.argsort(away, kind="stable")
     usual_distances = separation(run, metric)
+    if settings.unknown_beyond is None and (share := usual_distances.strangers_admitted) > 0.5:
+        text = (
+            f"The threshold that admits known people also admits {share:.0%} of strangers, so a match is weak "
+            "evidence. A tighter crop, skipping components or Fisherfaces may part them better."
+        )
+        run.note(Notice("weak-threshold", text))
     missed = probed.fit.test_squares[0] - np.sum(probed.fit.test[0, : metric.count] ** 2)
     usual = usual_off_face(run)
     return Recognised(
         probed.probe,
         metric,
-        _rebuilt(pictures, gallery_space(run).mean, probed, metric.count),
+        _rebuilt(pictures, eigenfaces(run).model, probed, metric.count).reshape(pictures.shape),
         probed.train[order],
         away[order],
         float(np.sqrt(max(missed, 0) / pictures.values.shape[1])),
         usual_distances.threshold if settings.unknown_beyond is None else settings.unknown_beyond,
         usual[min(metric.count, len(usual) - 1)] if settings.not_face_beyond is None else settings.not_face_beyond,
-        usual_distances,
     )
 
 
-def _rebuilt(pictures: Pictures, mean: Floats, probed: ProbeFit, count: int) -> Floats:
-    """Each eigenface is a mixture of the training pictures, and so is the projection."""
+def _rebuilt(pictures: Pictures, model: PcaModel, probed: ProbeFit, count: int) -> Floats:
     fit, n_train = probed.fit, len(probed.train)
+    if probed.probe.position is None:
+        return model.inverse_transform(fit.test[:, :count])
+    # The refit's eigenfaces were never drawn, but each is a mixture of the training pictures, and so is the projection.
     weights = np.zeros(len(pictures), dtype=np.float32)
     weights[probed.train] = fit.train[:, :count] @ (fit.test[0] / fit.variances)[:count] / (n_train - 1)
-    if probed.probe.position is not None:
-        mean = mean + (mean - probed.probe.pixels) / n_train
-    return (mean + weights @ pictures.values).reshape(pictures.shape)
+    return model.mean + (model.mean - probed.probe.pixels) / n_train + weights @ pictures.values

@@ -6,7 +6,17 @@ import numpy as np
 
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.faces.stages import components_in_use, eigenfaces, gallery
-from eigenlens_engine.stages import Run
+from eigenlens_engine.stages import Run, stage
+
+
+@dataclass(frozen=True, eq=False)
+class Costs:
+    """For 0, 1, 2, ... components. Errors are root mean squares over the pixels, as shares of the grey range."""
+
+    own_errors: Floats
+    gallery_errors: Floats
+    storage: Floats  # the numbers in the mean, the eigenfaces and the scores, as a share of those in the pictures
+    scores_storage: Floats  # the same for the scores alone
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,10 +25,8 @@ class Reconstruction:
     count: int
     original: Floats
     rebuilt: Floats
-    # For 0, 1, 2, ... components. Errors are root mean squares over the pixels, as shares of the grey range.
-    own_errors: Floats
-    gallery_errors: Floats
-    storage: Floats  # the numbers in the mean, the eigenfaces and the scores, as a share of those in the pictures
+    error: float
+    storage: float
 
     @property
     def residual(self) -> Floats:
@@ -31,23 +39,23 @@ def chosen_position(run: Run) -> int:
     return 0 if row_id is None else gallery(run).position_of(row_id) or 0
 
 
-def reconstruction(run: Run) -> Reconstruction:
-    pictures, fitted = gallery(run), eigenfaces(run)
-    model, count, position = fitted.model, components_in_use(run), chosen_position(run)
-    n_pictures, n_pixels = pictures.values.shape
-    original, scores = pictures.values[position].astype(np.float64), fitted.scores[position]
-    own = _left_over(np.sum((original - model.mean) ** 2), scores**2)
+@stage
+def costs(run: Run) -> Costs:
+    pictures, fitted, position = gallery(run), eigenfaces(run), chosen_position(run)
+    model, (n_pictures, n_pixels) = fitted.model, pictures.values.shape
+    own = _left_over(np.sum((pictures.values[position] - model.mean) ** 2), fitted.scores[position] ** 2)
     overall = _left_over(model.total_variance, model.explained_variance) * (n_pictures - 1) / n_pictures
     counts = np.arange(model.n_components + 1)
-    return Reconstruction(
-        position,
-        count,
-        original.reshape(pictures.shape),
-        model.inverse_transform(scores[None, :count]).reshape(pictures.shape),
-        np.sqrt(own / n_pixels),
-        np.sqrt(overall / n_pixels),
-        (n_pixels + counts * (n_pictures + n_pixels)) / (n_pictures * n_pixels),
-    )
+    storage = (n_pixels + counts * (n_pictures + n_pixels)) / (n_pictures * n_pixels)
+    return Costs(np.sqrt(own / n_pixels), np.sqrt(overall / n_pixels), storage, counts / n_pixels)
+
+
+def reconstruction(run: Run) -> Reconstruction:
+    pictures, fitted, cost = gallery(run), eigenfaces(run), costs(run)
+    count, position = components_in_use(run), chosen_position(run)
+    original = pictures.images[position].astype(np.float64)
+    rebuilt = fitted.model.inverse_transform(fitted.scores[[position], :count]).reshape(pictures.shape)
+    return Reconstruction(position, count, original, rebuilt, cost.own_errors[count], cost.storage[count])
 
 
 def walked_face(run: Run) -> Floats:

@@ -87,12 +87,12 @@ def _ellipse(x: Layer, y: Layer, half_width: float, half_height: float, edge: fl
 def _portrait(looks: _Looks, random: np.random.Generator) -> Layer:
     down, across = (np.indices((HEIGHT, WIDTH), np.float32) + 0.5) * (2 / WIDTH)
     down, across = down - HEIGHT / WIDTH, across - 1
-    tilt, zoom = random.normal(0, 0.045), random.normal(0.94, 0.02)
-    x = zoom * (across + tilt * down) + random.normal(0, 0.02)
-    y = zoom * (down - tilt * across) + random.normal(0, 0.02)
+    tilt, zoom = random.normal(0, 0.035), random.normal(0.94, 0.013)
+    x = zoom * (across + tilt * down) + random.normal(0, 0.013)
+    y = zoom * (down - tilt * across) + random.normal(0, 0.013)
     canvas = _Canvas(random.normal(0.86, 0.02) - 0.06 * down)
     _draw_head(canvas, looks, x, y, turn=random.normal(0, 0.03), smile=random.uniform(-0.3, 1))
-    light = random.normal(0.98, 0.04) + random.normal(0, 0.16) * across + random.normal(0, 0.04) * down
+    light = random.normal(0.98, 0.03) + random.normal(0, 0.11) * across + random.normal(0, 0.04) * down
     return np.clip(canvas.grey * light + 0.008 * random.standard_normal(x.shape, np.float32), 0, 1)
 
 

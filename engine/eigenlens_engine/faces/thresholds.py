@@ -6,6 +6,7 @@ there than any new picture does.
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,12 +31,16 @@ class Separation:
     known: Floats  # from a known person's picture to another of theirs
     strangers: Floats  # from a picture of someone who is not in the gallery
 
-    @property
+    @cached_property
     def threshold(self) -> float:
         """Admits nine known people in ten; where strangers lie farther still, it lies midway."""
         ends = [np.quantile(self.known, _KNOWN_ADMITTED)] if len(self.known) else []
         ends += [np.quantile(self.strangers, 1 - _KNOWN_ADMITTED)] if len(self.strangers) else []
         return float(max(ends[0], np.mean(ends))) if ends else 0.0
+
+    @cached_property
+    def strangers_admitted(self) -> float:
+        return float(np.mean(self.strangers <= self.threshold)) if len(self.strangers) else 0.0
 
 
 @dataclass(frozen=True, eq=False)

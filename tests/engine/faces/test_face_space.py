@@ -4,7 +4,7 @@ from sklearn.decomposition import PCA
 
 from eigenlens_engine.errors import DataError
 from eigenlens_engine.faces.holding_out import fit_without
-from eigenlens_engine.faces.reconstruction import reconstruction, walked_face
+from eigenlens_engine.faces.reconstruction import costs, reconstruction, walked_face
 from eigenlens_engine.faces.settings import Query
 from eigenlens_engine.faces.space import FaceSpace, face_space
 from eigenlens_engine.faces.stages import eigenfaces, gallery
@@ -70,10 +70,10 @@ def test_reconstruction_error_and_storage_are_what_rebuilding_gives(tmp_path):
     exact = PCA(5, svd_solver="full").fit(values)
     rebuilt = exact.inverse_transform(exact.transform(values))
     np.testing.assert_allclose(result.rebuilt.ravel(), rebuilt[7], atol=1e-9)
-    assert result.own_errors[5] == pytest.approx(np.sqrt(np.mean(result.residual**2)))
-    assert result.gallery_errors[5] == pytest.approx(np.sqrt(np.mean((rebuilt - values) ** 2)))
-    assert result.own_errors[11] == pytest.approx(0, abs=1e-7)
-    assert result.storage[5] == pytest.approx((1920 + 5 * 1920 + 5 * 12) / (12 * 1920))
+    assert result.error == pytest.approx(np.sqrt(np.mean(result.residual**2)))
+    assert costs(run).gallery_errors[5] == pytest.approx(np.sqrt(np.mean((rebuilt - values) ** 2)))
+    assert costs(run).own_errors[11] == pytest.approx(0, abs=1e-7)
+    assert result.storage == pytest.approx((1920 + 5 * 1920 + 5 * 12) / (12 * 1920))
 
 
 def test_a_walk_moves_one_score_by_standard_deviations(tmp_path):

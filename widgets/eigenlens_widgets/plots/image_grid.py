@@ -31,7 +31,7 @@ from eigenlens_widgets.controls.file_dialogs import ask_save_path
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.plots.tile_view import TileView
-from eigenlens_widgets.plots.tiles import MARGIN, Tiles, paint_tile, picture_rect, scaled_image
+from eigenlens_widgets.plots.tiles import MARGIN, Tiles, paint_tile
 from eigenlens_widgets.row_selection import RowSelection
 from eigenlens_widgets.theme import LIGHT, themed_icon
 
@@ -138,8 +138,7 @@ class ImageGrid(Pane):
             for place, position in enumerate(positions):
                 row, column = divmod(place, columns)
                 rect = QRect(QPoint(column * cell.width(), head + row * cell.height()), cell)
-                fine = picture_rect(tiles, rect, painter.fontMetrics()).size() * _SAVED_SCALE
-                paint_tile(painter, tiles, position, rect, scaled_image(tiles.image(position), fine), LIGHT)
+                paint_tile(painter, tiles, position, rect, _SAVED_SCALE, LIGHT)
         with replacing(path) as draft:
             if not sheet.save(str(draft), quality=_QUICK_PNG):
                 raise WriteError(f"Could not write {path}. Choose another place.")

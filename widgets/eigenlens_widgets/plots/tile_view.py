@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import Literal
 
 from PySide6.QtCore import (
     QEvent,
@@ -12,7 +13,7 @@ from PySide6.QtCore import (
     QStringListModel,
     Qt,
 )
-from PySide6.QtGui import QFont, QFontInfo, QHelpEvent, QImage, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QFont, QFontInfo, QHelpEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QListView,
@@ -23,13 +24,22 @@ from PySide6.QtWidgets import (
 )
 
 from eigenlens_widgets.controls.labels import plain_tip
-from eigenlens_widgets.plots.tiles import MARGIN, Tiles, paint_tile, picture_rect, scaled_image, text_height
-from eigenlens_widgets.theme import current_theme
+from eigenlens_widgets.plots.tiles import (
+    MARGIN,
+    TINY_HEIGHT,
+    Tiles,
+    paint_tile,
+    text_height,
+)
+from eigenlens_widgets.theme import THEMES, current_theme
 
 Index = QModelIndex | QPersistentModelIndex
+Look = Literal["plain", "focused", "selected"]
 
-_KEPT_IMAGES = 1024
-_LEAST_WIDTH = 58  # room for a short caption
+_SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
+_KEPT_CELLS = 600
+_CAPTION_ROOM = 70  # the most that a cell is widened to for its caption
+_TINY_SHARE = 0.6
 _MOST_FILL_HEIGHT = 320
 
 
@@ -41,7 +51,7 @@ class TileView(QListView):
         self.tiles: Tiles | None = None
         self._height = height
         self._names = QStringListModel(self)
-        self._image = lru_cache(_KEPT_IMAGES)(self._make_image)
+        self._painted = lru_cache(_KEPT_CELLS)(self._paint)
         font = QFont(self.font())
         font.setPixelSize(round(0.92 * QFontInfo(font).pixelSize()))
         self.setFont(font)
@@ -54,23 +64,24 @@ class TileView(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setStyleSheet("QListView { border: none; }")
+        # Only an opaque viewport is scrolled by moving its pixels, instead of painting them all again.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         if height is None:
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_tiles(self, tiles: Tiles) -> None:
         self.tiles = tiles
-        self._image.cache_clear()
+        self._painted.cache_clear()
         if list(tiles.captions) != self._names.stringList():
             self._names.setStringList(list(tiles.captions))
         self.setAccessibleName(tiles.title)
         self._lay_out()
         self.viewport().update()
 
-    def paint_at(self, painter: QPainter, position: int, cell: QRect) -> None:
+    def paint_at(self, painter: QPainter, position: int, cell: QRect, look: Look) -> None:
         if self.tiles and position < len(self.tiles):
-            size = picture_rect(self.tiles, cell, painter.fontMetrics()).size() * self.devicePixelRatioF()
-            image = self._image(position, size.width(), size.height())
-            paint_tile(painter, self.tiles, position, cell, image, current_theme())
+            size = cell.width(), cell.height(), self.devicePixelRatioF()
+            painter.drawPixmap(cell.topLeft(), self._painted(position, *size, look, current_theme().name))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
@@ -82,6 +93,8 @@ class TileView(QListView):
         self.verticalScrollBar().setSingleStep(max(self.gridSize().height() // 3, 1))
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), current_theme().colour("paper"))
         super().paintEvent(event)
         if self.tiles is not None and not len(self.tiles):
             with QPainter(self.viewport()) as painter:
@@ -95,9 +108,23 @@ class TileView(QListView):
             return True
         return super().viewportEvent(event)
 
-    def _make_image(self, position: int, width: int, height: int) -> QImage:
+    def _paint(self, position: int, width: int, height: int, ratio: float, look: Look, theme_name: str) -> QPixmap:
+        """A whole cell, caption and all, so that showing it again is one copy."""
         assert self.tiles is not None
-        return scaled_image(self.tiles.image(position), QSize(width, height))
+        theme, cell = THEMES[theme_name], QRect(0, 0, width, height)
+        pixmap = QPixmap(cell.size() * ratio)
+        pixmap.setDevicePixelRatio(ratio)
+        pixmap.fill(theme.colour("paper"))
+        with QPainter(pixmap) as painter:
+            painter.setFont(self.font())
+            if look != "plain":
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(theme.colour("accent" if look == "selected" else "line"), 2))
+                painter.setBrush(theme.colour("tint" if look == "selected" else "paper"))
+                painter.drawRoundedRect(cell.adjusted(1, 1, -1, -1), 4, 4)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            paint_tile(painter, self.tiles, position, cell, ratio, theme)
+        return pixmap
 
     def _lay_out(self) -> None:
         if not self.tiles:
@@ -106,14 +133,17 @@ class TileView(QListView):
         below = text_height(self.tiles, self.fontMetrics()) + 2 * MARGIN
         # The scroll bar's room is always set aside, so that its coming and going cannot change the columns.
         room = self.contentsRect().width() - 2 - (self.verticalScrollBar().sizeHint().width() if self._height else 0)
+        height = (self._height or 0) * (_TINY_SHARE if self.tiles.shape[0] <= TINY_HEIGHT else 1)
 
         def height_with(columns: int) -> float:
             across = (room // columns - 2 * MARGIN) / aspect
-            down = 1.25 * self._height if self._height else self.height() // math.ceil(count / columns) - below
+            down = 1.25 * height if height else self.height() // math.ceil(count / columns) - below
             return min(across, down, _MOST_FILL_HEIGHT)
 
-        if self._height:
-            columns = max(int(room // max(self._height * min(aspect, 3) + 2 * MARGIN, _LEAST_WIDTH)), 1)
+        if height:
+            longest = max(*self.tiles.captions, *self.tiles.details, "", key=len)
+            caption = min(self.fontMetrics().horizontalAdvance(longest) + 6, _CAPTION_ROOM)
+            columns = max(int(room // max(height * min(aspect, 3) + 2 * MARGIN, caption)), 1)
         else:
             columns = max(range(count, 0, -1), key=lambda n: (height_with(n), -math.ceil(count / n), -n))
         cell = QSize(max(room // columns, 1), max(int(height_with(columns)), 8) + below)
@@ -130,13 +160,6 @@ class _TileDelegate(QStyledItemDelegate):
         return self._view.gridSize()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        if is_selected or option.state & QStyle.StateFlag.State_HasFocus:
-            theme = current_theme()
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme.colour("accent" if is_selected else "line"), 2))
-            painter.setBrush(theme.colour("tint" if is_selected else "paper"))
-            painter.drawRoundedRect(option.rect.adjusted(1, 1, -1, -1), 4, 4)
-            painter.restore()
-        self._view.paint_at(painter, index.row(), option.rect)
+        state = option.state
+        look: Look = "selected" if state & _SELECTED else "focused" if state & _FOCUSED else "plain"
+        self._view.paint_at(painter, index.row(), option.rect, look)

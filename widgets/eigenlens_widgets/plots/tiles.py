@@ -16,9 +16,9 @@ Grey = NDArray[np.uint8]
 Mark = Literal["good", "bad", "accent", ""]
 
 MARGIN = 4
+TINY_HEIGHT = 32  # up to here, pictures are shown smaller and keep their square pixels
 
 _MOST_SIDE = 1024
-_BLOCKY_HEIGHT = 32  # tinier pictures keep their square pixels when enlarged
 _SIGNS = {"good": "✓ ", "bad": "✗ "}  # so that colour is not the only cue
 
 
@@ -32,6 +32,7 @@ class Tiles:
     marks: Sequence[Mark] = ()
     describe: Callable[[int], str] | None = None  # the hover text
     row_ids: Ints | None = None
+    wraps: bool = False  # long captions may take two lines
     hint: str = "No pictures."  # shown when there are none
 
     def __len__(self) -> int:
@@ -48,7 +49,7 @@ def grey(image: NDArray[Any], levels: tuple[float, float] = (0, 1)) -> Grey:
 def scaled_image(pixels: Grey, size: QSize) -> QImage:
     pixels = np.ascontiguousarray(pixels)
     height, width = pixels.shape
-    is_blocky = height <= min(_BLOCKY_HEIGHT, size.height())
+    is_blocky = height <= min(TINY_HEIGHT, size.height())
     mode = Qt.TransformationMode.FastTransformation if is_blocky else Qt.TransformationMode.SmoothTransformation
     # Converting also copies, so that the image does not outlive the array that it points into.
     image = QImage(pixels.data, width, height, width, QImage.Format.Format_Grayscale8)
@@ -56,25 +57,37 @@ def scaled_image(pixels: Grey, size: QSize) -> QImage:
 
 
 def text_height(tiles: Tiles, metrics: QFontMetrics) -> int:
-    return metrics.height() * (2 if tiles.details else 1) + 2
+    return metrics.height() * (1 + tiles.wraps + bool(tiles.details)) + 2
 
 
-def picture_rect(tiles: Tiles, cell: QRect, metrics: QFontMetrics) -> QRect:
+def _picture_rect(tiles: Tiles, cell: QRect, metrics: QFontMetrics) -> QRect:
     room = cell.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - text_height(tiles, metrics))
     size = QSize(*tiles.shape[::-1]).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
     return QRect(room.center().x() - (size.width() - 1) // 2, room.top(), size.width(), size.height())
 
 
-def paint_tile(painter: QPainter, tiles: Tiles, position: int, cell: QRect, image: QImage, theme: Theme) -> None:
+def _halves(caption: str) -> list[str]:
+    """Broken at the space or underscore nearest to the middle, or else in the middle."""
+    middle = len(caption) // 2
+    breaks = [place for place, character in enumerate(caption) if character in " _"]
+    place = min(breaks, key=lambda place: abs(place - middle), default=middle)
+    return [caption[:place], caption[place + bool(breaks) :]]
+
+
+def paint_tile(painter: QPainter, tiles: Tiles, position: int, cell: QRect, ratio: float, theme: Theme) -> None:
+    """`ratio` is the device's pixels to each of the painter's."""
     metrics = painter.fontMetrics()
-    frame = picture_rect(tiles, cell, metrics)
-    painter.drawImage(frame, image)
+    frame = _picture_rect(tiles, cell, metrics)
+    painter.drawImage(frame, scaled_image(tiles.image(position), frame.size() * ratio))
     mark = tiles.marks[position] if tiles.marks else ""
     if mark:
         painter.setPen(QPen(theme.colour(mark), 3, j=Qt.PenJoinStyle.MiterJoin))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(frame.adjusted(0, 0, -1, -1))
-    lines: list[tuple[str, str]] = [(_SIGNS.get(mark, "") + tiles.captions[position], mark or "ink")]
+    sign, caption = _SIGNS.get(mark, ""), tiles.captions[position]
+    is_long = tiles.wraps and metrics.horizontalAdvance(sign + caption) > cell.width() - 4
+    first, *rest = _halves(caption) if is_long else [caption]
+    lines: list[tuple[str, str]] = [(part, mark or "ink") for part in (sign + first, *rest)]
     lines += [(tiles.details[position], "muted")] if tiles.details else []
     line = QRect(cell.left() + 2, frame.bottom() + 3, cell.width() - 4, metrics.height())
     for text, colour in lines:

@@ -1,17 +1,21 @@
 """The plots of the tab."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from eigenlens_engine.errors import LimitError
 from eigenlens_engine.faces.evaluation import MethodCurve, curves, evaluation
+from eigenlens_engine.faces.matching import Metric
 from eigenlens_engine.faces.outputs import MOST_CONFUSED_PEOPLE
 from eigenlens_engine.faces.recognition import recognised
-from eigenlens_engine.faces.reconstruction import reconstruction
+from eigenlens_engine.faces.reconstruction import costs
 from eigenlens_engine.faces.settings import DISTANCE_NAMES, METHOD_NAMES
 from eigenlens_engine.faces.stages import components_in_use, eigenfaces, gallery
+from eigenlens_engine.faces.thresholds import separation
 from eigenlens_engine.notices import counted
 from eigenlens_engine.projection.outputs import component_title
-from eigenlens_engine.stages import Run
+from eigenlens_engine.stages import Run, stage
 from eigenlens_widgets.panels.eigenfaces.tiles import describe_picture
 from eigenlens_widgets.plots.figure import (
     Axis,
@@ -26,10 +30,11 @@ from eigenlens_widgets.plots.figure import (
     Thumbnails,
     histogram,
 )
-from eigenlens_widgets.plots.tiles import grey
+from eigenlens_widgets.plots.tiles import TINY_HEIGHT, grey
 
 _METHOD_COLOURS: dict[str, Colour] = {"pixels": "muted", "eigenfaces": 0, "fisherfaces": 1, "svm": 2}
 _BINS = 24
+_LEGEND_CHARACTERS = 320
 
 
 def _cut(count: int, most: int) -> Guide:
@@ -51,49 +56,67 @@ def scree_figure(run: Run) -> Figure:
         _cut(count, len(shares)),
     ]
     return Figure(
-        "Scree plot", Axis(label, whole=True), Axis("Share of variance", limits=(0, 1.05), percent=True), layers
+        "Scree plot", Axis(label, whole=True), Axis("Share of variance", limits=(0, 1.14), percent=True), layers
     )
 
 
-def error_figure(run: Run) -> Figure:
-    result = reconstruction(run)
-    counts = np.arange(len(result.own_errors))
-    layers: list[Layer] = [
-        Curve(counts, result.gallery_errors, "muted", "all pictures"),
-        Curve(counts, result.own_errors, 0, "this picture"),
-        _cut(result.count, counts[-1]),
+@stage
+def _cost_figures(run: Run) -> tuple[Figure, Figure]:
+    """Kept apart from k, so that its slider only has a line to move."""
+    cost = costs(run)
+    counts, across = np.arange(len(cost.storage)), Axis("Components (k)", whole=True)
+    errors = [
+        Curve(counts, cost.gallery_errors, "muted", "all pictures"),
+        Curve(counts, cost.own_errors, 0, "this one"),
     ]
-    return Figure("Error", Axis("Components (k)", whole=True), Axis("RMS error, of grey range", percent=True), layers)
+    sizes = [
+        Curve(counts, cost.storage, 2, "with the eigenfaces"),
+        Curve(counts, cost.scores_storage, 1, "scores alone"),
+    ]
+    return (
+        Figure("Error", across, Axis("RMS error, of grey range", percent=True), errors),
+        Figure("Storage", across, Axis("Share of raw pixels", percent=True), sizes),
+    )
+
+
+def _with_cut(run: Run, figure: Figure) -> Figure:
+    return replace(figure, layers=[*figure.layers, _cut(components_in_use(run), eigenfaces(run).model.n_components)])
+
+
+def error_figure(run: Run) -> Figure:
+    return _with_cut(run, _cost_figures(run)[0])
 
 
 def storage_figure(run: Run) -> Figure:
-    result = reconstruction(run)
-    counts = np.arange(len(result.storage))
-    layers: list[Layer] = [
-        Curve(counts, result.storage, 2, "with the eigenfaces"),
-        Curve(counts, counts / result.original.size, 1, "scores alone"),
-        _cut(result.count, counts[-1]),
-    ]
-    return Figure("Storage", Axis("Components (k)", whole=True), Axis("Share of raw pixels", percent=True), layers)
+    return _with_cut(run, _cost_figures(run)[1])
+
+
+@stage
+def _distance_figure(run: Run, metric: Metric, threshold: float) -> Figure:
+    """Kept apart from the query, which only has a line to move."""
+    usual = separation(run, metric)
+    edges = np.histogram_bin_edges(np.concatenate([usual.known, usual.strangers, [0]]), _BINS)
+    layers = []
+    for colour, (name, away) in enumerate({"known": usual.known, "strangers": usual.strangers}.items()):
+        if len(away):
+            label = f"{name}: {np.mean(away <= threshold):.0%} pass"
+            layers.append(histogram(edges, np.histogram(away, edges)[0] / len(away), colour, label, opacity=0.65))
+    across = Axis(f"{DISTANCE_NAMES[metric.distance]} distance to nearest", limits=(0, 1.1 * edges[-1]))
+    return Figure("Known or not?", across, Axis("Pictures", percent=True), layers)
 
 
 def threshold_figure(run: Run) -> Figure:
     result = recognised(run)
-    kinds = {"known": result.separation.known, "strangers": result.separation.strangers}
     nearest, threshold = float(result.distances[0]), result.unknown_beyond
-    edges = np.histogram_bin_edges(np.concatenate([*kinds.values(), [0]]), _BINS)
-    layers: list[Layer] = []
-    for colour, (name, away) in enumerate(kinds.items()):
-        if len(away):
-            label = f"{name}: {np.mean(away <= threshold):.0%} pass"
-            layers.append(histogram(edges, np.histogram(away, edges)[0] / len(away), colour, label, opacity=0.65))
-    reach = 1.08 * max(edges[-1], nearest)
-    layers += [
+    figure = _distance_figure(run, result.metric, threshold)
+    reach = max(*(figure.x.limits or ()), 1.1 * nearest)
+    guides = [
         Guide(nearest, "query", colour="accent", dashed=False),
         Guide(threshold, "threshold", colour="ink", drag_limits=(0, reach)),
     ]
-    across = Axis(f"{DISTANCE_NAMES[result.metric.distance]} distance to nearest", limits=(0, max(reach, threshold)))
-    return Figure("Known or not?", across, Axis("Pictures", percent=True), layers)
+    limits = (0, max(reach, threshold))
+    across = figure.x if limits == figure.x.limits else replace(figure.x, limits=limits)
+    return replace(figure, x=across, layers=[*figure.layers, *guides])
 
 
 def map_figure(run: Run) -> Figure:
@@ -109,6 +132,7 @@ def map_figure(run: Run) -> Figure:
             pictures.people,
             size=7 if len(across) < 1500 else 5,
             name=pictures.nouns[0],
+            legend=sum(map(len, pictures.people.labels)) <= _LEGEND_CHARACTERS,  # else hover names them
             row_ids=pictures.row_ids,
             describe=lambda position: describe_picture(pictures, position),
         )
@@ -121,7 +145,7 @@ def map_figure(run: Run) -> Figure:
                 across[order],
                 up[order],
                 lambda place: grey(images[order[place]], levels),
-                height=44 if pictures.shape[0] > 32 else 24,
+                height=44 if pictures.shape[0] > TINY_HEIGHT else 24,
                 colours=pictures.people.codes[order],
             )
         )

@@ -19,6 +19,7 @@ from eigenlens_widgets.panels.eigenfaces.base import FacesPage
 from eigenlens_widgets.panels.eigenfaces.figures import threshold_figure
 from eigenlens_widgets.panels.eigenfaces.tiles import answer_tiles, match_tiles
 from eigenlens_widgets.plots.image_grid import ImageGrid
+from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.plots.tiles import Tiles
 from eigenlens_widgets.session import Session
 
@@ -62,17 +63,18 @@ class RecognisePage(FacesPage):
         )
         form.note("For teaching and exploring, not for identifying people or controlling access.")
 
-        self.narrate(lambda run: outputs.recognition_sentence(gallery(run), recognised(run)))
         self.pictures = self.picker("Click one, or drop a file", shows_files=True)
         self.answer, self.matches = ImageGrid(), ImageGrid()
         self.matches.activated.connect(self.choose)
-        self.thresholds = self.plot(threshold_figure)
+        self.thresholds = Plot()
         self.thresholds.guide_moved.connect(
             lambda value: session.edit("Move the threshold", {_UNKNOWN: _rounded(value)}, gesture=True)
         )
         # A query that cannot be read must leave the gallery in place, to choose another.
         self.results = Pane(stacked(beside(self.answer, self.thresholds), self.matches, shares=(5, 7)))
         self.watch(_everything, self._show_results, self.results)
+        self.narrate(lambda run: outputs.recognition_sentence(gallery(run), recognised(run)))
+        self.watch(threshold_figure, self.thresholds.draw, self.thresholds)
         self.set_content(beside(self.pictures, self.results, shares=(2, 7)))
         self.setAcceptDrops(True)
 

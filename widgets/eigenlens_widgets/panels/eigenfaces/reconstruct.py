@@ -47,9 +47,9 @@ class ReconstructPage(FacesPage):
         self.follow(self._show_walk)
         self.watch(lambda run: eigenfaces(run).most, self._offer_walks)
 
-        self.narrate(lambda run: outputs.reconstruction_sentence(reconstruction(run)))
         self.pictures = self.picker("Click a picture", shows_files=False)
         self.rebuilt, self.walked = self.grid(reconstruction_tiles), self.grid(walk_tiles)
+        self.narrate(lambda run: outputs.reconstruction_sentence(reconstruction(run)))
         self.error, self.storage = self.plot(error_figure), self.plot(storage_figure)
         for plot in (self.error, self.storage):
             plot.guide_moved.connect(self.use_components)

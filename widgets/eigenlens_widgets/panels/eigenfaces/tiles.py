@@ -16,9 +16,15 @@ from eigenlens_engine.notices import counted
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.plots.tiles import Grey, Mark, Tiles, grey
 
+_SHORT_NAME = 12
+
 
 def describe_picture(pictures: Pictures, position: int) -> str:
     return f"{pictures.paths[position]}\n{pictures.nouns[0].capitalize()}: {pictures.person(position)}"
+
+
+def _has_long_names(pictures: Pictures) -> bool:
+    return max(map(len, pictures.people.labels)) > _SHORT_NAME
 
 
 def gallery_tiles(run: Run, title: str = "") -> Tiles:
@@ -31,6 +37,7 @@ def gallery_tiles(run: Run, title: str = "") -> Tiles:
         np.array(pictures.people.labels, dtype=object)[pictures.people.codes].tolist(),
         describe=lambda position: describe_picture(pictures, position),
         row_ids=pictures.row_ids,
+        wraps=_has_long_names(pictures),
     )
 
 
@@ -73,7 +80,7 @@ def reconstruction_tiles(run: Run) -> Tiles:
     shown = [
         (result.original, "Original", pictures.paths[result.position]),
         (result.rebuilt, "Reconstruction", f"mean + {counted(result.count, 'eigenface')}"),
-        (sum(pictures.levels) / 2 + result.residual, "Residual", f"error {result.own_errors[result.count]:.1%}"),
+        (sum(pictures.levels) / 2 + result.residual, "Residual", f"error {result.error:.1%}"),
     ]
     return _few("Original = reconstruction + residual (mid-grey is zero)", pictures, shown)
 
@@ -123,6 +130,7 @@ def match_tiles(run: Run) -> Tiles:
         [_mark(pictures, result.probe.position, position) for position in positions],
         lambda place: f"{describe_picture(pictures, positions[place])}\nDistance: {distances[place]:.5g}",
         pictures.row_ids[positions],
+        _has_long_names(pictures),
     )
 
 
