@@ -8,6 +8,7 @@ from eigenlens_engine.arrays import Bools, Floats, Ints
 from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.dimension.intrinsic import FEWEST_POINTS, IntrinsicDimension, intrinsic_dimension
 from eigenlens_engine.dimension.points import Points, checked, log_steps, sampled_points, seeded, squared_distances
+from eigenlens_engine.dimension.tsne import tsne
 from eigenlens_engine.errors import DataError
 from eigenlens_engine.notices import Notice
 from eigenlens_engine.prepare.stages import prepared
@@ -17,10 +18,8 @@ from eigenlens_engine.stages import Run, stage
 MOST_NEIGHBOURS = 50
 MOST_PERPLEXITY = 100
 _ESTIMATE_ROWS = 5000
-_MAP_ROWS = 1000  # t-SNE cannot be interrupted, so it has to be short
+_MAP_ROWS = 1000  # time and memory grow with their square
 _MOST_COMPONENTS = 200
-_TSNE_COMPONENTS = 50
-_TSNE_ITERATIONS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +88,7 @@ def _share_kept(run: Run, places: Floats) -> float:
 @stage
 def preservation(run: Run) -> Preservation:
     scores, shares = _scores(run)
-    steps = np.union1d(log_steps(len(shares)), np.arange(1, min(len(shares), 20) + 1))
+    steps = np.union1d(log_steps(len(shares), 48), np.arange(1, min(len(shares), 20) + 1))
     kept = []
     for position, count in enumerate(steps):
         run.progress(position / len(steps), "Comparing neighbours")
@@ -109,22 +108,15 @@ def pca_map(run: Run) -> Map:
 
 @stage
 def _tsne_places(run: Run) -> Floats:
-    from sklearn.manifold import TSNE
-    from threadpoolctl import threadpool_limits
-
-    scores = _scores(run)[0][:, :_TSNE_COMPONENTS]
+    scores = _scores(run)[0]
     asked = checked("The perplexity", run.read(lambda recipe: recipe.dimension.perplexity), 2, MOST_PERPLEXITY)
     perplexity = min(asked, (len(scores) - 1) / 3)
     if perplexity < asked:
         text = f"t-SNE's perplexity is lowered to {perplexity:.3g}, a third of the number of other rows."
         run.note(Notice("lower-perplexity", text))
-    # PCA's layout, shrunk as scikit-learn does, with a seeded jitter that lets a line unfold into the plane.
+    # PCA's layout, shrunk to a speck, with a seeded jitter that lets a line unfold into the plane.
     start = 1e-4 * (_plane(scores) / scores[:, 0].std() + 0.01 * seeded(run).standard_normal((len(scores), 2)))
-    run.progress(None, "Running t-SNE")
-    # One thread leaves a core for the window, and adds in the same order on every machine.
-    with threadpool_limits(1, "openmp"):
-        model = TSNE(perplexity=perplexity, init=start.astype(np.float32), max_iter=_TSNE_ITERATIONS)
-        return model.fit_transform(scores).astype(np.float64)
+    return tsne(scores, start, perplexity, run.progress)
 
 
 @stage

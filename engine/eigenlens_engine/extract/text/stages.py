@@ -31,11 +31,6 @@ def corpus(run: Run) -> Corpus:
     return made_up_corpus() if source.sample else read_corpus([Path(path) for path in source.paths], run.progress)
 
 
-def choosing_part(part: str) -> dict[str, object]:
-    """The changes to the recipe. Another part has other rows, so the exclusions no longer apply."""
-    return {"text.part": part, "excluded_rows": ()}
-
-
 @stage
 def documents(run: Run) -> tuple[Document, ...]:
     """Those of the chosen part."""
@@ -49,7 +44,7 @@ def documents(run: Run) -> tuple[Document, ...]:
         largest = max(parts, key=parts.__getitem__)
         sizes = listed([f"{name} ({count:,})" for name, count in parts.items()])
         text = f"The parts {sizes} are mixed. To use one alone, choose it on the Texts page or give --part {largest}."
-        fix = Fix(f"Use only {largest}", tuple(choosing_part(largest).items()))
+        fix = Fix(f"Use only {largest}", (("text.part", largest),))
         run.note(Notice("parts-mixed", text, "warning", fix))
     return tuple(document for document in everything.documents if not part or document.part == part)
 

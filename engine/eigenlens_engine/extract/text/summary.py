@@ -109,8 +109,8 @@ def length_histograms(run: Run) -> LengthHistograms:
     fence = max(most, upper + 3 * (upper - lower), *(np.nan_to_num(group.quartiles[measure][2]) for group in classes))
     top = min(fence, shown.max())
     if measure == "mean word length":
-        low = np.floor(np.min(shown, where=shown > 0, initial=top))
-        edges = np.linspace(low, max(np.ceil(top), low + 1), _MOST_BINS + 1)
+        low = np.floor(2 * np.min(shown, where=shown > 0, initial=top)) / 2
+        edges = np.linspace(low, max(np.ceil(2 * top) / 2, low + 1), _MOST_BINS + 1)
     else:
         # Whole numbers: every bin holds equally many of them.
         width = np.ceil((top + 1) / _MOST_BINS)

@@ -13,7 +13,7 @@ from eigenlens_engine.notices import counted
 from eigenlens_engine.recipe import Recipe
 from eigenlens_widgets.page import Page, beside, stacked
 from eigenlens_widgets.panels.dimensionality.controls import seed_field, wide_slider
-from eigenlens_widgets.plots.figure import Axis, Curve, Figure, Guide, Heat, Layer, Points, histogram
+from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Guide, Heat, Layer, Points, histogram
 from eigenlens_widgets.session import Session
 
 _FEWEST_SHOWN = 8  # dimensions
@@ -118,12 +118,16 @@ def _share_figure(space: EmptySpace) -> Figure:
             filling.dimensions[:count], place(logs), colour, size=size, name=name, describe=_hover(logs, share_text)
         )
 
+    def expected(filling: Filling, colour: Colour, name: str) -> Curve:
+        return Curve(filling.dimensions[:count], place(filling.log_expected[:count]), colour, name, width=1.2)
+
     layers: list[Layer] = [
         Guide(space.dimensions),
         markers(uniform, 0, "simulated"),
-        *([markers(space.own, 1, f"your {space.own.n_points:,} rows")] if space.own else []),
-        Curve(uniform.dimensions[:count], place(uniform.log_expected[:count]), "ink", "closed form", width=1.2),
+        expected(uniform, "ink", "closed form"),
     ]
+    if space.own:
+        layers += [markers(space.own, 1, f"your {space.own.n_points:,} rows"), expected(space.own, 1, "if uniform")]
     return Figure("Share of the cells that hold a point", Axis("Dimensions", whole=True), axis, layers)
 
 

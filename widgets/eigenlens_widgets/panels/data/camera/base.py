@@ -2,7 +2,6 @@
 
 from eigenlens_engine.extract.camera.settings import MOST_SIMULATED_EVENTS
 from eigenlens_engine.recipe import Recipe
-from eigenlens_widgets.controls.fields import Integer
 from eigenlens_widgets.page import Page
 
 
@@ -35,17 +34,10 @@ class ReductionPage(Page):
     def add_simulator_settings(self) -> None:
         form = self.form
         heading = form.heading("Toy simulator")
-        self.n_events = self._redrawing(
-            "Events", "simulated_events", 1, MOST_SIMULATED_EVENTS, "About half are gamma rays."
+        self.n_events = form.integer(
+            "Events", "camera.simulated_events", 1, MOST_SIMULATED_EVENTS, "About half are gamma rays."
         )
-        seed = self._redrawing("Random seed", "seed", 0, 999_999, "The same seed gives the same showers.")
+        seed = form.integer("Random seed", "camera.seed", 0, 999_999, "The same seed gives the same showers.")
         form.show_when(
             lambda recipe: recipe.source is not None and bool(recipe.source.sample), heading, self.n_events, seed
         )
-
-    def _redrawing(self, label: str, name: str, least: int, most: int, tip: str) -> Integer:
-        """A setting that brings other showers, to which the exclusions no longer apply."""
-        session, path = self.session, f"camera.{name}"
-        field = self.form.add(Integer(least, most), label, tip)
-        field.edited.connect(lambda value: session.edit(f"Change “{label}”", {path: value, "excluded_rows": ()}, True))
-        return self.form.bind(field, label, path)

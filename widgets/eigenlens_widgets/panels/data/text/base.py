@@ -1,10 +1,9 @@
 """What the two text pages share: where the texts come from, and how they are cleaned."""
 
-from eigenlens_engine.extract.text.stages import choosing_part, corpus
+from eigenlens_engine.extract.text.stages import corpus
 from eigenlens_engine.loading import open_source
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.page import Page
 from eigenlens_widgets.session import Session
 
@@ -40,8 +39,7 @@ class TextPage(Page):
             accepts=lambda column: column.kind in ("text", "category"),
         )
         form.show_when(lambda recipe: is_kind(recipe, "table"), self.column)
-        self.part = form.add(Choice({}), "Part", "A folder above the class folders, such as train or test.")
-        self.part.edited.connect(self._choose_part)
+        self.part = form.choice("Part", "text.part", {}, "A folder above the class folders, such as train or test.")
         form.set_shown(self.part, False)
         self.switches = {
             name: form.check(label, f"text.cleaning.{name}", tip) for name, (label, tip) in _SWITCHES.items()
@@ -51,16 +49,10 @@ class TextPage(Page):
         """To be called after the page's leading watch."""
         self.watch(_parts, self._show_parts)
 
-    def _choose_part(self, part: str) -> None:
-        if part != self.session.recipe.text.part:
-            self.session.edit("Change “Part”", choosing_part(part))
-
-    def _show_parts(self, found: tuple[dict[str, int], str]) -> None:
-        parts, chosen = found
+    def _show_parts(self, parts: dict[str, int]) -> None:
         self.part.set_options({"": "All parts", **{name: f"{name} ({count:,})" for name, count in parts.items()}})
-        self.part.show_value(chosen)
         self.form.set_shown(self.part, bool(parts))
 
 
-def _parts(run: Run) -> tuple[dict[str, int], str]:
-    return corpus(run).parts if open_source(run).kind == "texts" else {}, run.read(lambda recipe: recipe.text.part)
+def _parts(run: Run) -> dict[str, int]:
+    return corpus(run).parts if open_source(run).kind == "texts" else {}
