@@ -5,6 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
+from eigenlens.cli.streaming_arguments import add_streaming_arguments, compute_from
 from eigenlens_engine.dataset import Kind, Role
 from eigenlens_engine.readers.options import BelowLimit, ReadOptions, options_from
 from eigenlens_engine.recipe import Recipe
@@ -36,6 +37,7 @@ def add_table_arguments(parser: argparse.ArgumentParser) -> None:
     add("--below-limit", choices=get_args(BelowLimit), help="what <0.05, <LOD and n.d. become (default: missing)")
     add("--no-merge-labels", dest="merge_labels", action="store_false", help="keep Male and male apart")
     add("--keep-footer", action="store_true", help="read totals and notes below the table as samples")
+    add_streaming_arguments(parser)
 
 
 def table_recipe(arguments: argparse.Namespace) -> Recipe:
@@ -45,7 +47,7 @@ def table_recipe(arguments: argparse.Namespace) -> Recipe:
         roles[arguments.target] = "target"
     options = options_from({field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
     paths = tuple(str(path.absolute()) for path in arguments.files)
-    return Recipe(Source(paths=paths, options=options), roles=tuple(roles.items()))
+    return Recipe(Source(paths=paths, options=options), roles=tuple(roles.items()), compute=compute_from(arguments))
 
 
 def _count(text: str) -> int:

@@ -1,5 +1,6 @@
 """A file's rows, from the layout on, parsed run by run."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -21,6 +22,9 @@ from eigenlens_engine.readers.rows import Lines, Rows, as_rows
 from eigenlens_engine.readers.transposing import transposed
 
 _RUNS_AHEAD = 2
+_RULE = r"^[-=+:_ ]{3,}$"
+_SUBTOTAL = r"(?i)^(sub[- ]?total|zwischensumme|sous-total)"
+_MOST_RULES = 20
 _SHOWN_ROWS = 50
 _SHOWN_COLUMNS = 50
 
@@ -136,6 +140,11 @@ class _Sieve:
         firsts = run.cells.gather(run.starts[:-1])
         is_odd = (run.lengths != width) | ((run.n_filled == 1) & (width > 2))
         is_skipped = firsts.str.starts_with("#").to_numpy() & is_odd
+        is_skipped |= firsts.str.contains(_SUBTOTAL).to_numpy() & (not self._reading.options.keep_footer)
+        for row in np.flatnonzero((firsts.str.contains(_RULE) | (firsts == "")).to_numpy())[:_MOST_RULES].tolist():
+            is_skipped[row] |= (
+                bool(re.fullmatch(_RULE, "".join(run.row(row, 5)))) and max(map(len, run.row(row, 5))) > 2
+            )
         if any(names):
             for row in np.flatnonzero((firsts == names[0]).to_numpy() & (run.lengths == width)).tolist():
                 is_skipped[row] |= run.row(row, 3) == names[:3] and run.row(row) == names
@@ -155,7 +164,7 @@ class _Sieve:
 
     def report(self) -> None:
         if self._skipped:
-            text = f"Comments or repeats of the header left out in {_rows(self._skipped)}."
+            text = f"Comments, ruled lines, subtotals or repeats of the header left out in {_rows(self._skipped)}."
             self._reading.note("skipped-rows", text)
         if self._short:
             text = f"Too few cells in {_rows(self._short)}: the last columns were read as missing there."

@@ -10,20 +10,20 @@ from eigenlens_engine.dataset import Column, Dataset, Kind, number_text
 from eigenlens_engine.notices import listed
 from eigenlens_engine.readers.cells import Cells, Words
 from eigenlens_engine.readers.labels import Labelled, Labeller
-from eigenlens_engine.readers.marks import report_missing_marks, settle_marks
+from eigenlens_engine.readers.marks import report_missing_marks, settle_marks, warn_of_suspects
 from eigenlens_engine.readers.names import unique_names, unit_in
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.roles import ON_TOP, ROW_NAMES, with_guessed_roles
-from eigenlens_engine.readers.spellings import Cell, any_numbers, sort_words, strings
+from eigenlens_engine.readers.spellings import MEASURE, Cell, any_numbers, sort_words, strings
 
 _STRAY_SHARE = 0.05  # of a column's cells may be words, and it still holds numbers
 _OWN_MARK_SHARE = 0.3  # or this many, if they are all one word, such as “lost”
 
 
-def dataset_of(cells: Cells, title: str, reading: Reading) -> Dataset:
+def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None = None) -> Dataset:
     names = unique_names(cells.names, reading)
     words = cells.all_words()
-    text_sorts = _sorts(words.texts, reading)
+    text_sorts = text_sorts_of(words.texts, reading)
     sorts = text_sorts[words.codes]
     n_numbers = cells.n_numbers()
     chosen = cells.declared | _chosen_kinds(names, reading)
@@ -50,6 +50,7 @@ def dataset_of(cells: Cells, title: str, reading: Reading) -> Dataset:
     marks = words.where(in_numbers)
     numeric_names = [names[position] for position in numeric]
     settle_marks(numbers, replace(marks, columns=slots[marks.columns]), sorts[in_numbers], numeric_names, reading)
+    warn_of_suspects(numbers, numeric_names, reading)
     report_missing_marks(labeller.lost, reading)
     labeller.report()
 
@@ -58,10 +59,11 @@ def dataset_of(cells: Cells, title: str, reading: Reading) -> Dataset:
     for slot, column in enumerate(labelled.values()):
         codes[:, slot] = column.codes
     notices = tuple(dict.fromkeys(reading.notices))
-    return with_guessed_roles(Dataset(title, columns, numbers, codes, np.arange(cells.n_rows), notices))
+    row_ids = np.arange(cells.n_rows) if row_ids is None else row_ids
+    return with_guessed_roles(Dataset(title, columns, numbers, codes, row_ids, notices))
 
 
-def _sorts(texts: pl.Series, reading: Reading) -> Ints:
+def text_sorts_of(texts: pl.Series, reading: Reading) -> Ints:
     marks = reading.options.missing_marks
     sorts = sort_words(texts, marks).copy()
     values = any_numbers(texts, reading.found.decimal == ",")
@@ -96,7 +98,9 @@ def _numeric_columns(
     # With no number at all, “<50” and “>50” are classes, and so are “NA” and “None”.
     has_classes = (count(Cell.ABOVE) > 0) | ~is_uniform(Cell.ABSENT)
     is_numeric &= (n_numbers > 0) | ~has_classes
-    is_doubtful = ~is_numeric & (n_numbers > n_words)
+    is_measure = words.texts.str.contains(MEASURE).to_numpy()[words.codes] & (sorts == Cell.WORD)
+    n_measures = np.bincount(words.columns[is_measure], minlength=len(names))
+    is_doubtful = ~is_numeric & (n_numbers + n_measures > n_words - n_measures)
     for position, kind in chosen.items():
         is_numeric[position], is_doubtful[position] = kind == "number", False
     if is_doubtful.any():
@@ -105,8 +109,8 @@ def _numeric_columns(
         kinds = (*reading.options.kinds, *((name, "number") for name in doubtful))
         reading.warn(
             "mixed-columns",
-            f"Read as text, and so not as features, since words such as {quoted(words.texts[int(example)])} stand "
-            f"among the numbers: {listed(doubtful)}. To read the words as missing, use --kind COL=number.",
+            f"Read as text, and so not as features, since cells such as {quoted(words.texts[int(example)])} are "
+            f"not plain numbers: {listed(doubtful)}. To read what numbers there are, use --kind COL=number.",
             option_fix("Read as numbers", kinds=kinds),
         )
     return is_numeric

@@ -42,7 +42,8 @@ def delimited_rows(pieces: Iterator[Piece], reading: Reading) -> Iterator[Rows |
         codes = np.frombuffer(data, dtype=np.uint8)
         n_lines = int(np.count_nonzero(codes == ord("\n"))) + 1
         # Counted before the cells are made, since a small gzipped file can hold billions of them.
-        limits.check_table(reading.name, least_total(n_rows + n_lines, piece.share), 1)
+        if not reading.is_streamed:
+            limits.check_table(reading.name, least_total(n_rows + n_lines, piece.share), 1)
         run: Rows | Lines
         if separator in _GAPS or not separator.isascii() or ('"' in text and text.count('"') % 2) or piece is head:
             run = _split(text, pieces, separator, n_rows, reading)
@@ -52,7 +53,8 @@ def delimited_rows(pieces: Iterator[Piece], reading: Reading) -> Iterator[Rows |
             run = Lines(data, separator, n_lines, n_separators + n_lines, cut)
         n_rows += len(run)
         n_cells += run.n_cells
-        limits.check_table(reading.name, least_total(n_rows, piece.share), n_cells // n_rows)
+        if not reading.is_streamed:
+            limits.check_table(reading.name, least_total(n_rows, piece.share), n_cells // n_rows)
         yield run
 
 

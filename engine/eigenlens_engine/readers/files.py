@@ -45,13 +45,13 @@ def parsed_cells(source: Source, reading: Reading) -> Cells:
     if not source.paths:
         reading.options = replace(reading.options, encoding="utf-8")
         return _read_text(io.BytesIO(source.pasted.encode(errors="replace")), reading)
-    parts = [part for given in source.paths for part in _parts(Path(given), reading)]
+    parts = [part for given in source.paths for part in table_parts(Path(given), reading)]
     if len(parts) == 1:
         return _read_file(parts[0], reading)
     paths = [part.path for part in parts]
     stack = Stack(reading)
     progress = reading.progress
-    for index, (part, label) in enumerate(zip(parts, _labels(paths), strict=True)):
+    for index, (part, label) in enumerate(zip(parts, part_labels(paths), strict=True)):
         if index and reading.has_enough(stack.cells.n_rows * len(stack.cells.names)):
             break
         reading.progress = within(progress, index / len(paths), (index + 1) / len(paths))
@@ -77,7 +77,7 @@ def _keep_first_of_each_kind(reading: Reading) -> None:
     ]
 
 
-def _parts(path: Path, reading: Reading) -> list[_Part]:
+def table_parts(path: Path, reading: Reading) -> list[_Part]:
     """The file itself, or the tables in a folder or an archive."""
     if path.is_dir():
         inside = [file.relative_to(path) for file in path.rglob("*") if file.is_file()]
@@ -110,7 +110,7 @@ def _is_zipped_table(path: Path) -> bool:
     return any(name == "content.xml" or name.startswith("xl/") for name in names)
 
 
-def _labels(paths: Sequence[Path]) -> list[str]:
+def part_labels(paths: Sequence[Path]) -> list[str]:
     """File names, with their folders where the names alone do not tell them apart."""
     names = [path.name for path in paths]
     return names if len(set(names)) == len(names) else [f"{path.parent.name}/{path.name}" for path in paths]

@@ -58,7 +58,9 @@ class Head:
     @cached_property
     def is_comment(self) -> Bools:
         starts = np.array([text.startswith(("#", "//", "!", "```")) for text in self.texts[:, 0]], dtype=bool)
-        return starts & (self.sorts[:, 0] != Cell.NUMBER)
+        # A lone # heads a column of numbers, unless the rest of its line is empty or split on spaces.
+        is_name = (self.texts[:, 0] == "#") & (self.n_filled > 2) & (self.lengths == self.lengths[-1])
+        return starts & ~is_name & (self.sorts[:, 0] != Cell.NUMBER)
 
     def numeric_columns(self, rows: Ints | Bools | slice) -> Bools:
         return self.is_number[rows].sum(axis=0) > self.is_word[rows].sum(axis=0)

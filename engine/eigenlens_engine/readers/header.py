@@ -143,4 +143,8 @@ def _are_names(head: Head, row: int, numeric: Bools, length: int) -> bool:
     others = [head.values[other, head.is_number[row]] for other in range(len(head))[below]]
     if len(values) >= 3 and values[0] == 0 and np.array_equal(values, np.arange(len(values))):
         return not all(np.array_equal(other, np.round(other), equal_nan=True) for other in others)
-    return len(values) >= 8 and is_monotonic(values) and not any(map(is_monotonic, others))
+    # Years or wavelengths: large, evenly spaced, and unlike the rows below.
+    is_ruler = (
+        len(values) >= 3 and values.min() >= 100 and np.allclose(values[2:] - values[1:-1], values[1] - values[0])
+    )
+    return (len(values) >= 8 or is_ruler) and is_monotonic(values) and not any(map(is_monotonic, others))

@@ -6,9 +6,10 @@ from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.notices import counted, listed
 from eigenlens_engine.readers.cells import Words
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
-from eigenlens_engine.readers.spellings import Cell, any_numbers
+from eigenlens_engine.readers.spellings import MEASURE, Cell, any_numbers
 
 _SHARE_OF_LIMIT = {"zero": 0.0, "half": 0.5, "limit": 1.0}
+_SENTINELS = (-999, -9999, -99999, -999.9, -999.99)
 _OUTCOMES = {"zero": "set to zero", "half": "set to half the limit", "limit": "set to the limit"}
 
 
@@ -25,7 +26,7 @@ def settle_marks(numbers: Floats, marks: Words, sorts: Ints, names: list[str], r
         if len(cells.rows):
             text = f"{counted(len(cells.rows), 'value')} {what} read as missing, in {_columns(cells, names)}."
             reading.warn(code, text)
-    stray = marks.where(sorts == Cell.WORD)
+    stray = _without_measures(numbers, marks.where(sorts == Cell.WORD), names, reading)
     if len(stray.rows):
         affected = [names[column] for column in np.unique(stray.columns)]
         kinds = (dict(reading.options.kinds) | dict.fromkeys(affected, "category")).items()
@@ -36,6 +37,46 @@ def settle_marks(numbers: Floats, marks: Words, sorts: Ints, names: list[str], r
             "If such a column holds labels, use --kind.",
             option_fix("Read as labels", kinds=tuple(kinds)),
         )
+
+
+def warn_of_suspects(numbers: Floats, names: list[str], reading: Reading) -> None:
+    """Numbers that probably stand for missing values, and rows that are probably no samples."""
+    if not numbers.size:
+        return
+    smallest = np.fmin.reduce(numbers, axis=0)
+    for column in np.flatnonzero(np.isin(smallest, _SENTINELS))[:20].tolist():
+        values = numbers[:, column]
+        if not np.any((values > smallest[column]) & (values < smallest[column] / 5)):
+            mark = f"{smallest[column]:g}"
+            text = f"{mark} in {quoted(names[column])} was read as a number. If it means missing, use --missing-mark."
+            fix = option_fix(f"Read {mark} as missing", missing_marks=(*reading.options.missing_marks, mark))
+            reading.warn("sentinel", text, fix)
+            break
+    suspects = np.flatnonzero(np.isnan(numbers[:, 0]))
+    for column in range(1, numbers.shape[1]):
+        if not len(suspects := suspects[np.isnan(numbers[suspects, column])]):
+            return
+    if 0 < len(suspects) < len(numbers) and numbers.shape[1] > 2:
+        reading.warn(
+            "empty-samples",
+            f"No number at all in {counted(len(suspects), 'sample')}: {listed([str(row + 1) for row in suspects])}. "
+            "If such a row is a heading, or begins another table, exclude it or remove it from the file.",
+        )
+
+
+def _without_measures(numbers: Floats, words: Words, names: list[str], reading: Reading) -> Words:
+    """In a column that the user declared numeric, “1.5 mg” is 1.5. Returns the other words."""
+    chosen = {name for name, kind in reading.options.kinds if kind == "number"}
+    if not chosen:
+        return words
+    written = words.texts.str.extract(MEASURE).fill_null("")
+    values = any_numbers(written, reading.found.decimal == ",")[words.codes]
+    is_read = ~np.isnan(values) & np.array([name in chosen for name in names], dtype=bool)[words.columns]
+    if len((read := words.where(is_read)).rows):
+        numbers[read.rows, read.columns] = values[is_read]
+        text = f"Only the number was kept of {counted(len(read.rows), 'cell')} such as"
+        reading.warn("measures", f"{text} {quoted(read.texts[int(read.codes[0])])}. Check that the units agree.")
+    return words.where(~is_read)
 
 
 def report_missing_marks(in_labels: dict[str, int], reading: Reading) -> None:

@@ -10,7 +10,8 @@ from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 
 _MOST_ANNOTATION_ROWS = 30
 _VARIABLES = re.compile(
-    r"#?(gene|probe(set)?|transcript|metabolite|analyte|feature|variable|parameter|element|otu|asv|taxon|id_ref"
+    r"#?(gene|probe(?=s?[ _.]?id)|probeset|transcript|metabolite|analyte|feature|variable|parameter"
+    r"|element|otu|asv|taxon|id_ref"
     r"|wave ?(length|number)|raman shift|m/z)s?([ _.]?(id|name|symbol))?( ?[(\[].*)?",
     re.IGNORECASE,
 )

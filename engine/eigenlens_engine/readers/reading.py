@@ -18,6 +18,7 @@ class Reading:
     options: ReadOptions
     progress: Progress = silent
     enough_cells: int | None = None  # a preview stops after about this many
+    is_streamed: bool = False  # rows are passed on, not held, so the limits of a table do not apply
     format: Format | None = None
     found: ReadOptions = field(default_factory=ReadOptions)  # the choices in force, detected or given
     sheets: tuple[str, ...] = ()

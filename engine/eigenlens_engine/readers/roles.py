@@ -136,7 +136,9 @@ class _Guess:
             if len(values) < _FEWEST_RUNNING:
                 if is_first and values[0] in (0, 1) and _counts_up(values) and len(values) > 2:
                     self._doubt([column], "id", "may be a running number")
-            elif _counts_up(values) or (is_first and _counts_up(np.sort(values))):
+            elif np.array_equal(values, values[0] + self.data.row_ids - self.data.row_ids[0]) or (
+                is_first and _counts_up(np.sort(values))
+            ):
                 self._take_out([column], "id", "is a running number")
             elif _counts_up(np.sort(values)) or (is_first and np.all(values[1:] > values[:-1])):
                 self._doubt([column], "id", "may be a running number")

@@ -34,7 +34,12 @@ def detect_separator(head: str, decimal: str | None) -> str:
         return "\t"
     n_sampled = min(_SAMPLED_LINES, max(_SAMPLED_CHARACTERS // max(map(len, lines)), 4))
     sample = lines[:: -max(len(lines) // n_sampled, 1)]
-    return max(_CANDIDATES, key=lambda separator: _score(sample, separator))
+    scores = {separator: _score(sample, separator) for separator in _CANDIDATES}
+    best = max(scores, key=scores.__getitem__)
+    if best in _SPACED_CELLS:
+        # A long preamble, split on its spaces, can outvote a short table at the end.
+        return next((other for other in ",\t;" if _score(lines[-4:], other) > 0.6), best)
+    return best
 
 
 def _is_one_column(lines: list[str], decimal: str | None) -> bool:

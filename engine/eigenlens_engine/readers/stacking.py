@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from eigenlens_engine.arrays import Ints
 from eigenlens_engine.errors import ReadError
 from eigenlens_engine.notices import listed
 from eigenlens_engine.readers.cells import Cells, words_of
@@ -21,7 +22,8 @@ class Stack:
         self._keys: list[str] = []
         self.cells = Cells([], [])
 
-    def add(self, file: str, table: Cells) -> None:
+    def add(self, file: str, table: Cells) -> Ints:
+        """Returns where the table has each of the stack's columns."""
         keys = self._keys_of(table)
         if not self._first_file:
             self._first_file, self._keys = file, list(keys)
@@ -45,6 +47,7 @@ class Stack:
         values = table.take_block(np.append(order, 0))
         values[:, -1] = np.nan
         self.cells.add(file, values, *words, words_of([file] * table.n_rows, len(order)))
+        return order
 
     def _keys_of(self, table: Cells) -> dict[str, int]:
         """Each column's position by its name, in small letters. Empty columns with no name do not count."""

@@ -36,7 +36,8 @@ def pieces_of(file: BinaryIO, reading: Reading) -> Iterator[Piece]:
     for index, text in enumerate(_decoded(stream, reading)):
         share = file.tell() / size
         reading.report(share)
-        limits.check_bytes(reading.name, least_total(stream.tell(), share), limits.MOST_TEXT_BYTES)
+        if not reading.is_streamed:
+            limits.check_bytes(reading.name, least_total(stream.tell(), share), limits.MOST_TEXT_BYTES)
         if index == 0:
             text = text.lstrip("\ufeff")
             _refuse_binary(text[:4096], reading)

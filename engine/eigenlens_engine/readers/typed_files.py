@@ -35,21 +35,28 @@ def read_parquet(file: Path | BinaryIO, reading: Reading) -> Cells:
         schema = table.collect_schema()
         n_rows = table.select(pl.len()).collect().item()
         limits.check_table(reading.name, n_rows, len(schema))
-        unfit = {name for name, dtype in schema.items() if dtype.is_nested() or dtype == pl.Binary}
-        if unfit:
-            reading.warn("nested-columns", f"Columns of lists or bytes left out: {listed(sorted(unfit))}.")
-            table = table.select(pl.nth([at for at, name in enumerate(schema) if name not in unfit]))
+        table = fit_columns(table, reading)
         step = max(_CELLS_AT_ONCE // max(len(schema), 1), _FEWEST_ROWS_AT_ONCE)
         frames = (table.slice(start, step).collect() for start in range(0, max(n_rows, 1), step))
-        return _turned(_from_frames(frames, n_rows, reading), reading)
+        return _turned(cells_of_frames(frames, n_rows, reading), reading)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise ReadError(f"{reading.name} is a damaged Parquet file. Save or copy it again.") from error
+
+
+def fit_columns(table: pl.LazyFrame, reading: Reading) -> pl.LazyFrame:
+    """Without the columns that a table cannot hold."""
+    schema = table.collect_schema()
+    unfit = {name for name, dtype in schema.items() if dtype.is_nested() or dtype == pl.Binary}
+    if not unfit:
+        return table
+    reading.warn("nested-columns", f"Columns of lists or bytes left out: {listed(sorted(unfit))}.")
+    return table.select(pl.nth([at for at, name in enumerate(schema) if name not in unfit]))
 
 
 def read_npy(file: BinaryIO, reading: Reading) -> Cells:
     _shape(file, reading)
     file.seek(0)
-    return _turned(_from_array(_load(file, reading), reading), reading)
+    return _turned(cells_of_array(_load(file, reading), reading), reading)
 
 
 def read_npz(archive: zipfile.ZipFile, reading: Reading) -> Cells:
@@ -72,7 +79,7 @@ def read_npz(archive: zipfile.ZipFile, reading: Reading) -> Cells:
         with archive.open(f"{name}.npy") as file:
             return _load(file, reading)
 
-    cells = _turned(_from_array(load(chosen), reading), reading)
+    cells = _turned(cells_of_array(load(chosen), reading), reading)
     if len(shapes[chosen]) == 1 and not any(cells.names):
         cells.names = [chosen]
     n_columns = len(cells.names)
@@ -115,10 +122,10 @@ def _load(file: IO[bytes], reading: Reading) -> NDArray[Any]:
         raise ReadError(f"{reading.name} is a damaged NumPy file. Save it again.") from error
 
 
-def _from_array(array: NDArray[Any], reading: Reading) -> Cells:
+def cells_of_array(array: NDArray[Any], reading: Reading) -> Cells:
     if array.dtype.names and array.ndim == 1 and not any(array.dtype[name].shape for name in array.dtype.names):
         frame = pl.DataFrame({name: _series(array[name]) for name in array.dtype.names})
-        return _from_frames(iter([frame]), len(array), reading)
+        return cells_of_frames(iter([frame]), len(array), reading)
     if array.dtype.kind not in "fiubUS" or array.size == 0 or array.ndim == 0:
         raise ReadError(f"{reading.name} holds no table of real numbers, but {array.dtype} of shape {array.shape}.")
     if array.ndim > 2:
@@ -154,7 +161,7 @@ def _append_column(cells: Cells, name: str, vector: NDArray[Any], is_annotation:
     cells.units.append("")
 
 
-def _from_frames(frames: Iterator[pl.DataFrame], n_rows: int, reading: Reading) -> Cells:
+def cells_of_frames(frames: Iterator[pl.DataFrame], n_rows: int, reading: Reading) -> Cells:
     cells = None
     parsers: dict[int, Parser] = {}
     for frame in frames:

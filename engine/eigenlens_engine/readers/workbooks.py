@@ -65,7 +65,8 @@ def _chosen_sheet(workbook: CalamineWorkbook, reading: Reading) -> CalamineSheet
     if others := [name for name in shown if name != best.name]:
         reading.note(
             "sheet",
-            f"The sheet {quoted(best.name)} was read. For {listed([quoted(name) for name in others])}, use Import options or --sheet.",
+            f"The sheet {quoted(best.name)} was read. "
+            f"For {listed([quoted(name) for name in others])}, use Import options or --sheet.",
             option_fix(f"Read {quoted(others[0])}", sheet=others[0]) if len(others) == 1 else None,
         )
     return best

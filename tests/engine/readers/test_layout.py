@@ -181,3 +181,17 @@ def test_annotation_rows_on_top_describe_the_samples(names):
     data = read_text(f"Sample,{names}\nBatch,1,2,1,2,1,2\nDiet,fat,fat,fat,lean,lean,lean\n{GENES}")
     assert (data.n_samples, len(data.features), data.target.name) == (6, 50, "Diet")
     assert data.column("Batch").role == "annotation"
+
+
+def test_ruled_lines_and_subtotals_are_left_out():
+    data = read_text(HEADER + "----,----,---,-----\n" + BODY + "Subtotal,11.25,79,24\n" + BODY)
+    assert (numbers(data), codes(data)) == (VALUES * 2, ["skipped-rows"])
+
+
+def test_a_heading_among_the_rows_is_pointed_out():
+    assert "1 sample: 5." in notice(read_text(CLEAN + "Treated,,,\n" + BODY), "empty-samples").text
+
+
+@pytest.mark.parametrize("header", ["Land,2000,2001,2002", "#,mass,len,depth"])
+def test_years_and_a_number_sign_are_names(header):
+    assert list(read_text(f"{header}\n{BODY}").by_name) == header.split(",")

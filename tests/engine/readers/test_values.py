@@ -160,3 +160,13 @@ def test_ambiguous_dates_name_their_reading():
     data = table_of(*written)
     assert data.column("x").labels == written[::-1]
     assert table_of(*written, **fixed_options(notice(data, "ambiguous-dates"))).column("x").labels == written
+
+
+def test_numbers_with_their_units_are_offered_as_numbers():
+    written = ["1.5 mg", "2 mg", "3 ± 0.1"]
+    assert first(table_of(*written, **fixed_options(notice(table_of(*written), "mixed-columns")))) == [1.5, 2, 3]
+
+
+def test_a_number_that_probably_means_missing_is_pointed_out():
+    written = ["1.5", "-999", "3"]
+    assert first(table_of(*written, **fixed_options(notice(table_of(*written), "sentinel")))) == [1.5, None, 3]
