@@ -4,7 +4,7 @@ import argparse
 from typing import get_args
 
 from eigenlens.cli.command import positive_integer
-from eigenlens_engine.prepare.settings import Missing, Normalisation, Preparation, Reading, Transform
+from eigenlens_engine.prepare.settings import Missing, Normalisation, Preparation, Transform
 
 
 def add_preparation_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,17 +14,12 @@ def add_preparation_arguments(parser: argparse.ArgumentParser) -> None:
     add("--normalise", choices=get_args(Normalisation), default="none", help="make the rows comparable")
     add("--transform", choices=get_args(Transform), default="none", help="apply this to every numeric feature")
     add("--most-variable", type=positive_integer, default=0, metavar="N", help="keep the N that vary most")
-    add("--as-number", metavar="COL", action="append", default=[], help="its numbers are amounts; repeatable")
-    add("--as-category", metavar="COL", action="append", default=[], help="its numbers are classes; repeatable")
 
 
 def preparation_from(arguments: argparse.Namespace) -> Preparation:
-    readings: dict[str, Reading] = dict.fromkeys(arguments.as_number, "number")
-    readings.update(dict.fromkeys(arguments.as_category, "category"))
     return Preparation(
         missing=arguments.missing,
         normalisation=arguments.normalise,
         transform=arguments.transform,
         most_variable=arguments.most_variable,
-        readings=tuple(readings.items()),
     )

@@ -1,5 +1,7 @@
 """Facts about the columns of a matrix with gaps, at no more cost than they need."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from eigenlens_engine.arrays import Bools, Floats, Ints
@@ -32,6 +34,16 @@ def gap_counts(values: Floats) -> Ints:
 def missing_counts(data: Dataset, columns: tuple[Column, ...]) -> Ints:
     in_numbers, in_codes = gap_counts(data.numbers).tolist(), (data.codes < 0).sum(axis=0).tolist()
     return np.array([(in_numbers if c.kind == "number" else in_codes)[c.slot] for c in columns], dtype=np.int64)
+
+
+def missing_in_rows(data: Dataset, columns: Sequence[Column]) -> Ints:
+    """For each row, how many of these columns it lacks."""
+    slots = np.array([column.slot for column in columns if column.kind == "number"], dtype=np.intp)
+    counts: Ints = (data.codes[:, [column.slot for column in columns if column.kind != "number"]] < 0).sum(axis=1)
+    step = chunk_rows(len(slots))
+    for start in range(0, data.n_samples, step):
+        counts[start : start + step] += np.isnan(data.numbers[start : start + step, slots]).sum(axis=1)
+    return counts
 
 
 def extremes(values: Floats) -> tuple[Floats, Floats]:

@@ -12,8 +12,10 @@ from eigenlens_engine.progress import Progress, silent
 _ACTIVITY = "Looking for duplicates"
 
 
-def duplicates(data: Dataset, columns: Sequence[Column], progress: Progress = silent) -> tuple[Ints, list[list[int]]]:
-    """The positions of the rows that repeat an earlier row, and the groups of equal numeric columns among `columns`."""
+def duplicates(
+    data: Dataset, columns: Sequence[Column], progress: Progress = silent
+) -> tuple[Ints, Ints, list[list[int]]]:
+    """By position: the rows that repeat an earlier row, those earlier rows, and groups of equal numeric `columns`."""
     numeric = np.flatnonzero([column.kind == "number" for column in columns])
     slots = np.array([columns[place].slot for place in numeric.tolist()], dtype=np.intp)
     label_slots = np.array([column.slot for column in columns if column.kind != "number"], dtype=np.intp)
@@ -44,7 +46,7 @@ def duplicates(data: Dataset, columns: Sequence[Column], progress: Progress = si
     for copy, first in zip(*_repeats(column_hashes[: len(slots)]), strict=True):
         if np.array_equal(data.numbers[:, slots[copy]], data.numbers[:, slots[first]], equal_nan=True):
             groups.setdefault(first, [int(numeric[first])]).append(int(numeric[copy]))
-    return repeats[is_equal], list(groups.values())
+    return repeats[is_equal], originals[is_equal], list(groups.values())
 
 
 def _mixed_bits(cells: Floats) -> Ints:

@@ -6,6 +6,7 @@ import numpy as np
 
 from eigenlens_engine.arrays import Ints
 from eigenlens_engine.dataset import Column
+from eigenlens_engine.prepare.settings import Reading
 from eigenlens_engine.recipe import Recipe
 
 
@@ -24,19 +25,20 @@ def forgetting(recipe: Recipe, names: Collection[str]) -> dict[str, object]:
 
 def switching_kind(recipe: Recipe, columns: Sequence[Column]) -> dict[str, object]:
     """Make numbers of these columns if the first is not one, and else categories. Empty if that cannot be done."""
-    to_number = columns[0].is_categorical
+    to_number, source = columns[0].is_categorical, recipe.source
+    kinds = dict(source.options.kinds) if source else {}
+    numeric = [column.name for column in columns if column.kind == "number"]
     changes: dict[str, object] = {}
-    if numeric := [column.name for column in columns if column.kind == "number"]:
-        changes["preparation.readings"] = recipe.preparation.readings_with(
-            numeric, "number" if to_number else "category"
-        )
-    source = recipe.source
-    labelled = [column.name for column in columns if column.kind in ("category", "text")]
-    # Only the reader knows how this file writes its numbers.
-    if to_number and labelled and source and source.kind == "table" and not source.sample:
-        changes["source.options.kinds"] = tuple(
-            {**dict(source.options.kinds), **dict.fromkeys(labelled, "number")}.items()
-        )
+    # Only the reader knows how a file writes its numbers, so labels are read again, and again on the way back.
+    if to_number and source and source.kind == "table" and not source.sample:
+        if labelled := [column.name for column in columns if column.kind in ("category", "text")]:
+            changes["source.options.kinds"] = tuple((kinds | dict.fromkeys(labelled, "number")).items())
+    elif not to_number and (forced := {name for name in numeric if name in kinds}):
+        changes["source.options.kinds"] = tuple((kinds | dict.fromkeys(sorted(forced), "category")).items())
+        numeric = [name for name in numeric if name not in forced]
+    if numeric:
+        reading: Reading = "number" if to_number else "category"
+        changes["preparation.readings"] = recipe.preparation.readings_with(numeric, reading)
     return changes
 
 

@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats, Ints
+from eigenlens_engine.arrays import Bools, Floats, Ints
 from eigenlens_engine.dataset import Column, Dataset, Role
 from eigenlens_engine.notices import Fix, counted, listed
-from eigenlens_engine.prepare.columns import means_and_deviations, missing_counts, varying
+from eigenlens_engine.prepare.columns import means_and_deviations, missing_counts, missing_in_rows, varying
 from eigenlens_engine.prepare.duplicates import duplicates
 from eigenlens_engine.prepare.edits import excluding
 from eigenlens_engine.prepare.leaks import leaks
@@ -22,6 +22,7 @@ TINY_CLASS = 5
 SCALE_RATIO = 100
 _LEAST_ID_ROWS = 8
 _PROBED_ROWS = 64
+_NAMED_ROWS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +57,16 @@ def health(run: Run) -> Health:
     labelled = [column for column in data.features if column.kind != "number"]
     constant = [column.name for column in compress(numeric, ~varies)]
     constant += [column.name for column in labelled if len(np.unique(data.codes[:, column.slot])) < 2]
+    gaps = missing_counts(data, data.features)
+    gappy = list(compress(data.features, (gaps > 0) & (gaps < data.n_samples)))
+    is_sparse = 2 * missing_in_rows(data, gappy) > np.sum(gaps < data.n_samples)
     checks = [
         _leak_check(run, data),
         _id_check(data, numeric, values, labelled),
-        *_duplicate_checks(run, data, set(constant)),
+        *_duplicate_checks(run, data, set(constant), is_sparse),
         _constant_check(constant),
-        _sparse_check(data),
+        _sparse_column_check(data, gaps),
+        _sparse_row_check(run, data, is_sparse),
         _scale_check(run, numeric, values),
         _class_check(run, data),
     ]
@@ -115,9 +120,11 @@ def _counts_rows(values: Floats) -> bool:
     return bool(is_compact or (len(values) >= 2 * _LEAST_ID_ROWS and np.all(values[1:] > values[:-1])))
 
 
-def _duplicate_checks(run: Run, data: Dataset, constant: set[str]) -> Iterator[Check]:
+def _duplicate_checks(run: Run, data: Dataset, constant: set[str], is_sparse: Bools) -> Iterator[Check]:
     columns = [column for column in data.features if column.name not in constant]
-    repeats, groups = duplicates(data, columns, run.progress) if columns else (np.zeros(0, dtype=np.intp), [])
+    repeats, originals, groups = duplicates(data, columns, run.progress)
+    # Rows that agree mainly in what they lack are not one sample entered twice.
+    repeats, originals = repeats[~is_sparse[repeats]], originals[~is_sparse[repeats]]
     if groups:
         copies = [columns[place].name for group in groups for place in group[1:]]
         equal = [" = ".join(columns[place].name for place in group[:3]) for group in groups]
@@ -126,10 +133,12 @@ def _duplicate_checks(run: Run, data: Dataset, constant: set[str]) -> Iterator[C
         yield Check("Duplicate columns", "warning", text, _role_fix("Ignore the copies", copies, "ignored"))
     else:
         yield Check("Duplicate columns", "passed", "No numeric feature repeats another.")
-    if len(repeats):
+    if columns and len(repeats):
+        pairs = zip(repeats[:_NAMED_ROWS], originals, strict=False)
+        named = [f"{data.row_name(repeat)} = {data.row_name(original)}" for repeat, original in pairs]
         text = (
             f"{counted(len(repeats), 'row repeats', 'rows repeat')} an earlier row in every feature: "
-            f"{_row_names(data, repeats)}. A sample entered twice flatters validation; but with few or coarse "
+            f"{_first_few(named, len(repeats))}. A sample entered twice flatters validation; but with few or coarse "
             "features, different samples can agree by chance."
         )
         row_ids = data.row_ids[repeats]
@@ -138,9 +147,8 @@ def _duplicate_checks(run: Run, data: Dataset, constant: set[str]) -> Iterator[C
         yield Check("Duplicate rows", "passed", "No row repeats another.")
 
 
-def _row_names(data: Dataset, rows: Ints) -> str:
-    shown = ", ".join(data.row_name(row) for row in rows[:4])
-    return shown if len(rows) <= 4 else f"{shown} and {len(rows) - 4:,} more"
+def _first_few(names: list[str], count: int) -> str:
+    return ", ".join(names) + (f" and {count - len(names):,} more" if count > len(names) else "")
 
 
 def _constant_check(names: list[str]) -> Check:
@@ -150,14 +158,25 @@ def _constant_check(names: list[str]) -> Check:
     return Check("Constant columns", "warning", text, _role_fix("Ignore", names, "ignored"))
 
 
-def _sparse_check(data: Dataset) -> Check:
+def _sparse_column_check(data: Dataset, gaps: Ints) -> Check:
     title = "Mostly missing columns"
-    gaps = missing_counts(data, data.features)
     names = [column.name for column in compress(data.features, (2 * gaps > data.n_samples) & (gaps < data.n_samples))]
     if not names:
         return Check(title, "passed", "No feature with values lacks more than half of them.")
     text = f"Over half the values are missing in {listed(names)}, so filling would make up most of the column."
     return Check(title, "warning", text, _role_fix("Ignore", names, "ignored"))
+
+
+def _sparse_row_check(run: Run, data: Dataset, is_sparse: Bools) -> Check:
+    title = "Mostly missing rows"
+    rows = np.flatnonzero(is_sparse)
+    if not len(rows):
+        return Check(title, "passed", "No row lacks more than half of the features.")
+    text = (
+        f"{counted(len(rows), 'row lacks', 'rows lack')} over half of the features, so filling would make up most of "
+        f"the sample: {_first_few([data.row_name(row) for row in rows[:_NAMED_ROWS]], len(rows))}."
+    )
+    return Check(title, "warning", text, _exclusion_fix(run, "Exclude them", data.row_ids[rows]), data.row_ids[rows])
 
 
 def _scale_check(run: Run, numeric: list[Column], values: Floats) -> Check:

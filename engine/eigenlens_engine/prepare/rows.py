@@ -7,9 +7,8 @@ import numpy as np
 from eigenlens_engine.arrays import Bools
 from eigenlens_engine.dataset import Column, Dataset
 from eigenlens_engine.errors import SettingsError
-from eigenlens_engine.moments import chunk_rows
 from eigenlens_engine.notices import listed
-from eigenlens_engine.prepare.columns import missing_counts
+from eigenlens_engine.prepare.columns import missing_counts, missing_in_rows
 from eigenlens_engine.prepare.preparer import too_sparse
 from eigenlens_engine.prepare.settings import Preparation, RowFilter, Test
 
@@ -50,10 +49,4 @@ def complete_rows(data: Dataset, settings: Preparation) -> Bools:
     """The rows with a value in every feature, leaving aside the features that are too sparse to be used."""
     gaps = missing_counts(data, data.features)
     gappy = list(compress(data.features, (gaps > 0) & ~too_sparse(gaps, data.n_samples, settings)))
-    complete = np.ones(data.n_samples, dtype=bool)
-    complete &= (data.codes[:, [column.slot for column in gappy if column.kind != "number"]] >= 0).all(axis=1)
-    slots = [column.slot for column in gappy if column.kind == "number"]
-    step = chunk_rows(len(slots))
-    for start in range(0, data.n_samples, step):
-        complete[start : start + step] &= ~np.isnan(data.numbers[start : start + step, slots]).any(axis=1)
-    return complete
+    return missing_in_rows(data, gappy) == 0

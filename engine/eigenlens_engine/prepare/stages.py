@@ -49,9 +49,12 @@ def full_table(run: Run) -> Dataset:
     data = derived_table(run)
     roles = dict(run.read(lambda recipe: recipe.roles))
     readings = dict(run.read(lambda recipe: recipe.preparation.readings))
-    if not roles and not readings:
+    kinds = run.read(lambda recipe: recipe.source.options.kinds if recipe.source else ())
+    if not roles and not readings and not kinds:
         return data
     _require_columns(run, data, [*roles, *readings])
+    # A column that the reader was told holds numbers is not then taken for class codes.
+    readings = {**{name: "number" for name, kind in kinds if kind == "number"}, **readings}
     has_new_target = "target" in roles.values()
 
     def as_chosen(column: Column) -> Column:
@@ -98,7 +101,7 @@ def _holds_class_codes(data: Dataset, column: Column) -> bool:
 
 def _class_codes_notice(run: Run, column: Column) -> Notice:
     readings = run.read(lambda recipe: recipe.preparation.readings_with([column.name], "number"))
-    text = f"The target “{column.name}” holds a few whole numbers, which are taken as classes."
+    text = f"The target “{column.name}” holds a few whole numbers, which are taken as classes (see --kind)."
     return Notice("coded-target", text, fix=Fix("Take as numbers", (("preparation.readings", readings),)))
 
 

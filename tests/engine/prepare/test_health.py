@@ -17,8 +17,9 @@ FAULTS = {
     "copied column": ("Duplicate columns", "a = again", SOUND.assign(again=SOUND.a)),
     "running number": ("Id-like columns", "n", SOUND.assign(n=random.permutation(200) + 1001)),
     "name": ("Id-like columns", "tag", SOUND.assign(tag=[f"t{row}" for row in range(200)])),
-    "copied rows": ("Duplicate rows", "2 rows repeat", pd.concat([SOUND, SOUND[5:7]])),
+    "copied rows": ("Duplicate rows", "Row 201 = Row 6", pd.concat([SOUND, SOUND[5:7]])),
     "gaps": ("Mostly missing columns", "rare", SOUND.assign(rare=SOUND.a.where(SOUND.b > 0.5))),
+    "empty rows": ("Mostly missing rows", "Row 1, Row 2", SOUND.assign(**SOUND[["a", "b", "c"]][2:])),
     "scales": ("Very different scales", "for a", SOUND.assign(a=SOUND.a * 1e4)),
     "typo": ("Tiny classes", "onn (1)", SOUND.assign(kind=["onn", *SOUND.kind[1:]])),
     "truth": ("Leaks", "energy", SOUND.assign(energy=np.where(IS_ON, 1 + random.lognormal(0, 1, 200), 0))),
@@ -32,9 +33,7 @@ def warnings_of(recipe):
 
 @pytest.mark.parametrize(("title", "named", "frame"), FAULTS.values(), ids=FAULTS)
 def test_each_fault_is_found_alone_and_its_fix_cures_it(tmp_path, title, named, frame):
-    recipe = recipe_of(tmp_path, frame, target="kind", pca__scale="none")
-    if "n" in frame:
-        recipe = recipe.changed({"pca.scale": "standard"})
+    recipe = recipe_of(tmp_path, frame, target="kind", pca__scale="none" if "scales" in title else "standard")
     (check,) = warnings_of(recipe)
     assert check.title == title
     assert named in check.text
@@ -76,5 +75,5 @@ def test_duplicate_rows_match_pandas(seed):
 )
 def test_awkward_tables_get_every_check(tmp_path, columns):
     checks = health(Run(recipe_of(tmp_path, columns, target="y"))).checks
-    assert len(checks) == 8
+    assert len(checks) == 9
     assert not any("nan" in check.text.split() or "inf" in check.text.split() for check in checks)

@@ -128,10 +128,17 @@ def test_before_and_after_marks_the_filled_values(tmp_path):
     assert shown.after[shown.was_filled == 1] == pytest.approx([4.1**0.5])
 
 
-@pytest.mark.parametrize("flag", ["--target", "--ignore", "--as-number", "--as-category"])
+@pytest.mark.parametrize("flag", ["--target", "--ignore"])
 def test_the_command_line_refuses_an_unknown_column(tmp_path, flag):
     (path,) = recipe_of(tmp_path, COLUMNS).source.paths
     assert "no column “typo”. It has mass, length, site, grade" in refusal_of("pca", path, flag, "typo")
+
+
+def test_the_kind_flag_keeps_a_target_of_whole_numbers_numeric(tmp_path):
+    (path,) = recipe_of(tmp_path, COLUMNS).source.paths
+    assert "taken as classes" in " ".join(json_of("pca", path, "--target", "grade")["notices"])
+    told = json_of("pca", path, "--target", "grade", "--kind", "grade=number")["notices"]
+    assert "taken as classes" not in " ".join(told)
 
 
 def test_the_command_line_prepares_as_asked(tmp_path):

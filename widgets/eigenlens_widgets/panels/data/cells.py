@@ -21,7 +21,8 @@ class UniformTable(QTableView):
     """Rows of one height, so that Qt never has to measure a million of them."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(wordWrap=False, tabKeyNavigation=False, cornerButtonEnabled=False)
+        super().__init__(wordWrap=False, cornerButtonEnabled=False)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -36,6 +37,6 @@ class UniformTable(QTableView):
 
 def draw_text(painter: QPainter, cell: QRect, text: str, colour: str, alignment: Qt.AlignmentFlag = LEFT) -> None:
     room = cell.adjusted(PADDING, 0, -PADDING, 0)
-    shown = painter.fontMetrics().elidedText(" ".join(text[:300].split()), Qt.TextElideMode.ElideRight, room.width())
+    shown = painter.fontMetrics().elidedText(" ".join(text[:300].split()), Qt.TextElideMode.ElideMiddle, room.width())
     painter.setPen(current_theme().colour(colour))
     painter.drawText(room, alignment, shown)

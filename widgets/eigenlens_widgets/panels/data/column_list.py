@@ -134,7 +134,8 @@ def _draw_choice(painter: QPainter, cell: QRect, colour: str) -> None:
     """A radio button; one without a colour is off."""
     theme, centre = current_theme(), QRectF(cell).center()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(theme.colour(colour or "line"))
+    painter.setOpacity(1 if colour else 0.5)
+    painter.setPen(theme.colour(colour or "muted"))
     painter.drawEllipse(centre, 6.5, 6.5)
     if colour:
         painter.setBrush(theme.colour(colour))

@@ -25,6 +25,7 @@ _COMBINATIONS: dict[Combination, str] = {
     "ratio": "Adds x / y.",
     "product": "Adds x × y.",
 }
+_HINT = "Combine two columns or write a formula, and the result appears here."
 _FORMULA_TIP = (
     'Columns, numbers, + − * / ^ and comparisons. A name with spaces goes in "double quotes".\n'
     f"Functions: {', '.join(sorted(FUNCTIONS))}."
@@ -64,7 +65,7 @@ class DerivedPage(Page):
         self.before, self.after = Plot(session.selection), Plot(session.selection)
         self._sentence = self.watch(partial(_sentence, ""), self.say)
         self._before = self.watch(None, self.before.draw, self.before)
-        self._after = self.watch(None, self.after.draw, self.after)
+        self._after = self.watch(None, self.after.draw, self.after, hint=_HINT)
         self.watch(_numeric_columns, self._offer_columns)
         self.set_content(beside(self.before, self.after))
         session.changed.connect(self._offer_derived)
@@ -88,7 +89,7 @@ class DerivedPage(Page):
         form.add(self.formula, tip=_FORMULA_TIP)
         self.insert = form.add(Choice({}), tip="Puts a column's name into the formula, spelt as it must be.")
         self.add = form.button("Add the column", self._add_formula, "It becomes a feature on every tab.", "primary")
-        self.deriving = form.add(Trial(self.session, derived_table))
+        self.deriving = form.add(Trial(self.session))
         self.insert.edited.connect(self._insert_name)
         self.name.textChanged.connect(self._name_button)
         self.formula.returnPressed.connect(self._add_formula)
@@ -141,7 +142,7 @@ class DerivedPage(Page):
             self._asked = asked
             self._sentence.ask(partial(_sentence, made))
             self._before.ask(partial(inputs_figure, made, pair))
-            self._after.ask(partial(derived_figure, made))
+            self._after.ask(partial(derived_figure, made) if made else None)
 
     def _name_button(self) -> None:
         self.add.setText("Replace the column" if self.name.text().strip() in self._derived else "Add the column")
@@ -172,7 +173,7 @@ class DerivedPage(Page):
                 self.formula.clear()
 
         derived = {**self._derived, **{column.name: column for column in columns}}
-        self.deriving.attempt(f"Derive “{columns[0].name}”", {"derived": tuple(derived.values())}, show)
+        self.deriving.attempt(f"Derive “{columns[0].name}”", {"derived": tuple(derived.values())}, derived_table, show)
 
     def _edit_made(self) -> None:
         self.name.setText(self._made)

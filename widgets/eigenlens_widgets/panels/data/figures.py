@@ -21,8 +21,8 @@ def _titled(name: str, unit: str) -> str:
 
 def missing_figure(run: Run) -> Figure:
     found = missing_map(run)
-    if not found.n_missing:
-        raise DataError("No value is missing, so there is no map of missing values to show.")
+    if not found.features:
+        raise DataError("No column is a feature. Give some that role on the Table page.")
     rows, features, names = found.row_edges, found.feature_edges, found.features
 
     def describe(index: int) -> str:
@@ -32,16 +32,17 @@ def missing_figure(run: Run) -> Figure:
         return f"{which_features}\nRow {which_rows}\n{found.shares[across, down]:.1%} missing"
 
     # Features run down, where their names have room.
+    title = "Missing values (dark)" if found.n_missing else "Missing values: none"
     is_banded = found.shares.size < rows[-1] * len(names)
     heat = Heat(
         100 * found.shares.T,
-        "% missing" if is_banded else "",
+        "% missing" if is_banded and found.n_missing else "",
         "blues",
-        (0, 100 * found.shares.max()),
+        (0, 100 * found.shares.max() or 100),
         (0.5, rows[-1] + 0.5, -0.5, len(names) - 0.5),
         describe=describe,
     )
-    return Figure("Missing values (dark)", Axis("Row", whole=True), Axis(names=names), [heat])
+    return Figure(title, Axis("Row", whole=True), Axis(names=names), [heat])
 
 
 def before_figure(name: str, run: Run) -> Figure:
@@ -75,7 +76,7 @@ def inputs_figure(made: str, fallback: tuple[str, ...], run: Run) -> Figure:
 
 def derived_figure(made: str, run: Run) -> Figure:
     if not (shown := derivation(run, made)):
-        raise DataError("Combine two columns or write a formula, and the result appears here.")
+        raise DataError(f"“{made}” is no longer among the derived columns.")
     return _rows_figure("After", shown.data, shown.after)
 
 

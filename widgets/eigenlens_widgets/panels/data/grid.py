@@ -132,6 +132,7 @@ class Grid(UniformTable):
 
     def reveal_selection(self) -> None:
         """Scroll to the first selected row, unless one is in view."""
+        self.executeDelayedItemsLayout()
         chosen = self.cells.is_selected[self.cells.rows]
         top = max(self.rowAt(0), 0)
         if chosen.any() and not chosen[top : top + self.verticalScrollBar().pageStep()].any():

@@ -14,6 +14,7 @@ from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.page import Page, beside, stacked
 from eigenlens_widgets.panels.data.figures import after_figure, before_figure, missing_figure
+from eigenlens_widgets.panels.data.filter_list import FilterList
 from eigenlens_widgets.panels.data.trial import Trial
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
@@ -39,6 +40,7 @@ _TRANSFORMS: dict[Transform, str] = {
 _TESTS: tuple[Test, ...] = get_args(Test)
 _ORDERING = ("<", "≤", ">", "≥")
 _MOST_OFFERED_LABELS = 5_000
+_POOLED_FROM = 40
 _MOST_FEATURES = 1_000_000
 
 
@@ -57,11 +59,12 @@ class PreparePage(Page):
         super().__init__(session)
         self._data: Dataset | None = None
         self._feature = ""
+        self._picked: str | None = None
         self._add_steps()
         self._add_filter_controls()
         self.form.heading("Result")
         self.feature = self.form.add(Choice({}), "Histograms of", "This changes only the two histograms.")
-        self.feature.edited.connect(self._show_feature)
+        self.feature.edited.connect(self._pick_feature)
         self.save = self.form.button(
             "Save as CSV…",
             lambda: self.save_table("prepared table", prepared_table),
@@ -134,8 +137,9 @@ class PreparePage(Page):
             part.setAccessibleName(name)
             row.addWidget(part, 1)
         form.add(line, tip="A row with no value passes only “is missing”.")
-        self.add_filter = form.button("Add the filter", self._add_filter, "Each filter's notice can remove it again.")
-        self.filtering = form.add(Trial(self.session, table))
+        self.add_filter = form.button("Add the filter", self._add_filter, "A row must pass every filter.")
+        self.filtering = form.add(Trial(self.session))
+        self.filters = form.add(FilterList(self.session))
         self.filter_column.edited.connect(self._offer_tests)
         self.filter_test.edited.connect(self._offer_value)
         self.filter_value.returnPressed.connect(self._add_filter)
@@ -147,7 +151,9 @@ class PreparePage(Page):
         self.filter_column.show_value(chosen if chosen in columns else next(iter(columns)))
         self._offer_tests()
         self.feature.set_options(features)
-        self._show_feature(self._feature if self._feature in features else "")
+        # A handful of features is likely to be in mixed units, which one histogram would jumble.
+        usual = [*features][1] if 1 < len(features) < _POOLED_FROM else ""
+        self._show_feature(self._picked if self._picked is not None and self._picked in features else usual)
 
     def _offer_tests(self) -> None:
         if not self._data or not (column := self._data.by_name.get(self.filter_column.currentText())):
@@ -172,7 +178,11 @@ class PreparePage(Page):
         value = self.filter_label.currentText() if self.filter_label.count() else self.filter_value.text().strip()
         added = RowFilter(self.filter_column.currentText(), test, "" if test.startswith("is") else value)
         filters = tuple(dict.fromkeys((*self.session.recipe.preparation.filters, added)))
-        self.filtering.attempt("Add a filter", {"preparation.filters": filters})
+        self.filtering.attempt("Add a filter", {"preparation.filters": filters}, table)
+
+    def _pick_feature(self, name: str) -> None:
+        self._picked = name
+        self._show_feature(name)
 
     def _show_feature(self, name: str) -> None:
         self.feature.show_value(name)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from eigenlens_engine.arrays import Ints
 from eigenlens_engine.dataset import Column, Dataset, Role
-from eigenlens_engine.errors import LimitError
+from eigenlens_engine.errors import DataError, LimitError
 from eigenlens_engine.export.tables import inert
 from eigenlens_engine.notices import counted
 from eigenlens_engine.prepare.edits import excluding, restoring, switching_kind
@@ -62,6 +62,14 @@ def _as_text(data: Dataset, rows: Ints, columns: list[Column], run: Run) -> str:
     return "\n".join(lines)
 
 
+def _require_numbers(columns: list[Column], run: Run) -> None:
+    """Reading true labels as numbers would leave an empty column."""
+    data = full_table(run)
+    for name in (column.name for column in columns if column.kind != "number"):
+        if name not in data.by_name or np.isnan(data.values(data.by_name[name])).all():
+            raise DataError(f"“{name}” holds no numbers.")
+
+
 class TablePage(Page):
     title = "Table"
 
@@ -107,7 +115,7 @@ class TablePage(Page):
             layout.addWidget(button, *divmod(place, 2))
         form.add(buttons)
         form.note("Click a circle to change a role, or a kind to switch between number and category.")
-        self.retyping = form.add(Trial(self.session, full_table))
+        self.retyping = form.add(Trial(self.session))
 
     def _add_row_controls(self) -> None:
         form = self.form
@@ -129,10 +137,12 @@ class TablePage(Page):
         self._ask_for_order("", False)
 
     def _show_contents(self, contents: _Contents) -> None:
-        self._contents = contents
+        is_first, self._contents = self._contents is None, contents
         self.say(contents.sentence)
         self._show_columns()
         self._offer_row_actions()
+        if is_first:
+            self.grid.reveal_selection()
 
     def _show_columns(self) -> None:
         if not (contents := self._contents):
@@ -201,9 +211,9 @@ class TablePage(Page):
 
     def _switch_kind(self, columns: list[Column]) -> None:
         if changes := switching_kind(self.session.recipe, columns):
-            self.retyping.attempt("Switch between number and category", changes)
+            self.retyping.attempt("Switch between number and category", changes, partial(_require_numbers, columns))
         else:
-            self.retyping.refuse(f"“{columns[0].name}” does not hold numbers.")
+            self.retyping.refuse(f"“{columns[0].name}” holds no numbers.")
 
     def _offer_row_actions(self) -> None:
         count, cells = len(self.session.selection.ids), self.grid.cells

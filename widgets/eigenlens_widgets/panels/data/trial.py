@@ -13,16 +13,23 @@ from eigenlens_widgets.session import Session
 class Trial(QLabel):
     """The place that says why an edit was refused."""
 
-    def __init__(self, session: Session, stage: Callable[[Run], object]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.hide()
         self.setProperty("role", "warning")
         self.setContentsMargins(6, 4, 6, 4)
-        self._session, self._stage = session, stage
+        self._session = session
         session.changed.connect(self.hide)
 
-    def attempt(self, label: str, changes: Mapping[str, object], then: Callable[[], object] = lambda: None) -> None:
-        session, stage, before = self._session, self._stage, self._session.recipe
+    def attempt(
+        self,
+        label: str,
+        changes: Mapping[str, object],
+        test: Callable[[Run], object],
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Make the edit if `test` raises no error for the recipe that it gives."""
+        session, before = self._session, self._session.recipe
         recipe, cache = before.changed(changes), session.cache
 
         def accept(_: object) -> None:
@@ -31,7 +38,7 @@ class Trial(QLabel):
                 session.edit(label, changes)
                 then()
 
-        session.runner.submit(self, lambda progress: stage(Run(recipe, cache, progress)), accept, self.refuse)
+        session.runner.submit(self, lambda progress: test(Run(recipe, cache, progress)), accept, self.refuse)
 
     def refuse(self, cause: EigenlensError | str) -> None:
         self.setText(str(cause))

@@ -1,0 +1,83 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from eigenlens_widgets.panels.data.prepare_page import PreparePage
+from eigenlens_widgets.plots.figure import Bars, Heat
+from support.preparing import recipe_of
+from support.ui import button, choose, click, layers, legend, settle, type_in
+
+nan = np.nan
+COLUMNS = {"a": [1, 10, 100, nan, 1000, 10], "b": [2.5, nan, 1.5, 4.5, 3.5, 9.5], "site": list("xxyyxy")}
+
+
+@pytest.fixture
+def page(session, show, tmp_path):
+    session.open_recipe(recipe_of(tmp_path, COLUMNS, target="site"))
+    settle(session)
+    return show(PreparePage)
+
+
+def counts(layer):
+    return {round(place, 6): count for place, count in zip(layer.positions, layer.heights, strict=True) if count}
+
+
+def test_the_map_marks_the_missing_cells(page):
+    (heat,) = layers(page.map, Heat)
+    assert np.argwhere(heat.values).tolist() == [[0, 3], [1, 1]]
+    assert heat.describe(3) == "a\nRow 4\n100.0% missing"
+    assert page.sentence.text().endswith("The methods get 6 rows and 2 features.")
+
+
+def test_a_fill_and_a_transform_show_in_the_histogram(page):
+    choose(page.missing, "Fill with the median")
+    choose(page.transform, "Logarithm, base 10")
+    settle(page.session)
+    measured, filled = layers(page.after, Bars)
+    assert (counts(measured), counts(filled)) == ({0: 1, 1: 2, 2: 1, 3: 1}, {1: 1})
+    assert legend(page.after) == ["measured", "filled"]
+    assert "median" in page.notice_bar.notices[0].text
+
+
+def test_dropping_rows_can_be_undone(page):
+    choose(page.missing, "Drop incomplete rows")
+    settle(page.session)
+    assert "get 4 of 6 rows" in page.sentence.text()
+    page.session.history.undo()
+    settle(page.session)
+    assert page.missing.currentText() == "Fill with the mean"
+    assert "get 6 rows" in page.sentence.text()
+
+
+def test_the_map_stays_when_nothing_is_left_to_prepare(page):
+    choose(page.missing, "Drop incomplete columns")
+    settle(page.session)
+    assert "2 columns with missing values left out" in page.after.message_text
+    assert layers(page.map, Heat)
+
+
+def test_filters_are_added_checked_and_removed(page):
+    choose(page.filter_label, "y")
+    click(page.add_filter)
+    settle(page.session)
+    assert "get 3 of 6 rows" in page.sentence.text()
+    choose(page.filter_column, "b")
+    choose(page.filter_test, ">")
+    type_in(page.filter_value, "2,5")
+    settle(page.session)
+    assert page.filtering.isVisible() and "not a number" in page.filtering.text()
+    click(button(page.filters, "Remove"))
+    type_in(page.filter_value, "2")
+    settle(page.session)
+    assert "get 4 of 6 rows" in page.sentence.text()
+    assert not page.filtering.isVisible()
+
+
+def test_the_prepared_table_is_saved(page, answer_file_dialogs, tmp_path):
+    type_in(page.most_variable, 1)
+    answer_file_dialogs(tmp_path / "out.csv")
+    click(page.save)
+    settle(page.session)
+    saved = pd.read_csv(tmp_path / "out.csv")
+    assert list(saved) == ["row", "site", "a"]
+    assert saved.a[3] == pytest.approx(1121 / 5)
