@@ -20,6 +20,7 @@ from eigenlens_engine.prepare.settings import Preparation
 from eigenlens_engine.projection.settings import LdaSettings, PcaSettings, PcaView
 from eigenlens_engine.selection.settings import SelectionSettings
 from eigenlens_engine.source import Source
+from eigenlens_engine.streaming.settings import ComputeSettings
 
 Part = TypeVar("Part")
 
@@ -39,6 +40,8 @@ class Recipe:
     selection: SelectionSettings = field(default_factory=SelectionSettings)
     faces: FaceSettings = field(default_factory=FaceSettings)
     dimension: DimensionSettings = field(default_factory=DimensionSettings)
+    # This machine's, not the analysis's: no file may name a cluster to contact.
+    compute: ComputeSettings = field(default_factory=ComputeSettings, metadata={"saved": False})
 
     @property
     def row_origin(self) -> object:

@@ -77,7 +77,7 @@ class Session(QObject):
 
     def open_recipe(self, recipe: Recipe, then: Callable[[], object] = lambda: None) -> None:
         """Read the recipe's data, and only if that works let it take the place of what is open."""
-        cache = self.cache
+        recipe, cache = recipe.changed({"compute": self._recipe.compute}), self.cache
 
         def read(progress: Progress) -> None:
             if recipe.source:

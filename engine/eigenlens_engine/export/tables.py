@@ -1,7 +1,7 @@
 """Results as tables: the same ones for the window, the command line and the report."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 class ResultTable:
     title: str
     columns: Sequence[tuple[str, Cells]]  # of equal length; NaN and None are blanks
+    write_all: Callable[[Path, Progress], None] | None = None  # where `columns` hold a sample: every row as CSV
 
     @property
     def n_rows(self) -> int:
@@ -44,6 +45,9 @@ def cells_of(data: Dataset, column: Column) -> Cells:
 
 def write_csv(table: ResultTable, path: Path, progress: Progress = silent) -> None:
     """UTF-8 with numbers at full precision. Text that a spreadsheet would run as a formula gets a leading quote."""
+    if table.write_all:
+        table.write_all(path, progress)
+        return
     step = max(_CELLS_AT_ONCE // len(table.columns), 1)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         # Excel needs the byte order mark for anything but ASCII, and other programs are happier without it.

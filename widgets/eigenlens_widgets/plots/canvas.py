@@ -43,14 +43,24 @@ class Canvas(pg.GraphicsView):
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
 
     def draw(self, figure: Figure, style: Style) -> None:
-        """The zoom stays if the axes span the same data as before, as after a change of colour."""
+        """The zoom stays if the axes span the same data as before, as after a change of colour.
+
+        So do the items of a layer that is the very same object as before.
+        """
         x, y = scales_for(figure)
+        same_place = style == self.plot_style and (x.home, y.home) == (self.scales[0].home, self.scales[1].home)
+        kept = {layer: self.drawn.pop(layer) for layer in figure.layers if same_place and layer in self.drawn}
         keeps_zoom = self.is_zoomed and [(s.home, s.unit) for s in (x, y)] == [(s.home, s.unit) for s in self.scales]
         held = self._clear()
         self.figure, self.scales, self.plot_style = figure, (x, y), style
         self.setBackground(style.colour("paper"))
         for depth, layer in enumerate(figure.layers):
             is_draggable = isinstance(layer, Guide) and layer.drag_limits is not None
+            if layer in kept:
+                self.drawn[layer] = kept[layer]
+                for item in kept[layer]:
+                    item.setZValue(depth)
+                continue
             if is_draggable and held:
                 self.drawn[layer] = [held.pop()]
                 continue
