@@ -20,7 +20,7 @@ from eigenlens_engine.readers.spellings import strings
 from eigenlens_engine.readers.text_files import Piece, least_total
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n|$)', re.IGNORECASE)
-_GAPS = {WHITESPACE: r"[ \t]+", ALIGNED: r"[ \t]{2,}|\t"}
+_GAPS = {WHITESPACE: r"[ \t\xa0]{2,}|[ \t]", ALIGNED: r"[ \t\xa0]{2,}|\t"}
 _HEAD_LINES = 8
 _HEAD_CHARACTERS = 16_000_000
 

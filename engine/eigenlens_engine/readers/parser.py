@@ -10,7 +10,15 @@ from eigenlens_engine.readers.cells import Words
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.regular import Regular, read_regular
 from eigenlens_engine.readers.rows import Lines, Rows
-from eigenlens_engine.readers.spellings import Cell, factorized, plain_numbers, read_numbers, sort_words, strings
+from eigenlens_engine.readers.spellings import (
+    Cell,
+    factorized,
+    may_be_numbers,
+    plain_numbers,
+    read_numbers,
+    sort_words,
+    strings,
+)
 
 _SAMPLED_CELLS = 100_000
 
@@ -43,8 +51,17 @@ class Parser:
         return read_regular(lines, self._is_unusual.copy(), self._is_comma)
 
     def finish(self, regular: Regular) -> tuple[Floats, Words]:
-        regular.values[:, regular.unread_columns], words = self._parse_columns(regular.unread, regular.unread_columns)
-        return regular.values, words
+        values, cells, columns = regular.values, regular.unread, regular.unread_columns
+        n_rows = len(values)
+        if self._spelled[columns].all() and not may_be_numbers(cells).any():
+            # Labels need no parsing, and are matched up once, for the whole table.
+            is_filled = (cells != "").to_numpy()
+            at_columns, at_rows = np.divmod(np.flatnonzero(is_filled).astype(np.int32), n_rows)
+            codes = np.arange(len(at_rows), dtype=np.int32)
+            return values, Words(at_rows, columns[at_columns], codes, cells.filter(is_filled))
+        by_row = cells.gather(np.arange(len(cells)).reshape(len(columns), n_rows).T.ravel())
+        values[:, columns], words = self._parse_columns(Rows(by_row, np.full(n_rows, len(columns)), 0), columns)
+        return values, words
 
     def _parse_columns(self, rows: Rows, columns: Ints) -> tuple[Floats, Words]:
         values = self._plain_values(rows, self._is_comma[columns])

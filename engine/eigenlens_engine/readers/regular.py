@@ -6,8 +6,7 @@ import numpy as np
 import polars as pl
 
 from eigenlens_engine.arrays import Bools, Floats, Ints
-from eigenlens_engine.readers.cells import as_slice
-from eigenlens_engine.readers.rows import Lines, Rows
+from eigenlens_engine.readers.rows import Lines
 from eigenlens_engine.readers.spellings import strings
 
 _MOST_COLUMNS = 1000  # polars pays for each column, so past this the flat way is faster
@@ -15,8 +14,8 @@ _MOST_COLUMNS = 1000  # polars pays for each column, so past this the flat way i
 
 @dataclass(frozen=True, eq=False)
 class Regular:
-    values: Floats  # of every column, but not yet set in the unread ones
-    unread: Rows
+    values: Floats  # of every column, but NaN in the unread ones
+    unread: pl.Series  # column after column
     unread_columns: Ints
 
 
@@ -37,15 +36,12 @@ def read_regular(lines: Lines, is_unusual: Bools, is_comma: Bools) -> Regular | 
         )
     except pl.exceptions.PolarsError:
         return None
-    numbers = frame.drop(map(str, others))
-    block = numbers.to_numpy()
-    is_read = np.isfinite(block)
-    n_blank = sum(numbers.null_count().row(0))
+    blanked = frame.with_columns(pl.lit(None, pl.Float64).alias(str(at)) for at in others)
+    values = blanked.to_numpy(writable=True)
+    n_read = np.isfinite(values).sum(axis=1, dtype=np.int32)
+    n_blank = sum(column.null_count() for column in blanked)
     # Rows with no number, and “nan” or “inf”, need the closer look.
-    if len(frame) != len(lines) or np.count_nonzero(is_read) + n_blank != block.size or not is_read.any(axis=1).all():
+    if len(frame) != len(lines) or n_read.sum() + n_blank != values.size or not n_read.all():
         return None
-    values = np.empty((len(frame), width))
-    values[:, as_slice(plain)] = block
-    by_column = pl.concat([strings([]), *map(frame.to_series, others.tolist())]).fill_null("").str.strip_chars()
-    by_row = by_column.gather(np.arange(len(by_column)).reshape(len(others), len(frame)).T.ravel())
-    return Regular(values, Rows(by_row, np.full(len(frame), len(others)), 0), others)
+    unread = pl.concat([strings([]), *map(frame.to_series, others.tolist())]).fill_null("").str.strip_chars()
+    return Regular(values, unread, others)

@@ -22,6 +22,7 @@ _UNCUT_ELSE = re.compile(r"[,;\t|]")
 
 
 def split_on_spaces(line: str, separator: str) -> list[str]:
+    line = re.sub(r"[ \xa0]{2,}", "  ", line) if "\xa0" in line else line
     return [bare or inside.replace('""', '"') for inside, bare in _SPACED_CELLS[separator].findall(line)]
 
 

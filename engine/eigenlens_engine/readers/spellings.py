@@ -69,10 +69,14 @@ class Numbers:
         return np.where(is_comma, self.with_comma, self.with_point)
 
 
+def may_be_numbers(texts: pl.Series) -> Bools:
+    """A letter rules a text out, which spares most labels the many patterns."""
+    return texts.str.contains(_NUMBER_LIKE).to_numpy()
+
+
 def read_numbers(texts: pl.Series) -> Numbers:
     numbers = Numbers(np.full(len(texts), np.nan), np.full(len(texts), np.nan))
-    # A letter rules a text out, which spares most labels the many patterns.
-    possible = np.flatnonzero(texts.str.contains(_NUMBER_LIKE).to_numpy())
+    possible = np.flatnonzero(may_be_numbers(texts))
     if len(possible):
         numbers.with_point[possible], numbers.with_comma[possible] = _both_ways(texts.gather(possible))
     return numbers

@@ -35,7 +35,8 @@ def read_parquet(file: Path | BinaryIO, reading: Reading) -> Cells:
         schema = table.collect_schema()
         n_rows = table.select(pl.len()).collect().item()
         limits.check_table(reading.name, n_rows, len(schema))
-        table = fit_columns(table, reading)
+        if len(places := fit_columns(schema, reading)) < len(schema):
+            table = table.select(pl.nth(places))
         step = max(_CELLS_AT_ONCE // max(len(schema), 1), _FEWEST_ROWS_AT_ONCE)
         frames = (table.slice(start, step).collect() for start in range(0, max(n_rows, 1), step))
         return _turned(cells_of_frames(frames, n_rows, reading), reading)
@@ -43,14 +44,12 @@ def read_parquet(file: Path | BinaryIO, reading: Reading) -> Cells:
         raise ReadError(f"{reading.name} is a damaged Parquet file. Save or copy it again.") from error
 
 
-def fit_columns(table: pl.LazyFrame, reading: Reading) -> pl.LazyFrame:
-    """Without the columns that a table cannot hold."""
-    schema = table.collect_schema()
+def fit_columns(schema: pl.Schema, reading: Reading) -> list[int]:
+    """The positions of the columns that a table can hold."""
     unfit = {name for name, dtype in schema.items() if dtype.is_nested() or dtype == pl.Binary}
-    if not unfit:
-        return table
-    reading.warn("nested-columns", f"Columns of lists or bytes left out: {listed(sorted(unfit))}.")
-    return table.select(pl.nth([at for at, name in enumerate(schema) if name not in unfit]))
+    if unfit:
+        reading.warn("nested-columns", f"Columns of lists or bytes left out: {listed(sorted(unfit))}.")
+    return [at for at, name in enumerate(schema) if name not in unfit]
 
 
 def read_npy(file: BinaryIO, reading: Reading) -> Cells:
