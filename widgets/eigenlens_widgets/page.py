@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
 from eigenlens_engine.export.files import file_stem
@@ -38,6 +39,7 @@ class Page(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self.setMinimumSize(760, 400)
         self.session = session
         self.form = SettingsForm(session)
         self.notice_bar = NoticeBar(session.apply)
@@ -65,7 +67,9 @@ class Page(QWidget):
             f"Try the {self.example.title} example": lambda: session.open_source(self.example),
         }
         self.empty.say(self.invitation, buttons)
-        self._stack = QStackedLayout(self)
+        # The page has no layout of its own, or each new sentence would lay out every page of the window again.
+        self._inside = QWidget(self)
+        self._stack = QStackedLayout(self._inside)
         self._stack.addWidget(working)
         self._stack.addWidget(self.empty)
         session.changed.connect(self._show_or_invite)
@@ -110,6 +114,9 @@ class Page(QWidget):
                 lambda run: write_csv(table(run), path, run.progress),
                 lambda _: self.session.announced.emit(f"Saved {path.name}"),
             )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._inside.resize(self.size())
 
     def _show_or_invite(self) -> None:
         self._stack.setCurrentIndex(int(self.needs_data and self.session.recipe.source is None))

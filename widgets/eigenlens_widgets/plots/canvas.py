@@ -31,6 +31,8 @@ class Canvas(pg.GraphicsView):
         self.scales = (Scale(Axis(), (0, 1)), Scale(Axis(), (0, 1)))
         self.drawn: dict[Layer, list[Any]] = {}
         self.highlights: list[Any] = []
+        self.selected: dict[Points, Bools] = {}
+        self.wording: dict[tuple[str, str], str] = {}  # the user's own title and axis labels, for export
         self.corner = 0.0  # pixels to keep free at the top right, for tools
         self.plot_style: Style | None = None
         self.is_zoomed = False
@@ -82,6 +84,7 @@ class Canvas(pg.GraphicsView):
 
     def highlight(self, masks: dict[Points, Bools]) -> None:
         """Outline these points, and fade the others of their layers."""
+        self.selected = masks
         for item in self.highlights:
             self.view.removeItem(item)
         self.highlights = []

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.plots.canvas import Canvas
-from eigenlens_widgets.plots.export import offer_to_save
+from eigenlens_widgets.plots.export_dialog import offer_to_save
 from eigenlens_widgets.plots.figure import Figure
 from eigenlens_widgets.plots.pointer import Pointer, Tool
 from eigenlens_widgets.plots.style import Style
@@ -56,7 +56,7 @@ class Plot(Pane):
             button.clicked.connect(partial(self._use, tool))
         self.tools["pan"].setChecked(True)
         self._add_tool("fit", "Show everything (double-click, or Home)").clicked.connect(canvas.show_all)
-        self._add_tool("save", "Save this plot…").clicked.connect(self._save)
+        self._add_tool("save", "Copy or save this plot…").clicked.connect(self._save)
 
     @property
     def figure(self) -> Figure | None:
