@@ -12,8 +12,10 @@ from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.source import Source
 
 
-def add_table_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a table; several are stacked")
+def add_table_arguments(
+    parser: argparse.ArgumentParser, metavar: str = "FILE", files_help: str = "a table; several are stacked"
+) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar=metavar, help=files_help)
     add = parser.add_argument_group("columns").add_argument
     add("--target", metavar="COL", help="the column to explain or colour by")
     add("--ignore", metavar="COL", action="append", default=[], help="leave a column out; repeatable")

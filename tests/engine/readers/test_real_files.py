@@ -24,7 +24,7 @@ def test_each_messy_file_gives_its_samples_missing_cells_and_sum(shared):
         ("golub_leukaemia.csv.gz", (72, 7129), "class", []),
         ("magic_gamma.csv.gz", (19020, 10), "class", []),
         ("usarrests.csv", (50, 4), None, []),
-        ("penguins.csv", (344, 4), "species", ["empty-samples", "missing-marks", "guessed-role"]),
+        ("penguins.csv", (344, 4), "species", ["missing-marks", "guessed-role"]),
         ("test_colon_s3.csv", (62, 2000), "class", ["guessed-role"]),
         ("gasoline_nir.csv", (60, 401), "octane", ["guessed-role"]),
         (
