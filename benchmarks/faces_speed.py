@@ -68,8 +68,10 @@ def leave_one_out(recipe: Recipe) -> None:
 
 
 def redrawing(recipe: Recipe) -> None:
-    """From the edit to the painted pixels."""
+    """Median times from an edit until the pictures, and then also the text and the plots, are painted."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from PySide6.QtCore import QEventLoop
+
     from eigenlens.launch import application
     from eigenlens.window.main_window import MainWindow
     from eigenlens.window.screenshots import wait_for_results
@@ -85,30 +87,35 @@ def redrawing(recipe: Recipe) -> None:
         wait_for_results(window)
         return window.tabs.by_title["Eigenfaces"].page
 
-    def report(job: str, act, steps) -> None:
-        times = []
+    def report(job: str, act, steps, grid=None) -> None:
+        pictures, everything = [], []
         for step in steps:
-            start = time.perf_counter()
+            start, before = time.perf_counter(), grid and grid.tiles
             act(step)
+            while grid and grid.tiles is before and window.session.runner.is_busy:
+                app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            app.sendPostedEvents()
+            pictures.append(time.perf_counter() - start)
             wait_for_results(window)
             app.processEvents()
-            times.append(time.perf_counter() - start)
-        median = float(np.median(times))
-        print(f"{job}: {1000 * median:.1f} ms ({median / FRAME_SECONDS:.1f} frames), worst {1000 * max(times):.0f} ms")
+            everything.append(time.perf_counter() - start)
+        first, last = np.median(pictures), np.median(everything)
+        print(f"{job}: pictures {1000 * first:.0f} ms ({first / FRAME_SECONDS:.1f} frames), all {1000 * last:.0f} ms")
 
     bar = page("Gallery").pictures.view.verticalScrollBar()
     report("Scrolling the gallery by 120 pixels", bar.setValue, range(120, min(bar.maximum(), 12_000), 120))
     report("Jumping to a screenful of new thumbnails", bar.setValue, range(bar.maximum(), 0, -bar.maximum() // 4))
-    report("Moving k on Reconstruct", page("Reconstruct").components.slider.setValue, range(50, 90))
+    reconstruct = page("Reconstruct")
+    report("Moving k on Reconstruct", reconstruct.components.slider.setValue, range(50, 90), reconstruct.rebuilt)
     recognise = page("Recognise")
-    report("Moving k on Recognise", recognise.components.slider.setValue, range(50, 90))
-    report("Holding out another picture", recognise.choose, range(10, 20))
+    report("Moving k on Recognise", recognise.components.slider.setValue, range(50, 90), recognise.matches)
+    report("Holding out another picture", recognise.choose, range(10, 20), recognise.matches)
     mean = uncropped_mean(Run(recipe, window.session.cache)).image
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"{shift}.png") for shift in range(20)]
         for shift, file in enumerate(files):
             file.write_bytes(png_bytes(np.roll(mean, shift, axis=1)))
-        report("Querying a new picture", recognise.query_file, files)
+        report("Querying a new picture", recognise.query_file, files, recognise.matches)
     window.hide()
     window.session.runner.close()
 

@@ -19,12 +19,11 @@ from eigenlens_engine.faces.synthetic import drawn_faces
 from eigenlens_engine.loading import open_source
 from eigenlens_engine.notices import Notice, counted, listed
 from eigenlens_engine.readers.collection import Member, members
-from eigenlens_engine.readers.identify import is_picture
+from eigenlens_engine.readers.identify import PICTURE_SUFFIXES, is_picture
 from eigenlens_engine.stages import Run, source_stage, stage
 
 MOST_FILE_BYTES = 4 * 2**30  # of all picture files together
 
-_PICTURE_SUFFIXES = (".pgm", ".ppm", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 _MOST_THREADS = 4
 
 
@@ -46,7 +45,7 @@ def picture_files(run: Run) -> PictureFiles:
     stray, damaged, layered = [], [], []
     n_bytes = 0
     for member in _members(run):
-        if not is_picture(member.data) and not member.path.lower().endswith(_PICTURE_SUFFIXES):
+        if not is_picture(member.data) and not member.path.lower().endswith(PICTURE_SUFFIXES):
             stray.append(member.path)
             continue
         try:

@@ -78,9 +78,9 @@ def recognised(run: Run) -> Recognised:
     away = distances(products_of(test, train), metric.distance)[0]
     order = np.argsort(away, kind="stable")
     usual_distances = separation(run, metric)
-    if settings.unknown_beyond is None and (share := usual_distances.strangers_admitted) > 0.5:
+    if settings.unknown_beyond is None and usual_distances.strangers_admitted > 0.5:
         text = (
-            f"The threshold that admits known people also admits {share:.0%} of strangers, so a match is weak "
+            "The threshold that admits known people also admits most strangers, so a match is weak "
             "evidence. A tighter crop, skipping components or Fisherfaces may part them better."
         )
         run.note(Notice("weak-threshold", text))

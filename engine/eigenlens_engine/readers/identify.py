@@ -17,6 +17,10 @@ _PICTURE_START = re.compile(
     rb"|P[1-6]\s+(#[^\r\n]*\s+)*\d+\s+(#[^\r\n]*\s+)*\d+\s",
     re.DOTALL,
 )
+PICTURE_SUFFIXES = (".pgm", ".ppm", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
+
+# Not read, but a folder of them should be told which picture formats are.
+_OTHER_PICTURES = (".heic", ".heif", ".avif", ".jp2", ".dcm", ".cr2", ".cr3", ".nef", ".arw", ".dng")
 _ZIPPED_TABLES = {".xlsx", ".xlsm", ".xlsb", ".ods", ".npz"}
 _TABLES = {".csv", ".tsv", ".tab", ".xls", ".parquet", ".pq", ".npy", ".arff", *_ZIPPED_TABLES}
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
@@ -59,7 +63,7 @@ def _kind(paths: Sequence[Path]) -> SourceKind:
 
 
 def _member_kind(member: Member) -> SourceKind | None:
-    if is_picture(member.data):
+    if is_picture(member.data) or _suffix(member.path) in PICTURE_SUFFIXES + _OTHER_PICTURES:
         return "images"
     if _suffix(member.path) in _TABLES:
         return "table"

@@ -88,7 +88,10 @@ def test_large_photographs_are_shrunk_with_a_notice_unless_told_otherwise(tmp_pa
     expected = np.asarray(large.resize((116, 140), Image.Resampling.BICUBIC)) / 255
     np.testing.assert_allclose(gallery(run).images[0], expected, atol=0.02)
     assert notice(run, "pictures-shrunk").fix.changes == (("faces.framing.resize", 1.0),)
-    assert gallery(face_run(tmp_path, framing__resize=1.0)).shape == (1920, 1600)
+    run = face_run(tmp_path, framing__resize=1.0)
+    assert gallery(run).shape == (1920, 1600)
+    assert pixel_table(run).features[1].name == "pixel_0_7"
+    assert "one pixel in 7" in notice(run, "thinned-pixels").text
 
 
 @pytest.mark.parametrize(("module", "limit"), [(decoding, "MOST_FILE_PIXELS"), (framing, "MOST_VALUES")])

@@ -13,7 +13,7 @@ from eigenlens_engine.readers.identify import source_for
 from support.faces import encoded, write_files
 
 FILES = {"s10/1.txt": b"c", "s2/10.txt": b"b", "s2/9.txt": b"a"}
-CLUTTER = {"__MACOSX/s2/._9.txt": b"x", "s2/.DS_Store": b"x", "s2/Thumbs.db": b"x"}
+CLUTTER = {"__MACOSX/s2/._9.txt": b"x", "s2/.DS_Store": b"x", "s2/Thumbs.db": b"x", "work.eigenlens": b"x"}
 PICTURE = encoded(np.zeros((4, 4), np.uint8))
 
 
@@ -95,6 +95,7 @@ def test_an_archive_past_a_limit_is_refused(tmp_path, monkeypatch, limit):
     [
         ("faces", {"a/1": PICTURE, "b/1.txt": PICTURE, "README": b"Some words"}, "images"),
         ("faces.tgz", {"1.png": PICTURE, "1.pts": b"1 2", "1.txt": b"label"}, "images"),
+        ("phone", {"1.HEIC": b"\0\0\0\x18ftypheic"}, "images"),
         ("parts", {"1.csv": b"a,b\n1,2", "2.csv": b"a,b\n3,4", "README": b"Some words"}, "table"),
         ("runs", {"1.txt": b"P1 P2\n1,5 2\n3 4", "2.txt": b"P1 P2\n3 4\n5 6"}, "table"),
         ("posts.zip", {"a/1": b"BMW makes cars", "b/2.txt": b"Other words, 3 of them"}, "texts"),

@@ -5,11 +5,13 @@ For teaching and exploring, not for identifying people or controlling access.
 
 import argparse
 import math
+from dataclasses import replace
+from pathlib import Path
 from typing import get_args
 
 from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
-from eigenlens_engine.errors import ReadError, SettingsError
+from eigenlens_engine.errors import SettingsError
 from eigenlens_engine.export.tables import ResultTable
 from eigenlens_engine.faces import outputs
 from eigenlens_engine.faces.duplicates import duplicates
@@ -83,12 +85,16 @@ def _crop(text: str) -> Crop:
     return Crop(*map(int, parts))
 
 
+def _query(text: str | None) -> Query:
+    if not text:
+        return Query()
+    return Query(path=str(Path(text).absolute()) if Path(text).exists() else text)
+
+
 def _recipe(arguments: argparse.Namespace) -> Recipe:
     if arguments.query and arguments.method in ("pixels", "svm"):
         raise SettingsError(f"--query works with eigenfaces or fisherfaces; {arguments.method} is for --validate.")
     source = source_for(arguments.files)
-    if source.kind in ("texts", "camera"):
-        raise ReadError(f"{source.title} holds no pictures, or too few among its other files. Give a folder of them.")
     settings = FaceSettings(
         grouping=arguments.group_by,
         min_pictures=arguments.min_images,
@@ -98,7 +104,7 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
         n_components=arguments.components,
         skip=arguments.skip,
         distance=arguments.distance,
-        query=Query(path=arguments.query or ""),
+        query=_query(arguments.query),
         recognition=Recognition(
             "fisherfaces" if arguments.method == "fisherfaces" else "eigenfaces",
             arguments.farthest,
@@ -107,7 +113,8 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
         ),
         validation=Validation(arguments.validate or "kfold", arguments.folds, arguments.first, arguments.method),
     )
-    recipe = Recipe(source) if source.kind == "images" else table_recipe(arguments)
+    # A few pictures among many texts are still what this command is after.
+    recipe = table_recipe(arguments) if source.kind == "table" else Recipe(replace(source, kind="images"))
     return recipe.changed({"faces": settings})
 
 

@@ -9,6 +9,7 @@ from eigenlens_engine.faces import outputs
 from eigenlens_engine.faces.recognition import Recognised, recognised
 from eigenlens_engine.faces.settings import METHOD_NAMES, Query
 from eigenlens_engine.faces.stages import gallery
+from eigenlens_engine.readers.identify import PICTURE_SUFFIXES
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Number
@@ -23,7 +24,7 @@ from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.plots.tiles import Tiles
 from eigenlens_widgets.session import Session
 
-_PICTURES = "Pictures (*.pgm *.ppm *.png *.jpg *.jpeg *.gif *.bmp *.tif *.tiff *.webp);;All files (*)"
+_PICTURES = f"Pictures ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)});;All files (*)"
 _SOURCE_SUFFIXES = {".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".csv", ".tsv", ".xlsx", ".eigenlens"}
 _UNKNOWN = "faces.recognition.unknown_beyond"
 _NOT_FACE = "faces.recognition.not_face_beyond"
