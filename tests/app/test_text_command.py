@@ -64,3 +64,16 @@ def test_a_table_of_texts_is_compared_by_its_target(tmp_path):
     assert {name: facts["median_words"] for name, facts in found.items()} == {"bad": 5, "good": 4}
     assert "holds numbers" in refusal_of("text", path, "--column", "mass")
     assert "does not exist" in refusal_of("text", tmp_path / "nowhere")
+
+
+def test_a_table_of_texts_and_labels_alone_needs_no_numbers(tmp_path):
+    path = tmp_path / "reviews.csv"
+    rows = (
+        f"{mood},this is review {n} of a thing that we found really very {mood}"
+        for n in range(6)
+        for mood in ("good", "bad")
+    )
+    path.write_text("\n".join(["mood,review", *rows]))
+    found = json_of("text", path, "--column", "review", "--target", "mood")
+    assert [facts["median_words"] for facts in found["classes"].values()] == [13, 13]
+    assert not any("no numbers" in notice for notice in found["notices"])

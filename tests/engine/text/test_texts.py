@@ -52,7 +52,11 @@ def test_punctuation_of_any_script_goes_and_letters_stay_whole():
 def test_every_usual_encoding_reads_the_same(tmp_path):
     text = "Grüße aus Köln, 20 °C"
     written(tmp_path, {f"a/{name}": text.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "cp1252")})
-    assert [document.text for document in read_corpus([tmp_path]).documents] == [text] * 4
+    corpus = read_corpus([tmp_path])
+    assert [document.text for document in corpus.documents] == [text] * 4
+    assert [notice.text for notice in corpus.notices] == [
+        "1 file not in UTF-8, read as Western European text: a/cp1252."
+    ]
 
 
 @pytest.mark.parametrize(
@@ -106,11 +110,12 @@ def test_histograms_hold_every_document_that_is_not_excluded(measure):
 
 
 @pytest.mark.parametrize("measure", measures.MEASURES)
-def test_empty_documents_stay_and_are_counted(tmp_path, measure):
+def test_empty_documents_stay_and_are_counted(tmp_path, measure, caplog):
     source = Source("texts", (str(written(tmp_path, {"a/1": "", "b/1": " \n"})),))
     run = Run(Recipe(source, text=TextSettings(measure=measure)))
     assert [group.quartiles["word count"][1] for group in text_classes(run)] == [0, 0]
     assert np.all(np.diff(length_histograms(run).edges) > 0)
+    assert not caplog.records
     assert {"empty-documents", "no-vocabulary"} <= {notice.code for notice in run.notices}
 
 

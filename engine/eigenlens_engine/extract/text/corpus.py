@@ -1,5 +1,6 @@
 """Reading a folder or archive of texts, with a subfolder for each class."""
 
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,10 +10,12 @@ from eigenlens_engine.errors import LimitError, ReadError
 from eigenlens_engine.notices import Notice, counted, listed
 from eigenlens_engine.progress import Progress, silent
 from eigenlens_engine.readers.collection import members
+from eigenlens_engine.readers.identify import is_picture
 
 MOST_DOCUMENT_BYTES = 32 * 2**20
 MOST_CORPUS_BYTES = 2**30
 _NOT_PLAIN_TEXT = (b"%PDF", b"{\\rtf", b"PK\x03\x04")
+_EMPTY = (b"", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)
 _PART_NAMES = {"train", "training", "test", "testing", "dev", "val", "valid", "validation"}
 
 
@@ -40,17 +43,18 @@ def read_corpus(paths: Sequence[Path], progress: Progress = silent) -> Corpus:
 
     texts: dict[str, str] = {}
     skipped: list[str] = []
+    legacy: list[str] = []
     total = 0
     for member in members(paths, progress, "Reading texts"):
-        too_long = f"larger than {MOST_DOCUMENT_BYTES // 2**20} MB" if len(member.data) > MOST_DOCUMENT_BYTES else ""
-        if problem := member.problem or too_long:
+        if problem := member.problem or _unsuitable(member.data):
             skipped.append(f"{member.path} ({problem})")
             continue
-        text = UnicodeDammit(member.data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-        if "\x00" in text or member.data.startswith(_NOT_PLAIN_TEXT):
-            skipped.append(f"{member.path} (not plain text)")
-            continue
-        texts[member.path] = text
+        texts[member.path] = ""
+        if member.data not in _EMPTY:  # the library would log that it failed to decode nothing
+            decoded = UnicodeDammit(member.data, user_encodings=["utf-8", "cp1252"])
+            texts[member.path] = decoded.unicode_markup or ""
+            if not (decoded.original_encoding or "").startswith("utf"):
+                legacy.append(member.path)
         if (total := total + len(member.data)) > MOST_CORPUS_BYTES:
             raise LimitError(f"The texts come to more than {MOST_CORPUS_BYTES / 2**30:g} GB. Open a part of them.")
     if not texts:
@@ -62,10 +66,20 @@ def read_corpus(paths: Sequence[Path], progress: Progress = silent) -> Corpus:
         notices.append(
             Notice("files-skipped", f"{counted(len(skipped), 'file')} skipped: {listed(skipped)}.", "warning")
         )
+    if legacy:
+        text = f"{counted(len(legacy), 'file')} not in UTF-8, read as Western European text: {listed(legacy, 2)}."
+        notices.append(Notice("legacy-encoding", text))
     if loose:
         text = f"{counted(len(loose), 'file')} outside the class folders left out: {listed(loose)}."
         notices.append(Notice("loose-files", text))
     return Corpus(documents, tuple(notices))
+
+
+def _unsuitable(data: bytes) -> str:
+    if len(data) > MOST_DOCUMENT_BYTES:
+        return f"larger than {MOST_DOCUMENT_BYTES // 2**20} MB"
+    is_binary = b"\x00" in data and not data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    return "not plain text" if is_binary or data.startswith(_NOT_PLAIN_TEXT) or is_picture(data) else ""
 
 
 def _sorted_into_classes(texts: dict[str, str]) -> tuple[tuple[Document, ...], list[str]]:

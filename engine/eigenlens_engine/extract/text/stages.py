@@ -1,12 +1,12 @@
 """The stages from the texts of a folder or of a column to their numbers. Each has a row for every row of the source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from eigenlens_engine.arrays import Floats
-from eigenlens_engine.dataset import Column
+from eigenlens_engine.dataset import Column, Dataset
 from eigenlens_engine.errors import DataError, SettingsError
 from eigenlens_engine.extract.text.cleaning import body_of, has_header
 from eigenlens_engine.extract.text.corpus import Corpus, Document, read_corpus
@@ -49,10 +49,19 @@ def documents(run: Run) -> tuple[Document, ...]:
     return tuple(document for document in everything.documents if not part or document.part == part)
 
 
+def table_of_texts(run: Run) -> Dataset:
+    """The source's table. Once a column is chosen, the reader's advice to choose one is dropped."""
+    data = source_table(run)
+    if run.read(lambda recipe: recipe.text.column) is None:
+        return data
+    run.retract(lambda notice: notice.code == "texts-only")
+    return replace(data, notices=tuple(notice for notice in data.notices if notice.code != "texts-only"))
+
+
 @stage
 def text_column(run: Run) -> Column:
     """The chosen column of a table, or else the one that reads like prose."""
-    data, name = source_table(run), run.read(lambda recipe: recipe.text.column)
+    data, name = table_of_texts(run), run.read(lambda recipe: recipe.text.column)
     if name is not None:
         if data.column(name).kind == "number":
             raise SettingsError(f"The column “{name}” holds numbers, not texts. Choose another.")
@@ -64,7 +73,8 @@ def text_column(run: Run) -> Column:
         )
     name = column.name
     fix = Fix("Add its features to the table", (("text.column", name),))
-    run.note(Notice("text-column-guessed", f"The texts are taken from the column “{name}”.", fix=fix))
+    if not any(notice.code == "texts-only" for notice in data.notices):  # which says the same
+        run.note(Notice("text-column-guessed", f"The texts are taken from the column “{name}”.", fix=fix))
     return column
 
 
@@ -74,7 +84,7 @@ def raw_texts(run: Run) -> list[str]:
         return [document.text for document in documents(run)]
     column = text_column(run)
     labels = [*column.labels, ""]  # code -1, for missing, picks the blank at the end
-    return [labels[code] for code in source_table(run).codes[:, column.slot].tolist()]
+    return [labels[code] for code in table_of_texts(run).codes[:, column.slot].tolist()]
 
 
 @stage

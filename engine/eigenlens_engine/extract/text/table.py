@@ -7,7 +7,7 @@ import numpy as np
 from eigenlens_engine.dataset import Column, Dataset, Groups, Role, build_dataset
 from eigenlens_engine.errors import SettingsError
 from eigenlens_engine.extract.text.measures import MEASURES
-from eigenlens_engine.extract.text.stages import documents, lengths, text_column, word_table
+from eigenlens_engine.extract.text.stages import documents, lengths, table_of_texts, text_column, word_table
 from eigenlens_engine.loading import open_source
 from eigenlens_engine.notices import listed
 from eigenlens_engine.stages import Run
@@ -32,7 +32,7 @@ def with_text_features(run: Run, data: Dataset) -> Dataset:
     """The source's table, with the features of its text column if one was chosen."""
     if open_source(run).kind != "table" or run.read(lambda recipe: recipe.text.column) is None:
         return data
-    source = text_column(run)
+    source, data = text_column(run), table_of_texts(run)
     columns = (
         replace(column, role="annotation") if column.name == source.name and column.role == "feature" else column
         for column in data.columns

@@ -123,6 +123,7 @@ def _documents_figure(run: Run) -> Figure:
         Groups(codes, [group.name for group in classes]),
         size=5,
         row_ids=rows,
+        legend=False,
         describe=lambda at: f"{data.row_name(rows[at])}\n{found.measure}: {values[at]:,.6g}",
     )
     quartiles = np.array([group.quartiles[found.measure] for group in classes])
