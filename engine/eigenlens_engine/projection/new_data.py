@@ -1,12 +1,14 @@
 """A second table, placed on the components of the first."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.dataset import Dataset
-from eigenlens_engine.errors import DataError, EigenlensError
+from eigenlens_engine.errors import DataError, EigenlensError, ReadError
 from eigenlens_engine.export.tables import ResultTable, row_columns
 from eigenlens_engine.extract.derived.columns import with_derived
 from eigenlens_engine.notices import Fix, Notice, counted, listed
@@ -36,15 +38,28 @@ def has_new_rows(run: Run) -> bool:
 
 
 @source_stage
-def _new_table(run: Run) -> Dataset:
+def _new_table(run: Run, transpose: bool | None) -> Dataset:
     source = run.read(lambda recipe: recipe.pca.new_data)
     if source is None:
         raise DataError("Open a second table with the same columns, to see where its rows fall on these components.")
+    if transpose is not None:
+        source = replace(source, options=replace(source.options, transpose=transpose))
     # A single row is too little to analyse, but enough to project.
     data = read_any_table(source, Reading(source.title, source.options, run.progress))
     # Its columns are found by name, so what the reader guessed about their roles is of no consequence.
     kept = [notice for notice in data.notices if notice.code not in ("guessed-role", "doubtful-feature")]
     return replace(data, notices=tuple(Notice(n.code, f"{data.name}: {n.text}", n.level) for n in kept))
+
+
+def _right_way_round(run: Run, names: Sequence[str]) -> Dataset:
+    """A few samples give the reader little to tell rows from columns by, but the fitted names settle it."""
+    guessed = _new_table(run, None)
+    for transpose in (None, True, False):
+        with suppress(ReadError):
+            data = _new_table(run, transpose)
+            if any(name in data.by_name for name in names):
+                return data
+    return guessed
 
 
 @stage
@@ -53,7 +68,7 @@ def new_rows(run: Run) -> NewRows:
     preparer, features, fitted = prepared(run).preparer, pca_input(run).features, full_table(run)
     derived = run.read(lambda recipe: recipe.derived)
     try:
-        data = _new_table(run)
+        data = _right_way_round(run, preparer.inputs)
         data = with_derived(data, [column for column in derived if column.name not in data.by_name], run.progress)
         values = preparer.transform(data, run.progress)
     except EigenlensError as error:

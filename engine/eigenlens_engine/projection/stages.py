@@ -85,7 +85,11 @@ def pca_kept(run: Run) -> PcaModel:
         return fit
     if asked is None:
         target = run.read(lambda recipe: recipe.pca.variance_target)
-        return fit.first(max(count_reaching(fit, target), 2))
+        kept = fit.first(max(count_reaching(fit, target), 2))
+        if kept.n_components < kept.most_components and kept.explained_variance_ratio.sum() < target - 1e-12:
+            text = f"The first {kept.n_components} components fall short of {target:.0%}. Choose a number to keep more."
+            run.note(Notice("target-not-reached", text))
+        return kept
     if asked < 1:
         raise SettingsError(f"Keep at least one component, not {asked}.")
     if asked > fit.most_components:

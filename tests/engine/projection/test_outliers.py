@@ -90,6 +90,13 @@ def test_new_rows_get_the_derived_columns_and_the_feature_subset(tmp_path):
     assert new_scores(run, (0, 1)) == pytest.approx(kept_scores(run)[:4])
 
 
+def test_a_single_new_sample_saved_as_a_column_is_turned_round(tmp_path):
+    values, second = planted(30, 4), tmp_path / "new.csv"
+    second.write_text("name,s1\n" + "".join(f"v{place + 1},{value}\n" for place, value in enumerate(values[0])))
+    run = run_on(saved(tmp_path / "t.csv", values), {"pca.n_components": 2, "pca.new_data": source_of(second)})
+    assert new_scores(run, (0, 1)) == pytest.approx(kept_scores(run)[:1])
+
+
 def test_missing_columns_of_the_new_table_are_named(tmp_path):
     run = projecting(tmp_path, planted(30, 4), planted(5, 2, rank=1), 2, ["v1", "v3"])
     with pytest.raises(DataError, match="v2, v4"):

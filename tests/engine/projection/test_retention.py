@@ -6,7 +6,8 @@ from eigenlens_engine.projection.pca import fit_pca
 from eigenlens_engine.projection.retention.cellwise import cellwise_validation, held_out_folds
 from eigenlens_engine.projection.retention.parallel import parallel_analysis
 from eigenlens_engine.projection.retention.stages import retention
-from support.components import planted, run_on, saved
+from eigenlens_engine.projection.stages import pca_kept
+from support.components import notice_text, planted, run_on, saved
 
 
 @pytest.mark.parametrize("shape", [(200, 20), (60, 12), (40, 400), (25_000, 12)])
@@ -68,3 +69,9 @@ def test_the_simple_rules_follow_their_definitions(tmp_path):
 def test_wine_keeps_three_components():
     run = run_on("", {"source.paths": (), "source.sample": "wine"})
     assert retention(run).sentence.startswith("Keep 3 components, with 66.5% of the variance")
+
+
+def test_a_variance_target_beyond_the_fitted_components_is_pointed_out(tmp_path):
+    run = run_on(saved(tmp_path / "t.csv", np.random.default_rng(0).normal(size=(300, 90))))
+    assert pca_kept(run).n_components == 50
+    assert "fall short of 80%" in notice_text(run, "target-not-reached")

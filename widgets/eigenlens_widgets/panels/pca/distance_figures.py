@@ -7,8 +7,9 @@ from eigenlens_engine.projection.distances import LEVELS, Distances
 from eigenlens_engine.projection.outliers import Explanation
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.pca.by_feature import feature_figure
-from eigenlens_widgets.plots.figure import Axis, Colour, Figure, Guide, Labels, Layer
+from eigenlens_widgets.plots.figure import Axis, Colour, Figure, Guide, Labels, Layer, Points
 from eigenlens_widgets.plots.samples import sample_points
+from eigenlens_widgets.plots.style import RASTER_FROM
 
 _MOST_NAMED = 12
 _LIMIT_COLOURS: tuple[Colour, ...] = ("warning", "bad")
@@ -18,13 +19,14 @@ def distance_figure(title: str, found: Distances, data: Dataset, colour_by: str 
     """Where there is no residual, the row number takes the place of Q."""
     has_q = bool(found.q.any())
     up = found.q if has_q else data.row_ids.astype(float) + 1
-    layers: list[Layer] = []
+    beyond = np.flatnonzero(found.beyond(0.95))
+    named = beyond[np.argsort(-found.remoteness[beyond])[:_MOST_NAMED]]
+    # In a raster, a lone row is a dot that needs a ring to be seen.
+    rings = [Points(found.t2[named], up[named], "ink", size=9, hollow=True)] if len(up) >= RASTER_FROM else []
+    layers: list[Layer] = [*rings, sample_points(data, found.t2, up, colour_by)]
     for level, colour, t2, q in zip(LEVELS, _LIMIT_COLOURS, found.t2_limits, found.q_limits, strict=True):
         layers.append(Guide(t2, f"{level:.0%}", colour=colour))
         layers += [Guide(q, f"{level:.0%}", vertical=False, colour=colour)] if has_q else []
-    layers.append(sample_points(data, found.t2, up, colour_by))
-    beyond = np.flatnonzero(found.beyond(0.95))
-    named = beyond[np.argsort(-found.remoteness[beyond])[:_MOST_NAMED]]
     layers.append(Labels(found.t2[named], up[named], [data.row_name(row) for row in named]))
     across = Axis("Hotelling's T²: distance within the components")
     return Figure(title, across, Axis("Q: squared distance from them") if has_q else Axis("Row", whole=True), layers)

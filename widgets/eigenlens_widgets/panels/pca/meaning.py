@@ -115,7 +115,7 @@ def circle_figure(run: Run) -> Figure:
     longest = np.argsort(-np.hypot(across, up)) if is_few else leading(np.array([across, up]), _MOST_ARROWS // 2)
     layers: list[Layer] = [
         Curve(np.cos(_ANGLES), np.sin(_ANGLES), "muted", width=1),
-        Points(across, up, "ink" if is_few else 4, size=4, name="features" if others else "", describe=describe),
+        Points(across, up, "ink" if is_few else 0, size=4, name="features" if others else "", describe=describe),
     ]
     if others:
         tips = np.array(list(others.values()))

@@ -84,7 +84,12 @@ def full_score_figure(run: Run) -> Figure:
             points, span = _sized(points, data, size)
             title = f"{title}, sized by {size.name} ({span})"
     is_plane = pca_fit(run).n_components > 1
-    layers: list[Layer] = [*(_ellipses(run, points) if view.ellipses and is_plane else ()), points]
+    ellipses = _ellipses(run, points) if view.ellipses and is_plane else []
+    layers: list[Layer] = [*ellipses, points]
+    if data.n_samples >= RASTER_FROM:
+        # A dense class would hide its own ellipse, so that is drawn on top, with a rim.
+        rims = [replace(ellipse, colour="ink", width=4.5, filled=False) for ellipse in ellipses]
+        layers = [points, *rims, *(replace(ellipse, width=3, filled=False) for ellipse in ellipses)]
     if view.biplot and is_plane:
         layers.append(_arrows(run, points, view.arrows))
     if label:

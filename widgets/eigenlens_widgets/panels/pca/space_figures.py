@@ -16,7 +16,7 @@ from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Labels, 
 from eigenlens_widgets.plots.samples import sample_points
 
 _MOST_PAIRED_POINTS = 600_000
-_MOST_TURNED_ROWS = 100_000
+_MOST_TURNED_ROWS = 50_000
 _MOST_HISTOGRAMS = 10
 _HALF_CELL, _HALF_CLOUD = 0.48, 0.44
 # The twelve edges of a cube: by the axis that they run along, then four of them, each from its low to its high end.
