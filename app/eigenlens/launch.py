@@ -47,6 +47,7 @@ def launch(paths: Sequence[Path]) -> int:
     window = MainWindow()
     report_faults(window)
     window.show()
+    window.opening.projects.start()
     if paths:
         window.open_paths(paths)
     return app.exec()

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -33,14 +34,16 @@ def analysis(
     add_arguments: Callable[[argparse.ArgumentParser], None],
     recipe: Callable[[argparse.Namespace], Recipe],
     answer: Callable[[Run, argparse.Namespace], Answer],
+    model: Literal["pca", "faces"] | None = None,
 ) -> Command:
     def add_all_arguments(parser: argparse.ArgumentParser) -> None:
         add_arguments(parser)
-        group = parser.add_argument_group("output")
-        group.add_argument("--json", action="store_true", help="print one JSON object instead of a summary")
-        group.add_argument("--out", type=Path, metavar="DIR", help="write the tables to this folder as CSV")
+        add_output_arguments(parser)
+        group = parser.add_argument_group("keeping the analysis")
         group.add_argument("--save-project", type=Path, metavar="FILE", help="save the analysis as a .eigenlens file")
         group.add_argument("--include-data", action="store_true", help="put a copy of the data into that project")
+        if model:
+            group.add_argument("--save-model", type=Path, metavar="FILE", help="save the fit, for “eigenlens apply”")
 
     def execute(arguments: argparse.Namespace) -> None:
         if arguments.include_data and not arguments.save_project:
@@ -51,9 +54,19 @@ def analysis(
             write_tables(result.tables(), arguments.out)
         if arguments.save_project:
             run.note(*_save_project(chosen, arguments.save_project, arguments.include_data))
+        if model and arguments.save_model:
+            from eigenlens_engine.project.models.files import save_model
+
+            save_model(run, model, arguments.save_model)
         print_answer(result, run.notices, arguments.json)
 
     return Command(add_all_arguments, execute)
+
+
+def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument("--json", action="store_true", help="print one JSON object instead of a summary")
+    group.add_argument("--out", type=Path, metavar="DIR", help="write the tables to this folder as CSV")
 
 
 def print_answer(answer: Answer, notices: Sequence[Notice], as_json: bool) -> None:

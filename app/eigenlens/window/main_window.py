@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from eigenlens.window.appearance import add_theme_actions, apply_chosen_theme
+from eigenlens.window.example_guide import ExampleGuide
 from eigenlens.window.help_window import HelpWindow
 from eigenlens.window.opening import Opening, is_imported
 from eigenlens.window.start_page import StartPage
@@ -29,7 +30,8 @@ class MainWindow(QMainWindow):
         self.session = session = Session(self)
         self.opening = Opening(session, self)
         self.start_page = StartPage(session, self.opening.choose_folder)
-        self.tabs = Tabs(session, self.start_page)
+        self.guide = ExampleGuide(session, self.opening.projects.when_settled)
+        self.tabs = Tabs(session, self.start_page, self.guide)
         self.status = StatusBar(session)
         self.help = HelpWindow(self)
         self.setCentralWidget(self.tabs)
@@ -38,8 +40,11 @@ class MainWindow(QMainWindow):
         self._fill_file_menu(self.menuBar().addMenu("&File"))
         self._fill_edit_menu(self.menuBar().addMenu("&Edit"))
         self._fill_view_menu(self.menuBar().addMenu("&View"))
+        self.examples_menu = self.menuBar().addMenu("E&xamples")
+        self.examples_menu.aboutToShow.connect(partial(self.guide.fill, self.examples_menu))
         self._fill_help_menu(self.menuBar().addMenu("&Help"))
         session.changed.connect(self._show_state)
+        self.opening.projects.changed.connect(self._show_state)
         session.selection.changed.connect(self._show_state)
         session.opened.connect(self._show_opened)
         session.failed.connect(partial(show_error, self))
@@ -60,6 +65,9 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.opening.projects.may_close():
+            event.ignore()
+            return
         QSettings().setValue(_GEOMETRY, self.saveGeometry())
         # Hidden first: a worker inside one long library call cannot stop until that returns.
         self.hide()
@@ -70,6 +78,9 @@ class MainWindow(QMainWindow):
         menu.addAction("Open &folder…", QKeySequence("Ctrl+Shift+O"), self.opening.choose_folder)
         menu.addMenu(self.opening.recent_menu)
         self._import_action = menu.addAction("&Import options…", QKeySequence("Ctrl+I"), self.opening.change_import)
+        menu.addSeparator()
+        self.opening.projects.add_actions(menu)
+        self.opening.models.add_actions(menu)
         menu.addSeparator()
         menu.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
 
@@ -110,7 +121,7 @@ class MainWindow(QMainWindow):
 
     def _show_state(self) -> None:
         recipe = self.session.recipe
-        self.setWindowTitle(f"{recipe.source.title} – Eigenlens" if recipe.source else "Eigenlens")
+        self.setWindowTitle(self.opening.projects.title)
         self._import_action.setEnabled(recipe.source is not None and is_imported(recipe.source))
         self._restore_action.setEnabled(bool(recipe.excluded_rows))
         for action in self._selection_actions:

@@ -1,14 +1,18 @@
 """The ways that data gets into the window: dialogs, the clipboard, and the list of recent files."""
 
+import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QEvent, QObject, QSettings
+from PySide6.QtGui import QFileOpenEvent, QGuiApplication
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
+from eigenlens.window.model_files import ModelFiles
+from eigenlens.window.project_files import ProjectFiles
 from eigenlens_engine.errors import EigenlensError, ReadError
+from eigenlens_engine.project.contents import MODEL_SUFFIX, PROJECT_SUFFIX, MissingDataError
 from eigenlens_engine.source import Source
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_folder, ask_open_paths
 from eigenlens_widgets.controls.messages import message_box, show_error
@@ -16,21 +20,40 @@ from eigenlens_widgets.session import Session
 
 _RECENT = "recent_files"
 _MOST_RECENT = 10
-_KINDS = f"All files (*);;{TABLES.split(';;')[0]};;Archives of images or texts (*.zip *.tar *.tgz *.tar.gz)"
+_KINDS = (
+    f"All files (*);;Projects (*{PROJECT_SUFFIX});;{TABLES.split(';;')[0]};;"
+    "Archives of images or texts (*.zip *.tar *.tgz *.tar.gz)"
+)
 
 
 class Opening(QObject):
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._window = session, window
+        self.projects, self.models = ProjectFiles(session, window), ModelFiles(session, window)
+        self.projects.used.connect(self.remember)
         self.recent_menu = QMenu("Open &recent", window)
         self.recent_menu.aboutToShow.connect(self._list_recent)
         session.file_requested.connect(self.choose_files)
         session.opened.connect(self._remember_source)
         session.open_failed.connect(self._explain)
+        if sys.platform == "darwin" and (app := QGuiApplication.instance()):
+            app.installEventFilter(self)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        self._session.open_paths(paths)
+        suffix = paths[0].suffix.lower() if len(paths) == 1 else ""
+        if suffix == MODEL_SUFFIX:
+            self.models.apply(paths[0])
+        elif suffix == PROJECT_SUFFIX:
+            self.projects.when_settled(partial(self.projects.open, paths[0]))
+        else:
+            self.projects.when_settled(partial(self._session.open_paths, paths))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """macOS hands over a double-clicked file as an event, and not as an argument."""
+        if isinstance(event, QFileOpenEvent):
+            self.open_paths([Path(event.file())])
+        return False
 
     def choose_files(self) -> None:
         if paths := ask_open_paths(self._window, "Open", _KINDS):
@@ -42,7 +65,7 @@ class Opening(QObject):
 
     def paste(self) -> None:
         if (text := QGuiApplication.clipboard().text()).strip():
-            self._session.open_source(Source(pasted=text))
+            self.projects.when_settled(partial(self._session.open_source, Source(pasted=text)))
         else:
             show_error(
                 self._window, ReadError("The clipboard holds no text. Copy the cells, with their header, first.")
@@ -68,11 +91,13 @@ class Opening(QObject):
         if source and is_imported(source):
             button = box.addButton("Import options…", QMessageBox.ButtonRole.ActionRole)
             button.clicked.connect(lambda: self._preview(source))
+        if isinstance(error, MissingDataError):
+            self.projects.offer_to_locate(box)
         box.open()
 
     def _remember_source(self) -> None:
         source = self._session.recipe.source
-        if source and len(source.paths) == 1:
+        if source and len(source.paths) == 1 and not self.projects.is_opening:
             self.remember(source.paths[0])
 
     def _list_recent(self) -> None:

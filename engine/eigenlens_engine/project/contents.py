@@ -1,12 +1,17 @@
 """What a project holds. The window imports this at its start, so it imports nothing heavy."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
+from eigenlens_engine.errors import ReadError
 from eigenlens_engine.limits import MOST_ROWS
 from eigenlens_engine.recipe import Recipe
 
 PROJECT_SUFFIX = ".eigenlens"
 MODEL_SUFFIX = ".eigenmodel"
+
+
+class MissingDataError(ReadError):
+    """A project's data is in none of the places where it was looked for."""
 
 
 @dataclass(frozen=True)
@@ -27,3 +32,9 @@ class Project:
     recipe: Recipe
     view: View = field(default_factory=View)
     includes_data: bool = False  # whether the file holds copies of the data files
+
+
+def same_analysis(one: Recipe, other: Recipe) -> bool:
+    """Whether they agree in all that a project holds."""
+    saved = (each.name for each in fields(Recipe) if each.metadata.get("saved", True))
+    return all(getattr(one, name) == getattr(other, name) for name in saved)

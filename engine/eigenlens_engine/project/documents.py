@@ -5,7 +5,7 @@ A file only ever supplies values. Which classes are built follows from the annot
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -44,7 +44,8 @@ class Format(Generic[Body]):
             raise NotImplementedError(f"{type(value).__name__} cannot be saved")
 
         envelope = zip(_ENVELOPE, (self.name, self.version, f"Eigenlens {__version__}"), strict=True)
-        text = json.dumps({**dict(envelope), **msgspec.to_builtins(body, enc_hook=plain)}, indent=1, ensure_ascii=False)
+        values = _saved_only(msgspec.to_builtins(body, enc_hook=plain), self.body)
+        text = json.dumps({**dict(envelope), **values}, indent=1, ensure_ascii=False)
         # A file name that is not valid Unicode becomes a JSON escape, and comes back as it was.
         return f"{text}\n".encode(errors="backslashreplace")
 
@@ -57,13 +58,13 @@ class Format(Generic[Body]):
             if self.name.encode() not in data[:200]:
                 raise self.stranger(file_name) from error
             raise self.damaged(file_name, "it is cut short or garbled") from error
-        fields = self._current_fields(document, file_name)
+        values = _saved_only(self._upgraded(document, file_name), self.body)
         try:
             # Not strict, so that 5.0 is as good as 5.
-            body = msgspec.convert(fields, self.body, strict=False, dec_hook=fetch_array and _by_value(fetch_array))
+            body = msgspec.convert(values, self.body, strict=False, dec_hook=fetch_array and _by_value(fetch_array))
         except (msgspec.ValidationError, UnicodeError) as error:
             raise self.damaged(file_name, str(error).replace("`$.", "`")) from error
-        if unknown := list(_unknown_fields(fields, body)):
+        if unknown := list(_unknown_fields(values, body)):
             text = (
                 f"{file_name} has settings that Eigenlens {__version__} does not know, and ignores: {listed(unknown)}. "
                 "If a newer version saved it, the results here may differ."
@@ -77,7 +78,7 @@ class Format(Generic[Body]):
     def stranger(self, file_name: str) -> ReadError:
         return ReadError(f"{file_name} is not an {self.name}, or is damaged. Check that it is the file you meant.")
 
-    def _current_fields(self, document: object, file_name: str) -> dict[str, Any]:
+    def _upgraded(self, document: object, file_name: str) -> dict[str, Any]:
         if not isinstance(document, dict) or document.get("format") != self.name:
             raise self.stranger(file_name)
         version = document.get("version")
@@ -88,10 +89,22 @@ class Format(Generic[Body]):
                 f"{file_name} was saved by a newer Eigenlens, in format {version}. Eigenlens {__version__} reads "
                 f"formats up to {self.version}: update it to open this file."
             )
-        fields = {key: value for key, value in document.items() if key not in _ENVELOPE}
+        values = {key: value for key, value in document.items() if key not in _ENVELOPE}
         for upgrade in self.upgrades[version - 1 :]:
-            fields = upgrade(fields)
-        return fields
+            values = upgrade(values)
+        return values
+
+
+def _saved_only(values: Any, kind: object) -> Any:
+    """Without the fields that belong to the machine and not to the analysis, such as a cluster's address."""
+    if not is_dataclass(kind) or not isinstance(values, dict):
+        return values
+    known = {each.name: each for each in fields(kind)}
+    return {
+        key: _saved_only(value, known[key].type) if key in known else value
+        for key, value in values.items()
+        if key not in known or known[key].metadata.get("saved", True)
+    }
 
 
 def _refuse_constant(name: str) -> None:

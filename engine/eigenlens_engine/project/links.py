@@ -28,7 +28,6 @@ def relinked(part: Part, relink: Relink) -> Part:
     if isinstance(part, Source) and part.paths:
         paths, stamp = relink(part.paths, part.stamp)
         return replace(part, paths=paths, stamp=stamp)  # type: ignore[return-value]
-    # A relative query names a picture inside the open archive, and no file.
     if isinstance(part, Query) and part.path:
         (path,), stamp = relink((part.path,), part.stamp)
         return replace(part, path=path, stamp=stamp)  # type: ignore[return-value]

@@ -9,14 +9,12 @@ from eigenlens_engine.errors import ReadError
 from eigenlens_engine.notices import Notice, counted, listed
 from eigenlens_engine.progress import Progress, silent
 from eigenlens_engine.project.archive import MOST_DOCUMENT_BYTES, opened_archive, read_document, unpack, unreadable
-from eigenlens_engine.project.contents import Project
+from eigenlens_engine.project.contents import MissingDataError, Project
 from eigenlens_engine.project.links import checksum, is_there, linked_paths, relinked, restamped
 from eigenlens_engine.project.schema import DOCUMENT_NAME, PROJECT, DataFile, Saved
 from eigenlens_engine.readers.identify import source_for
 
-
-class MissingDataError(ReadError):
-    """The project's data is in none of the places where it was looked for. Open it again with `data`."""
+_KINDS = {"table": "a table", "images": "pictures", "texts": "texts", "camera": "camera events"}
 
 
 @dataclass(frozen=True)
@@ -111,6 +109,3 @@ def _with_data(
         text += f" The exclusion of {counted(len(recipe.excluded_rows), 'row')} belonged to that data, and is dropped."
     notices.append(Notice("data-replaced", text, "warning"))
     return replace(project, recipe=replace(recipe, excluded_rows=()), view=replace(project.view, selection=()))
-
-
-_KINDS = {"table": "a table", "images": "pictures", "texts": "texts", "camera": "camera events"}

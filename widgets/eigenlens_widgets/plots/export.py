@@ -16,6 +16,7 @@ from eigenlens_engine.arrays import Bools
 from eigenlens_engine.errors import LimitError
 from eigenlens_widgets.plots.canvas import Canvas
 from eigenlens_widgets.plots.figure import Figure, Points
+from eigenlens_widgets.plots.printing import print_canvas
 from eigenlens_widgets.plots.style import Style
 from eigenlens_widgets.theme import LIGHT
 
@@ -23,7 +24,6 @@ FileKind = Literal["png", "svg", "pdf"]
 
 MOST_PIXELS = 100_000_000
 MM_AN_INCH = 25.4
-SCREEN_DPI = 96
 
 _POINTS_AN_INCH = 72
 # Figures are laid out with text of this many pixels and then scaled, so that lines and markers keep in step with it.
@@ -93,14 +93,12 @@ def paint_figure(painter: QPainter, target: QRectF, figure: Figure, sheet: Sheet
     _check_pixels(sheet)
     whole = QRectF(0, 0, *sheet.layout_size.toTuple())
     with _hidden_canvas(figure, sheet.layout_size, focus or Focus()) as canvas:
-        options = {"antialias": True, "resolutionScale": target.width() / whole.width(), "painter": painter}
-        for item in canvas.scene().items():
-            if hasattr(item, "setExportMode"):
-                item.setExportMode(True, options)
         painter.save()
         painter.fillRect(target, LIGHT.colour("paper"))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        canvas.scene().render(painter, target, whole)
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # a PDF would otherwise hold JPEGs
+        painter.translate(target.topLeft())
+        painter.scale(*[min(target.width() / whole.width(), target.height() / whole.height())] * 2)
+        print_canvas(painter, canvas, sheet.pixels.width() / whole.width())
         painter.restore()
 
 
@@ -153,12 +151,3 @@ def _check_pixels(sheet: Sheet) -> None:
             f"{width:,} × {height:,} pixels are more than the limit of {MOST_PIXELS / 1e6:g} million. "
             "Choose a smaller size or a lower resolution."
         )
-
-
-def offer_to_save(canvas: Canvas) -> None:
-    from eigenlens_engine.export.files import file_stem, replacing
-    from eigenlens_widgets.controls.file_dialogs import ask_save_path
-
-    if canvas.figure and (path := ask_save_path(canvas, "Save plot", f"{file_stem(canvas.figure.title)}.png", "*.png")):
-        with replacing(path) as draft:
-            draft.write_bytes(figure_bytes(canvas.figure, "png"))

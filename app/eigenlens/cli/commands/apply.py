@@ -1,0 +1,27 @@
+"""Apply a saved PCA or face model to new data."""
+
+import argparse
+from pathlib import Path
+
+from eigenlens.cli.command import Answer, Command, add_output_arguments, print_answer, table_text
+from eigenlens_engine.export.tables import write_tables
+from eigenlens_engine.progress import silent
+
+
+def _add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="a file from --save-model, or from File > Models")
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a table, or pictures")
+    add_output_arguments(parser)
+
+
+def _execute(arguments: argparse.Namespace) -> None:
+    from eigenlens_engine.project.models.files import open_model
+
+    applied = open_model(arguments.model).apply(arguments.paths, silent)
+    if arguments.out:
+        write_tables([applied.table], arguments.out)
+    answer = Answer(f"{applied.sentence}\n\n{table_text(applied.table)}", applied.facts, lambda: [applied.table])
+    print_answer(answer, applied.notices, arguments.json)
+
+
+COMMAND = Command(_add_arguments, _execute)

@@ -1,0 +1,60 @@
+"""Saving the fitted PCA or face model, and applying a saved one to new data."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from eigenlens_engine.project.contents import MODEL_SUFFIX
+from eigenlens_engine.stages import Run
+from eigenlens_widgets.controls.file_dialogs import ask_open_path, ask_save_path
+from eigenlens_widgets.session import Session
+
+if TYPE_CHECKING:
+    from eigenlens_engine.project.models.files import Model, ModelKind
+
+_KINDS = f"Eigenlens model (*{MODEL_SUFFIX})"
+
+
+class ModelFiles:
+    def __init__(self, session: Session, window: QWidget) -> None:
+        self._session, self._window = session, window
+
+    def add_actions(self, menu: QMenu) -> None:
+        models = menu.addMenu("&Models")
+        saving = [
+            models.addAction("Save the &PCA model…", partial(self.save, "pca")),
+            models.addAction("Save the &face model…", partial(self.save, "faces")),
+        ]
+        models.addAction("&Apply a saved model…", self.choose)
+        models.aboutToShow.connect(lambda: [each.setEnabled(bool(self._session.recipe.source)) for each in saving])
+
+    def save(self, kind: "ModelKind") -> None:
+        source = self._session.recipe.source
+        name = f"{Path(source.title).stem} {kind}{MODEL_SUFFIX}" if source else ""
+        if path := name and ask_save_path(self._window, "Save model", name, _KINDS):
+
+            def write(run: Run) -> None:
+                from eigenlens_engine.project.models.files import save_model
+
+                save_model(run, kind, path)
+
+            self._session.perform(write, lambda _: self._session.announced.emit(f"Saved {path.name}."))
+
+    def choose(self) -> None:
+        if path := ask_open_path(self._window, "Apply a saved model", f"{_KINDS};;All files (*)"):
+            self.apply(path)
+
+    def apply(self, path: Path) -> None:
+        def read(_: Run) -> "Model":
+            from eigenlens_engine.project.models.files import open_model
+
+            return open_model(path)
+
+        def show(model: "Model") -> None:
+            from eigenlens.window.model_dialog import ModelDialog
+
+            ModelDialog(self._session, model, path.name, self._window).show()
+
+        self._session.perform(read, show)

@@ -1,0 +1,125 @@
+"""A fitted PCA model, with every step that leads from a table to its scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.errors import DataError
+from eigenlens_engine.export.tables import ResultTable, row_columns
+from eigenlens_engine.extract.derived.columns import with_derived
+from eigenlens_engine.extract.derived.settings import DerivedColumn
+from eigenlens_engine.loading import open_source
+from eigenlens_engine.notices import Notice, counted, listed
+from eigenlens_engine.prepare.preparer import Preparer
+from eigenlens_engine.prepare.stages import prepared
+from eigenlens_engine.progress import Progress
+from eigenlens_engine.project.models.applied import Applied, require
+from eigenlens_engine.projection.distances import LEVELS, Distances, t2_and_q, t2_limits
+from eigenlens_engine.projection.names import component_names
+from eigenlens_engine.projection.new_data import _new_q_limits as new_q_limits
+from eigenlens_engine.projection.outliers import distance_columns, judging_model
+from eigenlens_engine.projection.pca import PcaModel
+from eigenlens_engine.projection.stages import pca_input, pca_kept
+from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.readers.options import ReadOptions
+from eigenlens_engine.readers.table import read_source
+from eigenlens_engine.stages import Run
+
+
+@dataclass(frozen=True, eq=False)
+class SavedPca:
+    fitted_on: str
+    options: ReadOptions  # those that say what a cell means; the layout of a new file is detected anew
+    derived: tuple[DerivedColumn, ...]
+    preparer: Preparer
+    features: tuple[str, ...]
+    pca: PcaModel
+    diagnostic_components: int
+    q_limits: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        preparer, filler, width = self.preparer, self.preparer.filler, len(self.preparer.inputs)
+        check_pca(self.pca, len(self.features))
+        require(set(self.features) <= set(preparer.features), "the features")
+        require(len(preparer.origins) == len(preparer.features) >= len(preparer.kept), "the features")
+        require(preparer.kept.dtype.kind == "i" and np.isin(preparer.kept, np.arange(width)).all(), "the columns")
+        by_column = (filler.centre, filler.scale, preparer.rescaler.floor)
+        require(all(each is None or each.shape == (width,) for each in by_column), "the preparation's arrays")
+        require(0 < self.diagnostic_components <= self.pca.rank and len(self.q_limits) == len(LEVELS), "the limits")
+
+    @property
+    def description(self) -> str:
+        size = f"{counted(self.pca.n_components, 'component')} of {counted(len(self.features), 'feature')}"
+        return f"{size}, fitted on {counted(self.pca.n_samples, 'row')} of {self.fitted_on}."
+
+    def apply(self, paths: Sequence[Path], progress: Progress) -> Applied:
+        data = self._read(paths, progress)
+        places = {name: place for place, name in enumerate(self.preparer.features)}
+        values = self.preparer.transform(data, progress)[:, [places[name] for name in self.features]]
+        judge = self.pca.first(self.diagnostic_components)
+        t2, q = t2_and_q(judge, values, progress)
+        q = np.where(q > 1e-20 * judge.total_variance * (1 + t2), q, 0)
+        found = Distances(t2, q, t2_limits(judge.n_samples, judge.n_components, new_rows=True), self.q_limits)
+        scores = self.pca.transform(values, progress=progress)
+        named = zip(component_names(self.pca.n_components), scores.T, strict=True)
+        beyond = int(found.beyond(0.99).sum())
+        return Applied(
+            f"{counted(len(scores), 'row')} of {data.name} projected; {beyond:,} beyond a 99% limit for new rows.",
+            ResultTable("New rows", [*row_columns(data), *named, *distance_columns(found)]),
+            scores,
+            {"scores": scores, "t2": t2, "q": q, "t2_limit": found.t2_limits[0], "q_limit": found.q_limits[0]},
+            self._notices(data),
+        )
+
+    def _read(self, paths: Sequence[Path], progress: Progress) -> Dataset:
+        source = source_for(paths)
+        if source.kind != "table":
+            raise DataError(
+                f"This model takes a table with the columns of {self.fitted_on}, and {source.title} is none."
+            )
+        data = read_source(replace(source, options=self.options), progress)
+        return with_derived(data, [column for column in self.derived if column.name not in data.by_name], progress)
+
+    def _notices(self, data: Dataset) -> tuple[Notice, ...]:
+        # Columns are found by name, so the roles that the reader guessed are of no consequence.
+        notices = [notice for notice in data.notices if notice.code not in ("guessed-role", "doubtful-feature")]
+        if gaps := int(np.isnan(data.matrix([data.column(name) for name in self.preparer.inputs])).sum()):
+            text = f"{counted(gaps, 'missing value')} filled in from the fitted rows."
+            notices.append(Notice("new-missing-filled", text, "warning"))
+        used = {*self.preparer.inputs, *self.preparer.origins}
+        if unused := [column.name for column in data.features if column.name not in used]:
+            text = f"{counted(len(unused), 'column')} not among the model's features: {listed(unused)}."
+            notices.append(Notice("new-columns-unused", text))
+        return tuple(replace(notice, fix=None) for notice in notices)
+
+
+def check_pca(model: PcaModel, width: int) -> None:
+    by_column = (model.mean, model.divisor, model.column_variance)
+    require(all(each.shape == (width,) for each in by_column), "the means and scales")
+    require(model.components.shape[1:] == (width,) and model.spectrum.ndim == 1, "the components")
+    require(0 < model.n_components <= min(len(model.spectrum), model.n_samples - 1), "the components")
+    require(all(np.isfinite(each).all() for each in (*by_column, model.components, model.spectrum)), "the numbers")
+    require(model.divisor.all(), "the means and scales")
+
+
+def saved_pca(run: Run) -> SavedPca:
+    source = open_source(run)
+    if source.kind != "table" or run.read(lambda recipe: recipe.text.column):
+        raise DataError(
+            "A PCA model is saved for the columns of a table, and these features were extracted from pictures, texts "
+            "or events. For pictures, save the face model; otherwise export the features and open that table."
+        )
+    read = source.options
+    return SavedPca(
+        source.title,
+        ReadOptions(missing_marks=read.missing_marks, kept_labels=read.kept_labels, below_limit=read.below_limit),
+        run.read(lambda recipe: recipe.derived),
+        replace(prepared(run).preparer, notices=()),
+        pca_input(run).features,
+        pca_kept(run),
+        judging_model(run).n_components,
+        new_q_limits(run),
+    )

@@ -1,0 +1,140 @@
+"""A fitted face model: the framing, the eigenfaces, the gallery's scores and the thresholds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from eigenlens_engine.arrays import Bools, Floats, Ints
+from eigenlens_engine.errors import ReadError
+from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.faces.decoding import decode, describe
+from eigenlens_engine.faces.framing import MOST_PIXELS, Frame, Pixels, equalised, size_text
+from eigenlens_engine.faces.matching import Metric, distances, embedded
+from eigenlens_engine.faces.recognition import metric_for
+from eigenlens_engine.faces.space import Fit, products_of
+from eigenlens_engine.faces.stages import components_in_use, eigenfaces, gallery
+from eigenlens_engine.faces.thresholds import separation, usual_off_face
+from eigenlens_engine.loading import open_source
+from eigenlens_engine.notices import Notice, counted, listed
+from eigenlens_engine.progress import Progress
+from eigenlens_engine.project.models.applied import Applied, require
+from eigenlens_engine.project.models.components import check_pca
+from eigenlens_engine.projection.pca import PcaModel
+from eigenlens_engine.readers.collection import members
+from eigenlens_engine.stages import Run
+
+_BLANK_SPREAD = 1e-6
+_PICTURES_AT_ONCE = 256
+
+
+@dataclass(frozen=True, eq=False)
+class SavedFaces:
+    fitted_on: str
+    frame: Frame
+    equalise: bool
+    pca: PcaModel
+    metric: Metric
+    scores: Floats  # of the gallery's pictures
+    paths: tuple[str, ...]
+    people: Ints  # for each picture, a position in `names`
+    names: tuple[str, ...]
+    unknown_beyond: float
+    not_face_beyond: float
+
+    def __post_init__(self) -> None:
+        frame = self.frame
+        require(min(*frame.size, *frame.full, frame.crop.width, frame.crop.height) > 0, "the picture's sides")
+        require(frame.trim >= 0 and frame.resized[0] * frame.resized[1] <= 4 * MOST_PIXELS, "the picture's sides")
+        check_pca(self.pca, frame.size[0] * frame.size[1])
+        require(self.pca.rank == self.pca.n_components, "the components")
+        require(self.scores.shape == (len(self.paths), self.pca.n_components) and self.paths, "the gallery's scores")
+        require(self.people.shape == (len(self.paths),) and self.people.dtype.kind == "i", "the people")
+        require(np.isin(self.people, np.arange(len(self.names))).all(), "the people")
+
+    @property
+    def description(self) -> str:
+        gallery = f"{counted(len(self.paths), 'picture')} of {counted(len(self.names), 'person', 'people')}"
+        return f"{counted(self.pca.n_components, 'eigenface')}, fitted on {gallery} in {self.fitted_on}."
+
+    def apply(self, paths: Sequence[Path], progress: Progress) -> Applied:
+        names, scores, off_face, is_blank, notices = self._projected(paths, progress)
+        fit = Fit(self.scores, scores, self.pca.explained_variance, np.empty(0))
+        test, train = embedded(fit, self.people, self.metric)
+        nearest, away = np.empty(len(test), dtype=np.intp), np.empty(len(test))
+        for start in range(0, len(test), _PICTURES_AT_ONCE):
+            progress(start / len(test), "Matching")
+            part = slice(start, start + _PICTURES_AT_ONCE)
+            block = distances(products_of(test[part], train), self.metric.distance)
+            nearest[part], away[part] = block.argmin(axis=1), block.min(axis=1)
+        not_face = is_blank | (off_face > self.not_face_beyond)
+        verdicts = np.select([not_face, away > self.unknown_beyond], ["not a face", "unknown"], "match").tolist()
+        columns = {
+            "picture": names,
+            "verdict": verdicts,
+            "person": [self.names[code] for code in self.people[nearest]],
+            "nearest": [self.paths[position] for position in nearest],
+            "distance": away.tolist(),
+            "off_face": off_face.tolist(),
+        }
+        return Applied(
+            f"Of {counted(len(names), 'picture')}: {verdicts.count('match'):,} matched, "
+            f"{verdicts.count('unknown'):,} with no close match, {verdicts.count('not a face'):,} not a face.",
+            ResultTable("New pictures", list(columns.items())),
+            scores,
+            {"pictures": [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]},
+            tuple(notices),
+        )
+
+    def _projected(
+        self, paths: Sequence[Path], progress: Progress
+    ) -> tuple[list[str], Floats, Floats, Bools, list[Notice]]:
+        """One picture at a time, so that only their scores are held."""
+        names, measures, unread, resized = [], [], [], []
+        for member in members(paths, progress, "Reading pictures"):
+            try:
+                size, _ = describe(member.data, member.path)
+                pixels = decode(member.data, member.path, self.frame)
+            except ReadError:
+                unread.append(member.path)
+                continue
+            names.append(member.path)
+            measures.append(self._measured(equalised(pixels) if self.equalise else pixels))
+            resized += [member.path] if size != self.frame.full else []
+        if not names:
+            raise ReadError(f"This model takes pictures, and {paths[0].name} holds none that can be read.")
+        notices = []
+        if unread:
+            text = f"{counted(len(unread), 'file')} left out, being damaged or no picture: {listed(unread)}."
+            notices.append(Notice("unread-pictures", text, "warning"))
+        if resized:
+            text = f"{counted(len(resized), 'picture')} resized to cover {size_text(self.frame.full)} pixels"
+            notices.append(Notice("query-size", f"{text}: {listed(resized)}."))
+        scores, off_face, is_blank = map(np.array, zip(*measures, strict=True))
+        return names, scores, off_face, is_blank, notices
+
+    def _measured(self, pixels: Pixels) -> tuple[Floats, float, bool]:
+        centred = pixels - self.pca.mean
+        scores = self.pca.components @ centred
+        missed = max(centred @ centred - scores @ scores, 0)
+        return scores, float(np.sqrt(missed / len(pixels))), bool(np.ptp(pixels) < _BLANK_SPREAD)
+
+
+def saved_faces(run: Run) -> SavedFaces:
+    pictures, fitted, count = gallery(run), eigenfaces(run), components_in_use(run)
+    settings, equalise = run.read(lambda recipe: (recipe.faces.recognition, recipe.faces.equalise))
+    metric, usual = metric_for(run, settings.method, count), usual_off_face(run)
+    return SavedFaces(
+        open_source(run).title,
+        replace(pictures.frame, notices=()),
+        equalise,
+        fitted.model.first(count),
+        metric,
+        fitted.scores[:, :count],
+        pictures.paths,
+        pictures.people.codes,
+        tuple(pictures.people.labels),
+        separation(run, metric).threshold if settings.unknown_beyond is None else settings.unknown_beyond,
+        usual[min(count, len(usual) - 1)] if settings.not_face_beyond is None else settings.not_face_beyond,
+    )
