@@ -23,7 +23,6 @@ from eigenlens_engine.readers.transposing import transposed
 
 _RUNS_AHEAD = 2
 _RULE = r"^[-=+:_ ]{3,}$"
-_SUBTOTAL = r"(?i)^(sub[- ]?total|zwischensumme|sous-total)"
 _MOST_RULES = 20
 _SHOWN_ROWS = 50
 _SHOWN_COLUMNS = 50
@@ -140,7 +139,7 @@ class _Sieve:
         firsts = run.cells.gather(run.starts[:-1])
         is_odd = (run.lengths != width) | ((run.n_filled == 1) & (width > 2))
         is_skipped = firsts.str.starts_with("#").to_numpy() & is_odd
-        is_skipped |= firsts.str.contains(_SUBTOTAL).to_numpy() & (not self._reading.options.keep_footer)
+        is_skipped |= firsts.str.contains(footer.SUBTOTAL).to_numpy() & (not self._reading.options.keep_footer)
         for row in np.flatnonzero((firsts.str.contains(_RULE) | (firsts == "")).to_numpy())[:_MOST_RULES].tolist():
             is_skipped[row] |= (
                 bool(re.fullmatch(_RULE, "".join(run.row(row, 5)))) and max(map(len, run.row(row, 5))) > 2

@@ -8,6 +8,7 @@ from eigenlens_engine.readers.head import Head
 from eigenlens_engine.readers.rows import Rows
 
 MOST_ROWS = 60
+SUBTOTAL = r"(?i)^(sub[- ]?total|zwischensumme|sous-total)"
 
 _SUMMARY = re.compile(
     r"((grand|column|overall|sub) ?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|mean|average|avg|mittelwert"

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from eigenlens_engine.arrays import Bools, Floats, Ints
+from eigenlens_engine.readers.footer import SUBTOTAL
 from eigenlens_engine.readers.rows import Lines
 from eigenlens_engine.readers.spellings import strings
 
@@ -44,4 +45,4 @@ def read_regular(lines: Lines, is_unusual: Bools, is_comma: Bools) -> Regular | 
     if len(frame) != len(lines) or n_read.sum() + n_blank != values.size or not n_read.all():
         return None
     unread = pl.concat([strings([]), *map(frame.to_series, others.tolist())]).fill_null("").str.strip_chars()
-    return Regular(values, unread, others)
+    return None if unread.str.contains(SUBTOTAL).any() else Regular(values, unread, others)

@@ -190,9 +190,9 @@ class _Guess:
             return
         few = [column for column in self._whole_features() if self.has_few_values[column.slot]]
         if len(few) > _MOST_CODED_COLUMNS or 2 * len(few) > len(features):
-            # Among many such columns, only one at an edge whose rows come class by class stands out.
+            # Among many such columns, only one at an edge stands out, by classes that are sorted or of one size.
             edges = [column for column in (features[0], features[-1]) if column in few[:1] + few[-1:]]
-            few = [column for column in dict.fromkeys(edges) if self._is_in_blocks(column)]
+            few = [column for column in dict.fromkeys(edges) if self._is_in_blocks(column) or self._is_balanced(column)]
             is_alone = False
         else:
             is_alone = True
@@ -231,6 +231,11 @@ class _Guess:
     def _is_compact(self, column: Column) -> bool:
         levels = _levels(self.data.values(column))
         return len(levels) <= 4 or _counts_up(levels)
+
+    def _is_balanced(self, column: Column) -> bool:
+        values = self.data.values(column)
+        levels, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+        return len(levels) > 2 and _counts_up(levels) and counts.min() >= max(0.9 * counts.max(), 5)
 
     def _is_in_blocks(self, column: Column) -> bool:
         values = self.data.values(column)

@@ -63,3 +63,8 @@ def test_the_one_number_beside_a_spectrum_is_the_target():
 
 def test_the_last_feature_is_never_taken_out():
     assert features(table({"id": np.arange(30)})) == ["id"]
+
+
+def test_classes_of_one_size_after_many_small_counts_get_a_warning():
+    data = table({**{f"n{at}": RNG.poisson(2, 30) for at in range(8)}, "last": np.tile([0, 1, 2], 10)})
+    assert notice(data, "doubtful-feature").fix.roles == (("last", "target"),)

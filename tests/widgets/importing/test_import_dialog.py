@@ -94,7 +94,7 @@ def test_marks_and_kinds_can_be_set_and_return_does_not_open(session, preview):
     dialog.choices.fields["missing_marks"].setFocus()
     type_in(dialog.choices.fields["missing_marks"], "-999")
     settle(session)
-    choose(dialog.choices.column, "b")
+    choose(dialog.choices.retyped, "b")
     choose(dialog.choices.kind, "Category")
     settle(session)
     assert dialog.isVisible() and drawn(dialog.data_grid) == [["1.5", "07"], ["missing", "08"], ["3", "07"]]

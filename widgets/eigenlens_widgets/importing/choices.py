@@ -66,10 +66,10 @@ class ReadChoices(SettingsForm):
         self._add("kept_labels", Text("such as NA"), "Keep as labels", "Marks that name a class, between semicolons.")
         self._add("merge_labels", Check("Merge labels by case"), "", "Read “Male”, “male” and “ma le” as one label.")
         self._add("keep_footer", Check("Keep totals and notes"), "", "Read the rows below the table as samples too.")
-        self.column = self.add(Choice({}), "Kind of a column", "The column to retype. You can also click its name.")
+        self.retyped = self.add(Choice({}), "Kind of a column", "The column to retype. You can also click its name.")
         self.kind = self.add(Choice({kind: kind.capitalize() for kind in get_args(Kind)}), tip="What it holds.")
         self.kind.setAccessibleName("Kind")
-        self.column.edited.connect(self.pick_column)
+        self.retyped.edited.connect(self.pick_column)
         self.kind.edited.connect(self._retype)
         self._picked = ""
 
@@ -79,11 +79,13 @@ class ReadChoices(SettingsForm):
             self._show_detected(preview)
         for name, field in self.fields.items():
             value = getattr(options, name)
-            field.show_value("; ".join(value) if isinstance(field, Text) else value)
+            if isinstance(field, Text):
+                value = "; ".join(value)
+            field.show_value(value)
 
     def pick_column(self, name: str) -> None:
         self._picked = name
-        self.column.show_value(name)
+        self.retyped.show_value(name)
         self.kind.show_value(self._kinds.get(name))
 
     def _add(self, name: str, field: Choice | Check | Text, label: str, tip: str) -> None:
@@ -111,9 +113,9 @@ class ReadChoices(SettingsForm):
             field.set_options({None: detected, **labels})
         columns = preview.data.columns if preview.data else ()
         self._kinds = {column.name: column.kind for column in columns[:_MOST_LISTED_COLUMNS]}
-        self.column.set_options({name: name for name in self._kinds})
+        self.retyped.set_options({name: name for name in self._kinds})
         self.pick_column(self._picked if self._picked in self._kinds else next(iter(self._kinds), ""))
-        for field in (self.column, self.kind):
+        for field in (self.retyped, self.kind):
             self.set_shown(field, bool(columns))
         self._show_what_applies(preview)
 

@@ -63,7 +63,9 @@ class _Model(QAbstractTableModel):
 
 class Grid(QTableView):
     def __init__(self, name: str) -> None:
-        super().__init__(wordWrap=False, tabKeyNavigation=False, accessibleName=name)
+        super().__init__(wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(name)
         self._model = _Model(self)
         self.setModel(self._model)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
