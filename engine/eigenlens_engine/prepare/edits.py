@@ -43,7 +43,9 @@ def switching_kind(recipe: Recipe, columns: Sequence[Column]) -> dict[str, objec
 
 
 def excluding(recipe: Recipe, row_ids: Ints) -> dict[str, object]:
-    return {"excluded_rows": tuple(np.union1d(np.array(recipe.excluded_rows, dtype=np.int64), row_ids).tolist())}
+    # Counting merges many times faster than `union1d`, and this runs on the window's thread.
+    counts = np.bincount(np.concatenate([np.array(recipe.excluded_rows, dtype=np.intp), row_ids]))
+    return {"excluded_rows": tuple(np.flatnonzero(counts).tolist())}
 
 
 def restoring(recipe: Recipe, row_ids: Ints) -> dict[str, object]:

@@ -16,7 +16,7 @@ from eigenlens_engine.prepare.rescaling import Rescaler, fit_rescaler
 from eigenlens_engine.prepare.settings import Preparation
 from eigenlens_engine.progress import Progress, silent
 
-_ROUNDING = 1e-12  # a normalised column that varies by less than this share of its size is constant
+ROUNDING = 1e-12  # a normalised column that varies by less than this share of its size is constant
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,7 @@ def fit_and_rescale(data: Dataset, settings: Preparation, progress: Progress = s
     gaps = gap_counts(values) if np.isnan(means).any() else np.zeros(len(columns), dtype=np.int64)
     category_gaps = np.array([np.isnan(data.values(column)).sum() for column in categories], dtype=np.int64)
     sparse = too_sparse(np.concatenate([gaps, category_gaps]), data.n_samples, settings)
-    notices = _sparse_notices([column.name for column in compress(columns + categories, sparse.tolist())], settings)
+    notices = sparse_notices([column.name for column in compress(columns + categories, sparse.tolist())], settings)
     categories = list(compress(categories, ~sparse[len(columns) :]))
     usable = ~sparse[: len(columns)]
     constant: list[str] = []
@@ -100,11 +100,11 @@ def fit_and_rescale(data: Dataset, settings: Preparation, progress: Progress = s
         filler = fit_filler(values, means, settings, progress)
         if gaps.any():
             values = filler.filled(values, progress)
-            notices.append(_fill_notice(names, gaps, data.n_samples, settings))
+            notices.append(fill_notice(names, gaps, data.n_samples, settings))
         rescaler, rescaling_notices = fit_rescaler(values, names, settings, progress)
         notices += rescaling_notices
         values = rescaler.rescaled(values, progress)
-        varies = varying(values, 0 if settings.normalisation == "none" else _ROUNDING)
+        varies = varying(values, 0 if settings.normalisation == "none" else ROUNDING)
         constant += [names[place] for place in np.flatnonzero(~varies)]
         kept = np.flatnonzero(varies)
     one_hot, single_level, coding_notices = fit_one_hot(data, categories, settings)
@@ -113,7 +113,7 @@ def fit_and_rescale(data: Dataset, settings: Preparation, progress: Progress = s
         notices.append(Notice("constant-columns", text))
     notices += coding_notices
     if not len(kept) and not one_hot:
-        raise _nothing_left(data, notices)
+        raise nothing_left(data, notices)
     if 0 < settings.most_variable < len(kept):
         text = f"Kept the {settings.most_variable:,} most variable of {counted(len(kept), 'numeric feature')}."
         notices.append(Notice("most-variable", text, fix=Fix("Keep all", (("preparation.most_variable", 0),))))
@@ -133,7 +133,7 @@ def too_sparse(gaps: Ints, n_rows: int, settings: Preparation) -> Bools:
     return (gaps == n_rows) | (gaps * 100 > percent * n_rows)
 
 
-def _sparse_notices(names: list[str], settings: Preparation) -> list[Notice]:
+def sparse_notices(names: list[str], settings: Preparation) -> list[Notice]:
     if not names:
         return []
     if settings.missing == "drop-columns" or not settings.most_missing_percent:
@@ -145,7 +145,7 @@ def _sparse_notices(names: list[str], settings: Preparation) -> list[Notice]:
     return [Notice("missing-columns", f"{counted(len(names), 'column')} {fault} left out: {listed(names)}.", "warning")]
 
 
-def _fill_notice(names: tuple[str, ...], gaps: Ints, n_rows: int, settings: Preparation) -> Notice:
+def fill_notice(names: tuple[str, ...], gaps: Ints, n_rows: int, settings: Preparation) -> Notice:
     among = f" among {MOST_DONORS:,} sampled" if n_rows > MOST_DONORS else ""
     how = {
         "median": "with the column's median",
@@ -160,7 +160,7 @@ def _fill_notice(names: tuple[str, ...], gaps: Ints, n_rows: int, settings: Prep
     return Notice("missing-filled", text, "warning")
 
 
-def _nothing_left(data: Dataset, notices: list[Notice]) -> DataError:
+def nothing_left(data: Dataset, notices: list[Notice]) -> DataError:
     if not data.features:
         return DataError(f"{data.name} has no feature. Give some columns that role on the Data tab, or use --feature.")
     causes = " ".join(notice.text for notice in notices if notice.code != "missing-filled")

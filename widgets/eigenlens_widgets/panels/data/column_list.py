@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -157,6 +157,8 @@ class ColumnList(UniformTable):
         self.setShowGrid(False)
         self.verticalHeader().hide()
         header = self.horizontalHeader()
+        # With the list's own selection, each painting of the header would ask every selected row for its flags.
+        header.setSelectionModel(QItemSelectionModel(self.listed, header))
         header.setSectionsClickable(False)
         header.setDefaultAlignment(CENTRE)
         header.setMinimumSectionSize(28)

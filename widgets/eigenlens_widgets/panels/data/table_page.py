@@ -133,6 +133,8 @@ class TablePage(Page):
 
     def _start_afresh(self) -> None:
         self.search.clear()
+        self.grid.scrollToTop()
+        self.grid.reveal_column(0)
         self.shown.show_value("all")
         self._ask_for_order("", False)
 
