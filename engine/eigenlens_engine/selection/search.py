@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.progress import Progress, silent, within
-from eigenlens_engine.selection.criteria import Criterion
+from eigenlens_engine.selection.criteria import Criterion, OneByOne
 
 _SUBSETS_AT_ONCE = 2048
 _TRIAL_SECONDS = 0.05
@@ -71,19 +71,30 @@ def exhaustive(criterion: Criterion, n_features: int, forced: Sequence[int] = ()
     return Path(tuple(subsets), np.array(scores))
 
 
-def seconds_a_subset(criterion: Criterion, n_features: int, size: int, progress: Progress = silent) -> float:
-    """From a short trial on this machine."""
-    random = np.random.default_rng(0)
-    criterion.scores(np.arange(size)[None], progress)  # untimed: the first call imports and fills caches
-    count = 1
-    while True:
-        subsets = np.array([random.choice(n_features, size, replace=False) for _ in range(count)])
-        start = time.perf_counter()
-        criterion.scores(subsets, lambda share, activity: progress(None, "Timing the search"))
-        seconds = time.perf_counter() - start
-        if seconds > _TRIAL_SECONDS or count >= _SUBSETS_AT_ONCE // 2:
-            return seconds / count
+def seconds_a_subset(
+    criterion: Criterion, n_features: int, size: int, by_adding: bool, progress: Progress = silent
+) -> float:
+    """From a short trial. It counts this thread's processor time, which other work on the machine does not stretch."""
+    random, chosen = np.random.default_rng(0), np.arange(size - 1)
+
+    def quietly(share: float | None, activity: str) -> None:
+        progress(None, "Timing the search")
+
+    def trial(count: int) -> float:
+        subsets = random.random((count, min(n_features, 2 * size))).argsort(axis=1)[:, :size]
+        start = time.thread_time()
+        if by_adding:
+            criterion.adding(chosen, random.integers(size - 1, n_features, count), quietly)
+        else:
+            criterion.scores(subsets, quietly)
+        return time.thread_time() - start
+
+    trial(1)  # imports, and fills caches
+    # A batch shares its overhead, so a single subset would overstate the cost many times.
+    count = 1 if isinstance(criterion, OneByOne) else min(n_features if by_adding else 2**n_features, 64)
+    while (seconds := trial(count)) < _TRIAL_SECONDS and count < _SUBSETS_AT_ONCE // 2:
         count *= 4
+    return seconds / count
 
 
 def _start(criterion: Criterion, chosen: Ints, progress: Progress) -> tuple[list[Subset], list[float]]:

@@ -20,7 +20,7 @@ from eigenlens_engine.selection.wrappers import sampled_rows
 from eigenlens_engine.stages import Run, stage
 
 MOST_RANKED_ROWS = 200_000
-MOST_PAIRED = 20_000
+MOST_PAIRED = 10_000
 MOST_MAPPED = 60
 _MAPPED_OF_MANY = 30  # each still gets its label
 N_PAIRS = 200

@@ -66,9 +66,7 @@ class Search:
         else:
             steps = max(min(depth, count) - len(self.forced), 0)
             n_subsets, size = steps * (2 * free - steps + 1) // 2, min(min(depth, count) // 2 + 1, 20)
-        if self.strategy != "exhaustive" and isinstance(self.criterion, LinearCriterion | DescriptionLength):
-            size = 1  # an update costs about as much as the fit of one feature
-        each = search.seconds_a_subset(self.criterion, min(count, 50), size, progress)
+        each = search.seconds_a_subset(self.criterion, count, size, self.strategy != "exhaustive", progress)
         return Cost(self.strategy, free, n_subsets, each * min(n_subsets, 10**200))
 
 

@@ -76,13 +76,22 @@ def test_the_table_and_grid_follow_the_measure_and_the_target(page_on, do):
     assert shown_column(page.table, "feature")[:2] == ["flavanoids", "proline"]
     do(choose, page.method, "Pearson")
     r = stats.pearsonr(WINE.data.proline, WINE.target == 0).statistic
-    assert (page.grid[0].figure.title, page.grid[0].figure.x.label) == (f"r = {r:.2f} with class_0", "proline")
+    assert (page.grid[0].figure.title, page.grid[0].figure.x.label) == (f"r = {r:.2f} with “class_0”", "proline")
     do(click_row, page.table, 2)
     assert page.detail.figure.x.label == shown_column(page.table, "feature")[2]
     assert [sum(bars.heights) for bars in layers(page.detail, Bars)] == pytest.approx([1, 1, 1])
     do(choose, page.target, "total_phenols")
     (points,) = layers(page.grid[0], Points)
     assert drawn_points(page.grid[0], points)[:, 0] == pytest.approx(np.sort(WINE.data.flavanoids))
+
+
+def test_the_grid_samples_tall_data_and_says_so(page_on, monkeypatch):
+    monkeypatch.setattr("eigenlens_widgets.panels.selection.ranking_page._MOST_GRID_ROWS", 50)
+    page = page_on(RankingPage, "wine")
+    (points,) = layers(page.grid[0], Points)
+    assert drawn_points(page.grid[0], points)[:, 0] == pytest.approx(np.sort(WINE.data.flavanoids[points.row_ids]))
+    assert list(points.colour.codes) == list(WINE.target[points.row_ids])
+    assert "a random 50 of the 178 rows" in page.notice_bar.notices[0].text
 
 
 def test_a_click_shows_a_pair_and_one_of_each_group_can_be_kept(page_on, do, session):

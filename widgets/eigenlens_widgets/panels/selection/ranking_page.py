@@ -6,12 +6,16 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from eigenlens_engine.arrays import Ints
+from eigenlens_engine.dataset import Groups
 from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.notices import Notice
 from eigenlens_engine.selection.outputs import ranking_table
 from eigenlens_engine.selection.sentences import MEASURE_TITLES, ranking_sentence
 from eigenlens_engine.selection.stages import coded, every_feature
 from eigenlens_engine.selection.survey import measure_test, ranking, target_variable, variable
 from eigenlens_engine.selection.univariate import strongest_first
+from eigenlens_engine.selection.wrappers import sampled_rows
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
@@ -22,6 +26,7 @@ from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
 _GRID_ROWS, _GRID_COLUMNS = 2, 3
+_MOST_GRID_ROWS = 20_000
 _MEASURES = {"f": "F", "pearson": "Pearson r", "spearman": "Spearman ρ", "mi": "Mutual information"}
 
 
@@ -29,7 +34,6 @@ _MEASURES = {"f": "F", "pearson": "Pearson r", "spearman": "Spearman ρ", "mi": 
 class _View:
     sentence: str
     table: ResultTable
-    grid: list[Figure]
 
 
 class RankingPage(SelectionPage):
@@ -56,13 +60,13 @@ class RankingPage(SelectionPage):
 
         self.table = ResultView("Every feature against the target")
         self.table.row_chosen.connect(self._show_feature)
-        self.grid = [Plot(session.selection) for _ in range(_GRID_ROWS * _GRID_COLUMNS)]
+        self.watch(_view, self._show)
+        self.grid = [self.plot(partial(_grid_figure, place=place)) for place in range(_GRID_ROWS * _GRID_COLUMNS)]
         layout = QGridLayout(grid := QWidget())
         layout.setContentsMargins(0, 0, 0, 0)
         for place, plot in enumerate(self.grid):
             layout.addWidget(plot, *divmod(place, _GRID_COLUMNS))
         self.detail = Plot(session.selection)
-        self.watch(_view, self._show)
         self._detail = self.watch(_detail_figure, self.detail.draw, self.detail)
         self.set_content(stacked(beside(self.table, self.detail, shares=(17, 8)), grid, shares=(5, 7)))
 
@@ -70,9 +74,7 @@ class RankingPage(SelectionPage):
         self.say(view.sentence)
         self.table.show_table(view.table, bars=MEASURE_TITLES.values())
         for place, plot in enumerate(self.grid):
-            plot.setVisible(place < len(view.grid))
-        for plot, figure in zip(self.grid, view.grid, strict=False):
-            plot.draw(figure)
+            plot.setVisible(place < view.table.n_rows)
 
     def _show_feature(self, row: int) -> None:
         self._detail.ask(partial(_detail_figure, name=self.table.result.table.columns[0][1][row]))
@@ -84,10 +86,14 @@ def _whole_table(run: Run) -> ResultTable:
 
 def _view(run: Run) -> _View:
     measure = run.read(lambda recipe: recipe.selection.measure)
-    table = ranking_table(run, measure, [measure])
-    top = table.columns[0][1][: _GRID_ROWS * _GRID_COLUMNS]
     sentence = ranking_sentence(ranking(run), measure, every_feature(run).target)
-    return _View(sentence, table, [_small(_against_target(run, name)) for name in top])
+    return _View(sentence, ranking_table(run, measure, [measure]))
+
+
+def _strongest(run: Run, place: int) -> str:
+    """The last feature stands in for places that there is no feature for."""
+    order = strongest_first(measure_test(run, run.read(lambda recipe: recipe.selection.measure)).values)
+    return coded(run).features.names[order[min(place, len(order) - 1)]]
 
 
 def _against_target(run: Run, name: str) -> Figure:
@@ -96,21 +102,37 @@ def _against_target(run: Run, name: str) -> Figure:
     r = measure_test(run, "pearson").values[source.features.places[name]]
     title = f"{'η' if len(feature.labels) > 2 else 'r'} = {signed(r)}"
     if target.labels:
-        title += f" with {target.labels[every_feature(run).summary().standing_out(source.features.places[name])]}"
+        title += f" with “{target.labels[every_feature(run).summary().standing_out(source.features.places[name])]}”"
     return pair_figure(title, source.data, feature, target, None if target.labels else "")
 
 
-def _small(figure: Figure) -> Figure:
+def _grid_figure(run: Run, place: int) -> Figure:
+    figure = _against_target(run, _strongest(run, place))
+    (points,) = figure.layers
+    if not isinstance(points, Points):
+        return figure
+    if (n_rows := len(points.x)) > _MOST_GRID_ROWS:
+        run.note(Notice("grid-sample", f"The small plots show a random {_MOST_GRID_ROWS:,} of the {n_rows:,} rows."))
+        points = _only(points, sampled_rows(n_rows, _MOST_GRID_ROWS))
+    return replace(figure, layers=[replace(points, size=5, legend=False)])
+
+
+def _only(points: Points, rows: Ints) -> Points:
+    colour, describe = points.colour, points.describe
     return replace(
-        figure, layers=[replace(one, size=5, legend=False) if isinstance(one, Points) else one for one in figure.layers]
+        points,
+        x=np.asarray(points.x)[rows],
+        y=np.asarray(points.y)[rows],
+        colour=Groups(colour.codes[rows], colour.labels) if isinstance(colour, Groups) else colour,
+        row_ids=np.asarray(points.row_ids)[rows],
+        describe=lambda index: describe(rows[index]) if describe else "",
     )
 
 
 def _detail_figure(run: Run, name: str | None = None) -> Figure:
     features, target = coded(run).features, target_variable(run)
     if name is None or name not in features.places:
-        measure = run.read(lambda recipe: recipe.selection.measure)
-        name = features.names[strongest_first(measure_test(run, measure).values)[0]]
+        name = _strongest(run, 0)
     if not target.labels:
         figure = _against_target(run, name)
         return replace(figure, title=f"{name}: {figure.title}")
