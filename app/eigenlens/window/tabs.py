@@ -16,10 +16,10 @@ _TABS = (
 
 
 class Tabs(QWidget):
-    def __init__(self, session: Session, start_page: QWidget) -> None:
+    def __init__(self, session: Session, start_page: QWidget, guide: QWidget) -> None:
         super().__init__()
         self._session, self._start_page = session, start_page
-        self.by_title = {title: Tab(session, title, help_name, pages) for title, help_name, pages in _TABS if pages}
+        self.by_title = {title: Tab(session, title, help_name, pages) for title, help_name, pages in _TABS}
         self.bar = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
         self.bar.setObjectName("tabs")
         self.bar.setAccessibleName("Tabs")
@@ -37,6 +37,7 @@ class Tabs(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(top)
+        layout.addWidget(guide)
         layout.addWidget(self._stack, 1)
         self.bar.currentChanged.connect(self._show_current)
         session.changed.connect(self._show_current)

@@ -120,7 +120,6 @@ class ResultView(QTableView):
         header.setSortIndicatorClearable(True)
         header.setResizeContentsPrecision(0)
         header.setMaximumSectionSize(_WIDEST_COLUMN * 4)
-        header.setStretchLastSection(True)
         self.setSortingEnabled(True)
         self.selectionModel().currentRowChanged.connect(self._announce)
 
@@ -128,6 +127,10 @@ class ResultView(QTableView):
         header = self.horizontalHeader()
         self.result.show_table(table, bars)
         self.result.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        # Stretched, a column of numbers would stand far from its heading.
+        header.setStretchLastSection(
+            any(isinstance(cell, str) for _, cells in table.columns[-1:] for cell in cells[:3])
+        )
         # Measuring through the delegate costs a dozen calls into Python a cell.
         measure = self.fontMetrics().horizontalAdvance
         for place, (name, cells) in enumerate(table.columns[:_MOST_FITTED_COLUMNS]):
