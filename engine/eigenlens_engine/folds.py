@@ -89,8 +89,6 @@ def group_codes(data: Dataset, name: str) -> Ints:
 
 def make_folds(target: Target, count: int, groups: Ints | None = None, seed: int | None = 0) -> Folds:
     """scikit-learn's folds: stratified for a class, and never splitting a group. No seed keeps the rows' order."""
-    from sklearn import model_selection
-
     if count < 2:
         raise SettingsError(f"At least two folds are needed, not {count}.")
     limits = [(len(target.values), "there are only {} rows")]
@@ -108,17 +106,38 @@ def make_folds(target: Target, count: int, groups: Ints | None = None, seed: int
         count = most
     notices += _small_classes(target, count, groups)
 
+    if groups is not None:
+        return Folds(_grouped_splits(target, count, groups, seed), tuple(notices))
+    homes = _homes(target, count, None if seed is None else np.random.RandomState(seed))
+    splits = ((np.flatnonzero(homes != fold), np.flatnonzero(homes == fold)) for fold in range(count))
+    return Folds(tuple(splits), tuple(notices))
+
+
+def _homes(target: Target, count: int, random: np.random.RandomState | None) -> Ints:
+    """The fold that tests each row, as in `KFold` or `StratifiedKFold`.
+
+    Importing scikit-learn for this would take several times as long as a whole validation.
+    """
+    n_rows = len(target.values)
+    dealt, homes = np.arange(n_rows) % count, np.empty(n_rows, dtype=np.intp)
+    if not target.is_class:
+        homes[np.arange(n_rows) if random is None else random.permutation(n_rows)] = np.sort(dealt)
+        return homes
+    for first in np.sort(np.unique(target.values, return_index=True)[1]):
+        members = np.flatnonzero(target.values == target.values[first])
+        hand, dealt = np.sort(dealt[: len(members)]), dealt[len(members) :]
+        homes[members] = hand if random is None else random.permutation(hand)
+    return homes
+
+
+def _grouped_splits(target: Target, count: int, groups: Ints, seed: int | None) -> tuple[Split, ...]:
+    from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
+
     shuffling = {"shuffle": seed is not None, "random_state": seed}
-    if groups is None:
-        splitter = (model_selection.StratifiedKFold if target.is_class else model_selection.KFold)(count, **shuffling)
-    elif target.is_class:
-        splitter = model_selection.StratifiedGroupKFold(count, **shuffling)
-    else:
-        splitter = model_selection.GroupKFold(count)
+    splitter = StratifiedGroupKFold(count, **shuffling) if target.is_class else GroupKFold(count)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # about small classes, which the notice names
-        splits = [split for split in splitter.split(target.values, target.values, groups) if all(map(len, split))]
-    return Folds(tuple(splits), tuple(notices))
+        return tuple(split for split in splitter.split(target.values, target.values, groups) if all(map(len, split)))
 
 
 def _small_classes(target: Target, count: int, groups: Ints | None) -> list[Notice]:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.model_selection import KFold, StratifiedKFold
 
 from eigenlens_engine.dataset import Groups, build_dataset
 from eigenlens_engine.errors import DataError
@@ -42,3 +43,14 @@ def test_rows_without_a_target_are_left_out_and_counted():
     assert rows.data.numbers[:, 0].tolist() == [0, 2, 3, 4]
     assert (rows.target.labels, rows.target.values.tolist()) == (("a", "c"), [0, 1, 1, 0])
     assert rows.notices[0].text == "1 row with no “kind” left out."
+
+
+@pytest.mark.filterwarnings("ignore:The least populated class")
+@pytest.mark.parametrize("seed", [None, 0, 7])
+def test_the_folds_are_scikit_learns(seed):
+    random = np.random.default_rng(0)
+    for _ in range(30):
+        count, codes = random.integers(2, 8), random.choice(4, random.integers(30, 90), p=[0.05, 0.5, 0.15, 0.3])
+        for kind, target in ((StratifiedKFold, Target("y", codes, tuple("abcd"))), (KFold, Target("y", codes * 0.5))):
+            expected = kind(count, shuffle=seed is not None, random_state=seed).split(codes, codes)
+            np.testing.assert_equal(make_folds(target, count, seed=seed).splits, list(expected))
