@@ -165,7 +165,7 @@ def test_the_thresholds_change_the_answer_and_a_new_distance_forgets_the_old_one
 
 
 @pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")  # older Qt has no other constructor
-def test_a_dropped_picture_is_a_query_a_bad_one_is_named_and_a_folder_opens(window, folder, tmp_path):
+def test_a_dropped_picture_is_a_query_a_bad_one_is_named_and_a_folder_opens(window, folder, tmp_path, monkeypatch):
     session = window.session
     open_data(session, folder)
     window.tabs.show_page("Eigenfaces", "Recognise")
@@ -182,9 +182,10 @@ def test_a_dropped_picture_is_a_query_a_bad_one_is_named_and_a_folder_opens(wind
     click_tile(page.pictures, 0)
     settle(session)
     assert tiles(page.answer).captions[0] == "Held out"
+    passed_on = []
+    monkeypatch.setattr(window, "open_paths", passed_on.extend)
     drop_file(window, folder / "p1")
-    settle(session)
-    assert session.recipe.source.title == "p1"
+    assert passed_on == [folder / "p1"]
 
 
 def test_the_map_shows_the_scores_and_is_linked_to_the_gallery(opened, session):
@@ -236,6 +237,7 @@ def test_a_table_that_is_not_pictures_offers_the_example_and_digits_are_pictures
     open_data(session, "wine")
     page = show(GalleryPage)
     assert "does not look like pictures" in page.pane.message_text
+    assert not page.crop_box.isVisible()
     click(button(page.pane, "synthetic faces"))
     settle(session)
     assert "synthetic" in page.notice_bar.notices[0].text

@@ -36,7 +36,7 @@ from eigenlens_engine.stages import Run
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_table_arguments(parser)
+    add_table_arguments(parser, metavar="PATH", files_help="a folder, zip or tar of pictures, or a table of pixels")
     add = parser.add_argument_group("preparing the pictures").add_argument
     add("--group-by", choices=get_args(Grouping), default="auto", help="where the person's name is (default: auto)")
     add("--min-images", type=positive_integer, default=1, metavar="N", help="leave out people with fewer pictures")

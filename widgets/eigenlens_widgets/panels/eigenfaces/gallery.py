@@ -107,7 +107,8 @@ class GalleryPage(FacesPage):
         )
         self.crop_box.edited.connect(lambda crop: self.session.edit("Crop", {"faces.framing.crop": crop}))
         self.follow(lambda recipe: self.crop_box.show_value(recipe.faces.framing.crop))
-        self._numbers = QGridLayout(self.form.add(QWidget()))
+        self._number_rows = self.form.add(QWidget())
+        self._numbers = QGridLayout(self._number_rows)
         self._numbers.setContentsMargins(0, 0, 0, 0)
         self._numbers.setSpacing(4)
         self.crop_fields = {side: self._add_number(side.capitalize(), tip) for side, tip in _CROP_TIPS.items()}
@@ -127,8 +128,14 @@ class GalleryPage(FacesPage):
             "Use the whole pictures again.",
         )
         self.follow(lambda recipe: self.reset.setEnabled(recipe.faces.framing != Framing()))
-        self.watch(uncropped_mean, self._show_uncropped)
+        self._uncropped = self.watch(uncropped_mean, self._show_uncropped)
+        self._uncropped.settled.connect(self._offer_framing)
         self.watch(_resize_percent, self.resize_percent.show_value)
+
+    def _offer_framing(self) -> None:
+        """A table that is not pictures has nothing to crop."""
+        for widget in (self.crop_box, self._number_rows, self.reset):
+            self.form.set_shown(widget, self._uncropped.value is not None)
 
     def _add_number(self, label: str, tip: str) -> Integer:
         field = Integer(0, _MOST_SIDE)
