@@ -81,3 +81,11 @@ def test_the_prepared_table_is_saved(page, answer_file_dialogs, tmp_path):
     saved = pd.read_csv(tmp_path / "out.csv")
     assert list(saved) == ["row", "site", "a"]
     assert saved.a[3] == pytest.approx(1121 / 5)
+
+
+def test_the_histograms_move_on_from_a_feature_that_is_left_out(page):
+    choose(page.feature, "b")
+    type_in(page.most_variable, 1)
+    settle(page.session)
+    assert layers(page.after, Bars)
+    assert (page.feature.currentText(), page.after.figure.x.label) == ("a", "a")

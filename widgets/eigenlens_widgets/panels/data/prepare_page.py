@@ -9,7 +9,7 @@ from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.prepare.outputs import prepared_table
 from eigenlens_engine.prepare.overview import preparation_sentence
 from eigenlens_engine.prepare.settings import Missing, Normalisation, RowFilter, Test, Transform
-from eigenlens_engine.prepare.stages import full_table, table
+from eigenlens_engine.prepare.stages import full_table, prepared, table
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.page import Page, beside, stacked
@@ -44,12 +44,15 @@ _POOLED_FROM = 40
 _MOST_FEATURES = 1_000_000
 
 
-def _choices(run: Run) -> tuple[Dataset, dict[str, str], dict[str, str]]:
-    """The table, the columns to filter by, and the features to look at."""
+def _filter_columns(run: Run) -> tuple[Dataset, dict[str, str]]:
     data = full_table(run)
     columns = sorted(data.columns, key=lambda column: column.role == "feature")
-    features = {column.name: column.name for column in data.features if not column.is_categorical}
-    return data, {column.name: column.name for column in columns}, {"": "All features together", **features}
+    return data, {column.name: column.name for column in columns}
+
+
+def _prepared_features(run: Run) -> dict[str, str]:
+    preparer = prepared(run).preparer
+    return {"": "All features together", **{name: name for name in preparer.features[: len(preparer.kept)]}}
 
 
 class PreparePage(Page):
@@ -72,7 +75,8 @@ class PreparePage(Page):
         )
 
         self.watch(preparation_sentence, self.say)
-        self.watch(_choices, self._offer_columns)
+        self.watch(_filter_columns, self._offer_columns)
+        self.watch(_prepared_features, self._offer_features)
         self.map = self.plot(missing_figure)
         self.before, self.after = Plot(), Plot()
         self._histograms = {
@@ -144,12 +148,14 @@ class PreparePage(Page):
         self.filter_test.edited.connect(self._offer_value)
         self.filter_value.returnPressed.connect(self._add_filter)
 
-    def _offer_columns(self, choices: tuple[Dataset, dict[str, str], dict[str, str]]) -> None:
-        self._data, columns, features = choices
+    def _offer_columns(self, choices: tuple[Dataset, dict[str, str]]) -> None:
+        self._data, columns = choices
         chosen = self.filter_column.currentText()
         self.filter_column.set_options(columns)
         self.filter_column.show_value(chosen if chosen in columns else next(iter(columns)))
         self._offer_tests()
+
+    def _offer_features(self, features: dict[str, str]) -> None:
         self.feature.set_options(features)
         # A handful of features is likely to be in mixed units, which one histogram would jumble.
         usual = [*features][1] if 1 < len(features) < _POOLED_FROM else ""
