@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from eigenlens_engine.cache import StageCache
 from eigenlens_engine.loading import source_table
 from eigenlens_engine.notices import Fix, counted
+from eigenlens_engine.prepare.edits import excluding
 from eigenlens_engine.progress import Progress
 from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.recipe import Recipe
@@ -60,9 +60,8 @@ class Session(QObject):
 
     def exclude_selected(self) -> None:
         ids = self.selection.ids
-        excluded = tuple(np.union1d(np.array(self._recipe.excluded_rows, dtype=np.intp), ids).tolist())
         self.selection.clear()
-        self.edit(f"Exclude {counted(len(ids), 'row')}", {"excluded_rows": excluded})
+        self.edit(f"Exclude {counted(len(ids), 'row')}", excluding(self._recipe, ids))
 
     def restore_excluded(self) -> None:
         self.edit("Restore excluded rows", {"excluded_rows": ()})

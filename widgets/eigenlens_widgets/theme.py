@@ -1,6 +1,7 @@
 """The light and the dark look."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import QByteArray
@@ -88,7 +89,12 @@ def apply_theme(application: QApplication, theme: Theme) -> None:
 
 
 def themed_icon(name: str, colour: str = "muted") -> QIcon:
+    return _icon(name, getattr(_current, colour))
+
+
+@cache
+def _icon(name: str, colour: str) -> QIcon:
     drawing = resource_path("icons", f"{name}.svg").read_text(encoding="utf-8")
     picture = QPixmap()
-    picture.loadFromData(QByteArray(drawing.replace("currentColor", getattr(_current, colour)).encode()))
+    picture.loadFromData(QByteArray(drawing.replace("currentColor", colour).encode()))
     return QIcon(picture)

@@ -33,6 +33,7 @@ class Plot(Pane):
         super().__init__(canvas)
         self.canvas, self._selection = canvas, selection
         self._highlight_is_old = False
+        self._theme = current_theme()
         self.setProperty("role", "card")
         self.setContentsMargins(3, 3, 3, 3)
         self.setMinimumSize(130, 110)
@@ -86,10 +87,12 @@ class Plot(Pane):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
+        # Each new parent brings a style change too.
+        if event.type() == QEvent.Type.StyleChange and self._theme is not current_theme():
+            self._theme = current_theme()
             for name, button in self.tools.items():
                 button.setIcon(themed_icon(name))
-            if self.figure and self.canvas.plot_style and self.canvas.plot_style.theme is not current_theme():
+            if self.figure and self.canvas.plot_style:
                 self.canvas.draw(self.figure, Style(current_theme(), self.canvas.plot_style.font))
                 self._highlight()
 
