@@ -11,7 +11,7 @@ import numpy as np
 from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.progress import Progress, silent
 
-_CHUNK_BYTES = 2**21  # stays in the processor's cache between centring and multiplying
+_CHUNK_BYTES = 2**20  # stays in the processor's cache between centring and multiplying
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,9 @@ class Moments:
     @property
     def covariance(self) -> Floats:
         return self.scatter / (self.count - 1)
+
+    def of_columns(self, columns: Ints) -> "Moments":
+        return Moments(self.count, self.mean[columns], self.scatter[np.ix_(columns, columns)])
 
     def __add__(self, other: "Moments") -> "Moments":
         """Chan's pairwise update, which never subtracts two large sums."""

@@ -9,6 +9,7 @@ from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.dataset import Column, Dataset
 from eigenlens_engine.errors import DataError, SettingsError
 from eigenlens_engine.extract.derived.stages import derived_table
+from eigenlens_engine.loading import is_streamed
 from eigenlens_engine.notices import Fix, Notice, counted, listed
 from eigenlens_engine.prepare.edits import forgetting
 from eigenlens_engine.prepare.preparer import Preparer, fit_and_rescale
@@ -151,6 +152,10 @@ def table(run: Run) -> Dataset:
 
 @stage
 def prepared(run: Run) -> Prepared:
+    if is_streamed(run):
+        from eigenlens_engine.streaming.preparation import whole_prepared
+
+        return whole_prepared(run)
     data = table(run)
     preparer, rescaled = fit_and_rescale(data, run.read(lambda recipe: recipe.preparation), run.progress)
     run.note(*preparer.notices)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from eigenlens_engine.export.tables import ResultTable, row_columns
+from eigenlens_engine.loading import is_streamed
 from eigenlens_engine.notices import counted
 from eigenlens_engine.projection.meaning import outputs as meaning
 from eigenlens_engine.projection.names import component_names
@@ -52,7 +53,12 @@ def variance_table(run: Run) -> ResultTable:
 def scores_table(run: Run) -> ResultTable:
     scores = kept_scores(run)
     named = zip(component_names(scores.shape[1]), scores.T, strict=True)
-    return ResultTable("Scores", [*row_columns(pca_input(run).data), *named])
+    table = ResultTable("Scores", [*row_columns(pca_input(run).data), *named])
+    if is_streamed(run):
+        from eigenlens_engine.streaming.components import with_all_scores
+
+        return with_all_scores(run, table)
+    return table
 
 
 def loadings_table(run: Run) -> ResultTable:

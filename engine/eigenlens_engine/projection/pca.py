@@ -162,6 +162,12 @@ def _refined_by_svd(model: PcaModel, values: Floats, progress: Progress) -> PcaM
     else:
         folded = model.scaled(values)
     progress(None, "Refining the small components")
+    return refined_from(model, folded)
+
+
+def refined_from(model: PcaModel, folded: Floats) -> PcaModel:
+    """`folded` is the centred and scaled rows, or any matrix with the same inner products of its columns."""
+    n_rows, n_columns = model.n_samples, len(model.mean)
     # LAPACK is quicker on a tall matrix than on its transpose.
     axes, spread, _ = np.linalg.svd(folded.T, full_matrices=False)
     # Below this lies the rounding of the arithmetic, or of the stored values themselves.

@@ -7,6 +7,7 @@ import numpy as np
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.errors import SettingsError
+from eigenlens_engine.loading import is_streamed
 from eigenlens_engine.notices import Fix, Notice, counted, listed
 from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.projection.pca import PcaModel, fit_pca
@@ -67,6 +68,10 @@ def pca_fit(run: Run) -> PcaModel:
             "so the components depend on which units were chosen."
         )
         run.note(Notice("mixed-units", text, "warning", Fix("Standardise", (("pca.scale", "standard"),))))
+    if is_streamed(run):
+        from eigenlens_engine.streaming.components import whole_pca
+
+        return whole_pca(run, count, scale)
     return fit_pca(values, count, scale, run.progress)
 
 

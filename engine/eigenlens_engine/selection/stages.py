@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import get_args
+from typing import cast, get_args
 
 import numpy as np
 
 from eigenlens_engine.arrays import Ints
 from eigenlens_engine.dataset import Dataset, Role
 from eigenlens_engine.folds import Labelled, group_codes, labelled_rows
+from eigenlens_engine.loading import is_streamed, note_sample_only
 from eigenlens_engine.notices import Fix, Notice, counted, listed
 from eigenlens_engine.prepare.one_hot import fit_one_hot
 from eigenlens_engine.prepare.stages import table
@@ -19,8 +20,8 @@ from eigenlens_engine.selection.methods import Picks, Plan, checked_count, pick,
 from eigenlens_engine.selection.mrmr import Steps
 from eigenlens_engine.selection.problem import Problem
 from eigenlens_engine.selection.remarks import idle_picks, remarks_on, weak_picks
-from eigenlens_engine.selection.settings import Method, Strategy
-from eigenlens_engine.selection.wrappers import SLOW_CRITERIA, Cost
+from eigenlens_engine.selection.settings import METHOD_TITLES, Method, Strategy
+from eigenlens_engine.selection.wrappers import LINEAR_CRITERIA, SLOW_CRITERIA, Cost, Search
 from eigenlens_engine.stages import Run, stage
 
 _FIRST_DEPTH = 20
@@ -95,12 +96,24 @@ def coded_table(run: Run, data: Dataset) -> Coded:
 @stage
 def coded(run: Run) -> Coded:
     """The features of the rows that have a target."""
+    if is_streamed(run):
+        from eigenlens_engine.streaming.selecting import whole_coded
+
+        return whole_coded(run, True)
     return coded_table(run, labelled(run).data)
 
 
 @stage
 def every_feature(run: Run) -> Problem:
-    return Problem(coded(run).features, labelled(run).target)
+    return _of_all_rows(run, Problem(coded(run).features, labelled(run).target))
+
+
+def _of_all_rows(run: Run, problem: Problem) -> Problem:
+    if not is_streamed(run):
+        return problem
+    from eigenlens_engine.streaming.selecting import with_whole_summary
+
+    return with_whole_summary(run, problem)
 
 
 @stage
@@ -122,7 +135,7 @@ def candidates(run: Run) -> Problem:
         run.note(Notice("forced-out", f"{counted(len(names), 'feature')} forced out: {listed(names)}.", fix=fix))
     for name in filter(places.__contains__, _organisers(run)):
         run.note(Notice("not-a-candidate", f"“{name}” groups the folds or marks the source, so it cannot be picked."))
-    return problem.without(left_out(run))
+    return _of_all_rows(run, problem.without(left_out(run)))
 
 
 @stage
@@ -144,28 +157,46 @@ def plan_of(run: Run, method: Method) -> Plan:
     if method in get_args(Strategy):
         plan = replace(plan, search=run.read(lambda recipe: recipe.selection.search))
 
+    is_slow = plan.search.criterion in SLOW_CRITERIA or is_streamed(run)
+
     def depth(recipe: Recipe) -> int:
         needed = checked_count(max(recipe.selection.k, len(forced)), n_features)
-        if method == "forward" and plan.search.criterion in SLOW_CRITERIA:
+        if method == "forward" and is_slow:
             return needed
         return min(_FIRST_DEPTH * -(-needed // _FIRST_DEPTH), n_features)
 
     return replace(plan, depth=run.read(depth))
 
 
-@stage
-def search_cost(run: Run, strategy: Strategy) -> Cost:
+def planned_search(run: Run, strategy: Strategy) -> Search:
     plan = plan_of(run, strategy)
     search = search_for(candidates(run), plan, groups(run), run.progress)
+    if is_streamed(run) and plan.search.criterion in LINEAR_CRITERIA:
+        from eigenlens_engine.streaming.searching import whole_search
+
+        return whole_search(run, search, plan.search.criterion)
+    note_sample_only(run, "A search by this criterion")
+    return search
+
+
+@stage
+def search_cost(run: Run, strategy: Strategy) -> Cost:
+    search = planned_search(run, strategy)
     run.note(*search.notices)
-    return search.cost(plan.depth, run.progress)
+    return search.cost(plan_of(run, strategy).depth, run.progress)
 
 
 @stage
 def method_picks(run: Run, method: Method) -> Picks:
     if method == "exhaustive":
         search_cost(run, method).check()
-    return pick(candidates(run), plan_of(run, method), groups(run), run.progress)
+    plan = plan_of(run, method)
+    if plan.is_search and is_streamed(run):
+        search = planned_search(run, cast(Strategy, method))
+        return Picks(path=search.run(plan.depth, run.progress), notices=search.notices)
+    if method not in ("mrmr", "pearson", "f") or plan.relevance != "f":
+        note_sample_only(run, "mRMR with this relevance" if method == "mrmr" else METHOD_TITLES[method])
+    return pick(candidates(run), plan, groups(run), run.progress)
 
 
 @stage

@@ -8,6 +8,7 @@ import numpy as np
 from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.dataset import number_text
 from eigenlens_engine.errors import DataError, SettingsError
+from eigenlens_engine.loading import is_streamed, note_sample_only
 from eigenlens_engine.notices import Notice
 from eigenlens_engine.selection.distributions import Variable
 from eigenlens_engine.selection.features import Features
@@ -69,6 +70,8 @@ def measure_test(run: Run, measure: Measure) -> Tested:
         text = f"Spearman's ρ is of a random {MOST_RANKED_ROWS:,} of the {n_rows:,} rows."
         run.note(Notice("spearman-sample", text))
         problem = problem.take(sampled_rows(n_rows, MOST_RANKED_ROWS))
+    if measure in ("spearman", "mi"):
+        note_sample_only(run, "Spearman's ρ" if measure == "spearman" else "Mutual information")
     return tested(problem, measure, run.progress)
 
 
@@ -103,9 +106,7 @@ def target_variable(run: Run) -> Variable:
 
 @stage
 def compared(run: Run) -> Compared:
-    data = offered_table(run)
-    is_complete = _can_rank(run) and len(coded(run).features.values) == data.n_samples
-    source = coded(run) if is_complete else coded_table(run, data)
+    source = _coded_rows(run)
     features = source.features
     if len(features) < 2:
         raise DataError(f"Redundancy is between features, and “{features.names[0]}” is the only one.")
@@ -114,7 +115,26 @@ def compared(run: Run) -> Compared:
         text = f"Pairs and groups are among the {MOST_PAIRED:,} most variable of the {len(features):,} features."
         run.note(Notice("paired-subset", text))
         features = features.only(np.sort(np.argsort(-spread, kind="stable")[:MOST_PAIRED]))
-    return Compared(source, features, correlate(features, run.progress))
+    return Compared(source, features, _correlations(run, features))
+
+
+def _coded_rows(run: Run) -> Coded:
+    """With or without a target."""
+    if is_streamed(run):
+        from eigenlens_engine.streaming.selecting import whole_coded
+
+        return whole_coded(run, False)
+    data = offered_table(run)
+    is_complete = _can_rank(run) and len(coded(run).features.values) == data.n_samples
+    return coded(run) if is_complete else coded_table(run, data)
+
+
+def _correlations(run: Run, features: Features) -> Correlations:
+    if is_streamed(run):
+        from eigenlens_engine.streaming.selecting import whole_correlations
+
+        return whole_correlations(run, features)
+    return correlate(features, run.progress)
 
 
 @stage
@@ -135,7 +155,7 @@ def correlation_map(run: Run) -> CorrelationMap:
             names = tuple(dict.fromkeys(paired))[:_MAPPED_OF_MANY]
         run.note(Notice("mapped-subset", f"The map shows the {len(names)} of {len(features):,} features {which}."))
         features = features.only([features.places[name] for name in names if name in features.places])
-        correlations = correlate(features, run.progress)
+        correlations = _correlations(run, features)
     else:
         correlations = compared(run).correlations
     matrix = correlations.of_features(np.arange(len(features)))

@@ -5,6 +5,7 @@ from typing import cast, get_args
 
 from eigenlens_engine.errors import LimitError, SettingsError
 from eigenlens_engine.folds import make_folds
+from eigenlens_engine.loading import note_sample_only
 from eigenlens_engine.notices import Notice, listed
 from eigenlens_engine.progress import within
 from eigenlens_engine.selection.estimators import check_estimator
@@ -73,6 +74,7 @@ def design(run: Run) -> Design:
     count = run.read(lambda recipe: recipe.selection.validation.folds)
     folds = make_folds(rows.target, count, row_groups, run.read(lambda recipe: recipe.selection.validation.seed))
     run.note(*folds.notices)
+    note_sample_only(run, "Validation")
     estimator = run.read(lambda recipe: recipe.selection.validation.estimator)
     check_estimator(estimator, rows.target)
     if estimator != "linear" and len(folds.splits[0][0]) > MOST_TRAINING_ROWS:

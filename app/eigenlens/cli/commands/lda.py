@@ -31,7 +31,7 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
 def _answer(run: Run, arguments: argparse.Namespace) -> Answer:
     given, model, validation = lda_input(run), lda_fit(run), lda_validation(run)
     facts = {
-        "n_samples": len(given.rows),
+        "n_samples": model.counts.sum(),
         "features": given.table.features,
         "classes": given.target.labels,
         "explained_variance_ratio": model.explained_variance_ratio,

@@ -9,6 +9,7 @@ from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
 from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.loading import note_sample_only
 from eigenlens_engine.projection import new_data, outputs
 from eigenlens_engine.projection.distances import Distances
 from eigenlens_engine.projection.meaning import outputs as meaning
@@ -73,6 +74,7 @@ def _components(run: Run) -> Answer:
 
 def _diagnostics(run: Run) -> Answer:
     advice = retention(run)
+    note_sample_only(run, "The search for outliers and for the number of components")
     facts = {
         "suggested_components": {rule.key: rule.count for rule in advice.rules},
         "diagnostic_components": judging_model(run).n_components,
@@ -93,6 +95,7 @@ def _varimax(run: Run) -> Answer:
 
 
 def _bootstrap(run: Run) -> Answer:
+    note_sample_only(run, "The bootstrap")
     found, tables = intervals(run), [meaning.loading_intervals_table(run), meaning.share_intervals_table(run)]
     facts = {"intervals": {"explained_variance_ratio": found.shares, "components": found.loadings}}
     return Answer(_titled(tables[1]), facts, lambda: tables)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from eigenlens_engine.export.tables import ResultTable, row_columns
+from eigenlens_engine.loading import is_streamed
 from eigenlens_engine.projection.fisher.lda import LdaModel
 from eigenlens_engine.projection.fisher.stages import lda_fit, lda_input, lda_scores, lda_validation, training_accuracy
 from eigenlens_engine.projection.names import component_names
@@ -46,9 +47,14 @@ def scores_table(run: Run) -> ResultTable:
     predicted = np.full(len(given.rows), None, dtype=object)
     predicted[validation.rows] = np.array(given.target.labels, dtype=object)[validation.predicted]
     scores = zip(discriminant_names(lda_fit(run)), lda_scores(run).T, strict=True)
-    return ResultTable(
+    table = ResultTable(
         "Discriminant scores", [*row_columns(given.table.data), *scores, ("predicted when held out", predicted)]
     )
+    if is_streamed(run):
+        from eigenlens_engine.streaming.discriminant import with_all_scores
+
+        return with_all_scores(run, table)
+    return table
 
 
 def confusion_table(run: Run) -> ResultTable:

@@ -8,6 +8,7 @@ from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.errors import DataError, LimitError
 from eigenlens_engine.folds import Split, Target, labelled_rows, make_folds
+from eigenlens_engine.loading import is_streamed
 from eigenlens_engine.notices import Fix, Notice, counted, listed
 from eigenlens_engine.prepare.preparer import fit_preparer
 from eigenlens_engine.projection.fisher.lda import LdaModel, fit_lda
@@ -62,19 +63,29 @@ def lda_input(run: Run) -> LdaInput:
         )
     run.note(*labelled.notices)
     values = given.values if len(labelled.rows) == len(given.values) else given.values[labelled.rows]
-    return LdaInput(PcaInput(labelled.data, values, given.features, given.units), labelled.target, labelled.rows)
+    target = labelled.target
+    if is_streamed(run):
+        from eigenlens_engine.streaming.folding import targets_of
+
+        target = targets_of(run).of(labelled.data)  # with the classes that the sample lacks
+    return LdaInput(PcaInput(labelled.data, values, given.features, given.units), target, labelled.rows)
 
 
 @stage
 def lda_fit(run: Run) -> LdaModel:
     given, asked = lda_input(run), run.read(lambda recipe: recipe.lda.shrinkage)
     values, target = given.table.values, given.target
-    model = fit_lda(values, target.values, len(target.labels), asked, run.progress)
+    if is_streamed(run):
+        from eigenlens_engine.streaming.discriminant import whole_lda
+
+        model = whole_lda(run, asked)
+    else:
+        model = fit_lda(values, target.values, len(target.labels), asked, run.progress)
     if not len(model.coefficients):
         raise DataError(f"The classes of “{target.name}” have the same mean in every feature, so no line parts them.")
     if model.shrinkage and not asked:
         text = (
-            f"{counted(len(values), 'row')} are too few for {counted(values.shape[1], 'feature')}, so the covariance "
+            f"{counted(model.counts.sum(), 'row')} are too few for {counted(values.shape[1], 'feature')}, so the covariance "
             f"is shrunk by {model.shrinkage:.2g}. Even noise then looks separated: go by the cross-validated accuracy."
         )
         run.note(Notice("lda-shrinkage", text, "warning"))
@@ -96,6 +107,10 @@ def lda_scores(run: Run) -> Floats:
 
 @stage
 def training_accuracy(run: Run) -> float:
+    if is_streamed(run):
+        from eigenlens_engine.streaming.discriminant import whole_training_accuracy
+
+        return whole_training_accuracy(run)
     return float(np.mean(lda_fit(run).classify(lda_scores(run)) == lda_input(run).target.values))
 
 
@@ -104,7 +119,6 @@ def lda_validation(run: Run) -> Validation:
     given = lda_input(run)
     n_rows, n_classes = len(given.rows), len(given.target.labels)
     rows = sampled_rows(n_rows, max(_MOST_VALIDATED_CELLS // len(given.table.data.features), _FEWEST_VALIDATED_ROWS))
-    run.note(*sample_notices("The accuracy", len(rows), n_rows))
     subset = set(run.read(lambda recipe: recipe.pca.features)).intersection(given.table.features)
     if subset:
         text = (
@@ -112,6 +126,11 @@ def lda_validation(run: Run) -> Validation:
             "Validate on the Feature selection tab, which chooses again in each fold."
         )
         run.note(Notice("optimistic-accuracy", text, "warning"))
+    if is_streamed(run):
+        from eigenlens_engine.streaming.discriminant import whole_validation
+
+        return whole_validation(run)
+    run.note(*sample_notices("The accuracy", len(rows), n_rows))
     scheme, splits = _splits(run, given.target.take(rows))
     predicted = np.empty(len(rows), dtype=np.intp)
     for number, (training, test) in enumerate(splits):

@@ -1,0 +1,56 @@
+"""A table with a line for each row of a streamed source, written to disk a chunk at a time."""
+
+import codecs
+import io
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import polars as pl
+
+from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.export.files import replacing
+from eigenlens_engine.export.tables import Cells, ResultTable, _is_ascii, inert, row_columns
+from eigenlens_engine.progress import Progress
+from eigenlens_engine.stages import Run
+from eigenlens_engine.streaming.passes import results_of
+from eigenlens_engine.streaming.rows import Sieve, chunks_of, stream_of
+
+Figures = Callable[[Dataset], list[tuple[str, Cells]]]
+
+
+def with_all_rows(run: Run, sampled: ResultTable, sieve: Sieve, figures: Figures) -> ResultTable:
+    """`sampled` holds the row columns and then the `figures` of the sample's rows."""
+    spans, chunks = stream_of(run).spans, chunks_of(run)
+
+    def write_all(path: Path, progress: Progress) -> None:
+        with replacing(path) as draft, draft.open("wb") as file:
+            file.write(b"" if _is_ascii(sampled) else codecs.BOM_UTF8)
+            _append(file, [[name] for name, _ in sampled.columns])
+
+            def append(data: Dataset) -> None:
+                if (data := sieve.sifted(data)[0]).n_samples:
+                    _append(file, [cells for _, cells in [*row_columns(data), *figures(data)]])
+
+            # Always on this computer, since that is where the file is wanted.
+            list(results_of(partial(chunks.each, append), spans, "", progress, f"Writing {path.name}"))
+
+    return replace(sampled, write_all=write_all)
+
+
+def _append(file: BinaryIO, columns: list[Cells]) -> None:
+    frame = pl.DataFrame([_series(str(place), cells) for place, cells in enumerate(columns)])
+    # Written by Python, whose errors say what went wrong, such as a full disk.
+    lines = io.BytesIO()
+    frame.write_csv(lines, include_header=False, line_terminator="\r\n")
+    file.write(lines.getbuffer())
+
+
+def _series(name: str, cells: Cells) -> pl.Series:
+    if isinstance(cells, np.ndarray) and cells.dtype != object:
+        return pl.Series(name, cells, nan_to_null=True)
+    safe = {cell: inert(cell) for cell in set(cells)}
+    return pl.Series(name, [safe[cell] for cell in cells], dtype=pl.String)
