@@ -18,7 +18,7 @@ UNUSED_MODULES = [
 ]
 # Parts of Qt, by a piece of their path: displays of embedded devices, other themes, QML, translations.
 UNUSED_QT = [
-    *["eglfs", "EglFS", "egldevice", "linuxfb", "minimal", "vnc", "vkkhr", "plugins/generic", "libqgtk3"],
+    *["eglfs", "EglF", "-server.so", "egldevice", "linuxfb", "minimal", "vnc", "vkkhr", "plugins/generic", "libqgtk3"],
     *["Qt6Qml", "Qt6Quick", "Qt6Network", "Qt6Pdf", "qpdf", "irtualkeyboard", "irtualKeyboard", "translations"],
 ]
 # Linux libraries that a desktop may lack, or have in another version. The others must match the user's drivers and

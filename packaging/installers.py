@@ -27,6 +27,8 @@ def run(*command: object) -> str:
 def linux(out: Path) -> None:
     folder = out / "eigenlens"
     shutil.copy(folder / "_internal" / NOTICES, folder)
+    # Python's own libraries only: stripping breaks some that wheels have patched.
+    run("strip", "--strip-debug", *folder.glob("_internal/libpython*"), *folder.glob("_internal/python3*/*/*.so"))
     architecture = run("dpkg", "--print-architecture").strip()
     with tempfile.TemporaryDirectory(dir=out) as scratch:
         root = Path(scratch, "root")

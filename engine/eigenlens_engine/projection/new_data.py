@@ -97,10 +97,10 @@ def new_distances(run: Run) -> Distances:
     model = judging_model(run)
     t2, q = t2_and_q(model, new_rows(run).values, run.progress)
     q = np.where(q > 1e-20 * model.total_variance * (1 + t2), q, 0)
-    return Distances(t2, q, t2_limits(model.n_samples, model.n_components, new_rows=True), _new_q_limits(run))
+    return Distances(t2, q, t2_limits(model.n_samples, model.n_components, new_rows=True), new_q_limits(run))
 
 
-def _new_q_limits(run: Run) -> tuple[float, ...]:
+def new_q_limits(run: Run) -> tuple[float, ...]:
     """Fitted rows lie closer to the model than new ones do, above all in wide data, so held-out rows set the limit."""
     model, values, fitted = judging_model(run), pca_input(run).values, outliers(run)
     n_rows, n_columns = values.shape

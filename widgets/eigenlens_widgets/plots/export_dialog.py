@@ -1,8 +1,8 @@
 """The dialog that takes a plot away: its wording, size and format, with a preview."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from typing import get_args
 
 from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPixmap
@@ -19,12 +19,14 @@ from PySide6.QtWidgets import (
 
 from eigenlens_engine.errors import EigenlensError
 from eigenlens_engine.export.files import file_stem, replacing
+from eigenlens_engine.progress import Progress
 from eigenlens_widgets.controls.file_dialogs import ask_save_path
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.controls.messages import show_error
 from eigenlens_widgets.plots.canvas import Canvas
-from eigenlens_widgets.plots.export import MM_AN_INCH, FileKind, Focus, Sheet, figure_bytes, figure_image
+from eigenlens_widgets.plots.export import MM_AN_INCH, FileKind, Focus, Sheet, figure_bytes, figure_image, png_bytes
 from eigenlens_widgets.plots.figure import Figure
+from eigenlens_widgets.runner import Runner
 
 _PREVIEW = QSize(600, 450)
 _PREVIEW_DELAY_MS = 80
@@ -50,6 +52,8 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._canvas, self._figure = canvas, figure
         self._focus = Focus(canvas.view.viewRect() if canvas.is_zoomed else None, canvas.selected)
+        self.runner = Runner(self)
+        self.finished.connect(self.runner.close)
         self._timer = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._timer.timeout.connect(self._show_preview)
         form = QFormLayout()
@@ -136,19 +140,23 @@ class ExportDialog(QDialog):
         kind = self.kind.currentData()
         name = f"{file_stem(self.figure.title or self._figure.title)}.{kind}"
         if path := ask_save_path(self, "Save figure", name, f"{_KIND_NAMES[kind]} (*.{kind})"):
-            try:
-                self._write(path, kind)
-            except EigenlensError as error:
-                show_error(self, error)
-            else:
-                self.accept()
+            # A suffix that the user typed outweighs the format that was chosen.
+            self._write(path, next((other for other in _KIND_NAMES if path.suffix.lower() == f".{other}"), kind))
 
-    def _write(self, path: Path, chosen: FileKind) -> None:
-        """A suffix that the user typed outweighs the format that was chosen."""
-        kind = next((kind for kind in get_args(FileKind) if path.suffix.lower() == f".{kind}"), chosen)
-        contents = figure_bytes(self.figure, kind, self.sheet, self._focus)
-        with replacing(path) as draft:
-            draft.write_bytes(contents)
+    def _write(self, path: Path, kind: FileKind) -> None:
+        """Painting must stay on this thread, but compressing and writing need not."""
+        figure, sheet, focus = self.figure, self.sheet, self._focus
+        try:
+            drawn = figure_image(figure, sheet, focus) if kind == "png" else figure_bytes(figure, kind, sheet, focus)
+        except EigenlensError as error:
+            show_error(self, error)
+            return
+
+        def write(_: Progress) -> None:
+            with replacing(path) as draft:
+                draft.write_bytes(drawn if isinstance(drawn, bytes) else png_bytes(drawn))
+
+        self.runner.submit(path, write, lambda _: self.accept(), partial(show_error, self))
 
     def _remember(self) -> None:
         for name, field in self.texts.items():

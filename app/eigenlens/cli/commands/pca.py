@@ -110,4 +110,4 @@ def _titled(table: ResultTable) -> str:
     return f"{table.title}\n{table_text(table)}"
 
 
-COMMAND = analysis(_add_arguments, _recipe, _answer)
+COMMAND = analysis(_add_arguments, _recipe, _answer, model="pca")

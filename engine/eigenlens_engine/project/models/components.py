@@ -19,7 +19,7 @@ from eigenlens_engine.progress import Progress
 from eigenlens_engine.project.models.applied import Applied, require
 from eigenlens_engine.projection.distances import LEVELS, Distances, t2_and_q, t2_limits
 from eigenlens_engine.projection.names import component_names
-from eigenlens_engine.projection.new_data import _new_q_limits as new_q_limits
+from eigenlens_engine.projection.new_data import new_q_limits
 from eigenlens_engine.projection.outliers import distance_columns, judging_model
 from eigenlens_engine.projection.pca import PcaModel
 from eigenlens_engine.projection.stages import pca_input, pca_kept

@@ -1,0 +1,40 @@
+"""A small table and a recipe that leaves few settings at their defaults."""
+
+import csv
+
+import numpy as np
+
+from eigenlens_engine.extract.derived.settings import DerivedColumn
+from eigenlens_engine.prepare.settings import RowFilter
+from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.recipe import Recipe
+
+NAMES = ("<img src=x onerror=alert(1)>", "conc<LOD", 'it\'s "5"')
+
+
+def write_table(path, seed=0, n_rows=20):
+    random = np.random.default_rng(seed)
+    values = (random.normal(size=(n_rows, 4)) @ np.triu(np.ones((4, 4))) + 20).round(3)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        rows = ([*row, NAMES[place % 3]] for place, row in enumerate(values.tolist()))
+        csv.writer(file, lineterminator="\n").writerows([["mass", *NAMES, "kind"], *rows])
+    return values
+
+
+def busy_recipe(table):
+    return Recipe(source_for([table])).changed(
+        {
+            "source.options.separator": ",",
+            "derived": (DerivedColumn("größe²", "mass * mass", "g²"),),
+            "roles": (("kind", "target"),),
+            "excluded_rows": (2, 7),
+            "preparation.filters": (RowFilter("mass", "≥", "1"),),
+            "preparation.transform": "log",
+            "pca.scale": "pareto",
+            "pca.n_components": 3,
+            "pca_view.ellipses": True,
+            "selection.k": 2,
+            "selection.forced_in": (NAMES[1],),
+        }
+    )
