@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from eigenlens.window.faults import report_faults
 from eigenlens.window.main_window import MainWindow
+from eigenlens.window.tabs import load_panels_ahead
 from eigenlens_engine.errors import EigenlensError
 from eigenlens_engine.version import __version__
 from eigenlens_resources import resource_path
@@ -47,6 +48,8 @@ def launch(paths: Sequence[Path]) -> int:
     window = MainWindow()
     report_faults(window)
     window.show()
+    app.processEvents()
+    load_panels_ahead()
     window.opening.projects.start()
     if paths:
         window.open_paths(paths)

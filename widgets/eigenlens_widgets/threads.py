@@ -1,7 +1,11 @@
-"""Two settings of the interpreter that keep the window safe and lively beside worker threads."""
+"""Settings of the interpreter that keep the window safe and lively beside worker threads."""
 
 import gc
+import importlib
 import sys
+import threading
+from functools import cache
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -18,6 +22,26 @@ def share_with_workers(owner: QObject) -> None:
     timer = QTimer(owner, interval=_COLLECT_MS)
     timer.timeout.connect(_collect)
     timer.start()
+
+
+@cache
+def import_in_turns() -> None:
+    """Let one worker at a time load a module.
+
+    Stages import their libraries late. When two threads enter scikit-learn by different doors, Python's locks, one for
+    each module, meet in a cycle and one of the imports fails. The window's thread is left out, so that it never waits.
+    """
+    # Every import passes through here, `import_module` too; Python has no public hook around loading.
+    machinery: Any = importlib._bootstrap  # type: ignore[attr-defined]
+    load, turn = machinery._find_and_load, threading.RLock()
+
+    def load_in_turn(*arguments: Any, **keywords: Any) -> Any:
+        if threading.current_thread() is threading.main_thread():
+            return load(*arguments, **keywords)
+        with turn:
+            return load(*arguments, **keywords)
+
+    machinery._find_and_load = load_in_turn
 
 
 def _collect() -> None:

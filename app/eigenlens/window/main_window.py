@@ -14,7 +14,7 @@ from eigenlens.window.help_window import HelpWindow
 from eigenlens.window.opening import Opening, is_imported
 from eigenlens.window.start_page import StartPage
 from eigenlens.window.status_bar import StatusBar
-from eigenlens.window.tabs import Tabs
+from eigenlens.window.tabs import TITLES, Tabs
 from eigenlens_engine.version import __version__
 from eigenlens_widgets.controls.messages import message_box, show_error
 from eigenlens_widgets.session import Session
@@ -51,7 +51,8 @@ class MainWindow(QMainWindow):
         self._show_state()
         geometry = QSettings().value(_GEOMETRY)
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+            # The title bar needs room too, or the status bar ends up below a small screen.
+            self.resize((self.screen().availableSize() - QSize(8, 40)).boundedTo(QSize(1500, 900)))
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         self.opening.open_paths(paths)
@@ -102,7 +103,7 @@ class MainWindow(QMainWindow):
         menu.addAction("&Cancel computation", QKeySequence("Esc"), session.runner.cancel)
 
     def _fill_view_menu(self, menu: QMenu) -> None:
-        for number, title in enumerate(self.tabs.by_title, 1):
+        for number, title in enumerate(TITLES, 1):
             menu.addAction(title, QKeySequence(f"Ctrl+{number}"), partial(self.tabs.show_page, title))
         menu.addSeparator()
         add_theme_actions(menu.addMenu("&Theme"))

@@ -1,33 +1,36 @@
 """The five tabs, and the start page that stands in for the first while nothing is open."""
 
+from functools import cached_property
+from importlib import import_module
+from threading import Thread
+from typing import TYPE_CHECKING
+
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from eigenlens_widgets.panels import data, dimensionality, eigenfaces, pca, selection
 from eigenlens_widgets.session import Session
-from eigenlens_widgets.tab import Tab
 
-_TABS = (
-    ("Data", "data", data.PAGES),
-    ("Dimensionality", "dimensionality", dimensionality.PAGES),
-    ("PCA", "pca", pca.PAGES),
-    ("Eigenfaces", "eigenfaces", eigenfaces.PAGES),
-    ("Feature selection", "selection", selection.PAGES),
-)
+if TYPE_CHECKING:
+    from eigenlens_widgets.tab import Tab
+
+TITLES = ("Data", "Dimensionality", "PCA", "Eigenfaces", "Feature selection")
+
+
+def load_panels_ahead() -> None:
+    """The panels are half of the start-up. They load while the user looks at the start page."""
+    Thread(target=import_module, args=["eigenlens.window.panel_list"]).start()
 
 
 class Tabs(QWidget):
     def __init__(self, session: Session, start_page: QWidget, guide: QWidget) -> None:
         super().__init__()
         self._session, self._start_page = session, start_page
-        self.by_title = {title: Tab(session, title, help_name, pages) for title, help_name, pages in _TABS}
         self.bar = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
         self.bar.setObjectName("tabs")
         self.bar.setAccessibleName("Tabs")
+        for title in TITLES:
+            self.bar.addTab(title)
         self._stack = QStackedWidget()
         self._stack.addWidget(start_page)
-        for title, tab in self.by_title.items():
-            self.bar.addTab(title)
-            self._stack.addWidget(tab)
         strip = QHBoxLayout(top := QWidget())
         top.setObjectName("tabs")
         strip.setContentsMargins(0, 0, 0, 0)
@@ -43,15 +46,24 @@ class Tabs(QWidget):
         session.changed.connect(self._show_current)
         session.page_requested.connect(self.show_page)
 
+    @cached_property
+    def by_title(self) -> "dict[str, Tab]":
+        from eigenlens.window.panel_list import build_tabs
+
+        tabs = build_tabs(self._session, TITLES)
+        for tab in tabs.values():
+            self._stack.addWidget(tab)
+        return tabs
+
     @property
-    def current(self) -> Tab:
-        return self.by_title[self.bar.tabText(self.bar.currentIndex())]
+    def current(self) -> "Tab":
+        return self.by_title[TITLES[self.bar.currentIndex()]]
 
     def show_page(self, tab: str, page: str = "") -> None:
         if page:
             self.by_title[tab].show_page(page)
-        self.bar.setCurrentIndex(list(self.by_title).index(tab))
+        self.bar.setCurrentIndex(TITLES.index(tab))
 
     def _show_current(self) -> None:
-        is_at_start = self._session.recipe.source is None and self.current.title == "Data"
+        is_at_start = self._session.recipe.source is None and self.bar.currentIndex() == 0
         self._stack.setCurrentWidget(self._start_page if is_at_start else self.current)
