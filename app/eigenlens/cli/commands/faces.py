@@ -151,4 +151,4 @@ def _answer(run: Run, arguments: argparse.Namespace) -> Answer:
     return Answer("\n\n".join(parts), facts, tables)
 
 
-COMMAND = analysis(_add_arguments, _recipe, _answer)
+COMMAND = analysis(_add_arguments, _recipe, _answer, model="faces")
