@@ -53,6 +53,7 @@ class Dataset:
     codes: Ints  # rows x other columns; -1 is missing
     row_ids: Ints  # each row's position in the source, from 0, ascending; it survives exclusions
     notices: tuple[Notice, ...] = ()
+    row_noun: str = "row"  # what a notice calls the rows that it counts: "sampled row" if there are more on disk
 
     @property
     def n_samples(self) -> int:

@@ -70,7 +70,7 @@ def labelled_rows(data: Dataset, purpose: str) -> Labelled:
     rows = np.flatnonzero(~np.isnan(data.values(column)))
     notices = []
     if n_without := data.n_samples - len(rows):
-        text = f"{counted(n_without, 'row')} with no “{column.name}” left out."
+        text = f"{counted(n_without, data.row_noun)} with no “{column.name}” left out."
         notices.append(Notice("no-target-value", text, "warning"))
         data = data.take(rows)
     if column.is_categorical:

@@ -2,10 +2,11 @@ import threading
 import time
 
 import pytest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from eigenlens_engine.errors import DataError
 from eigenlens_engine.notices import Fix, Notice
+from eigenlens_widgets.controls.labels import without_flags
 from eigenlens_widgets.page import Page
 from support.ui import button, choose, click, open_data, settle, type_in, wait_until
 
@@ -145,3 +146,27 @@ def test_a_page_without_data_offers_an_example(session, show):
     click(button(page, "Try the wine example"))
     settle(session)
     assert page.drawn == ["standard"]
+
+
+def test_a_notice_can_be_hidden_until_other_data_is_opened(page, session):
+    click(next(child for child in page.notice_bar.findChildren(QPushButton) if child.text() == "×"))
+    assert [notice.text for notice in page.notice_bar.notices] == ["standard 1", "standard 2"]
+    open_data(session, "wine")
+    assert session.dismissed == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "has_button", "shown"),
+    [
+        ("Row 2 was read as units. If it is a sample, use --no-units-row.", True, "Row 2 was read as units."),
+        (
+            "Row 2 was read as units. If not, use --no-units-row.",
+            False,
+            "Row 2 was read as units. If not, use --no-units-row.",
+        ),
+        ("Use Import options or --sheet.", False, "Use Import options."),
+        ("Skip fewer (--skip), or use more.", False, "Skip fewer, or use more."),
+    ],
+)
+def test_the_window_names_a_flag_only_where_it_has_no_other_way(text, has_button, shown):
+    assert without_flags(text, has_button) == shown

@@ -42,7 +42,7 @@ class Page(QWidget):
         self.setMinimumSize(760, 400)
         self.session = session
         self.form = SettingsForm(session)
-        self.notice_bar = NoticeBar(session.apply)
+        self.notice_bar = NoticeBar(session.apply, session.dismiss)
         self.sentence = plain_label("", role="sentence")
         self._results = QVBoxLayout(results := QWidget())
         self._results.setContentsMargins(0, 0, 0, 0)
@@ -72,6 +72,7 @@ class Page(QWidget):
         self._stack = QStackedLayout(self._inside)
         self._stack.addWidget(working)
         self._stack.addWidget(self.empty)
+        session.notice_dismissed.connect(self._show_notices)
         session.changed.connect(self._show_or_invite)
         self._show_or_invite()
 
@@ -122,7 +123,8 @@ class Page(QWidget):
         self._stack.setCurrentIndex(int(self.needs_data and self.session.recipe.source is None))
 
     def _show_notices(self) -> None:
-        self.notice_bar.show_notices(list(dict.fromkeys(notice for watch in self._watches for notice in watch.notices)))
+        notices = dict.fromkeys(notice for watch in self._watches for notice in watch.notices)
+        self.notice_bar.show_notices([notice for notice in notices if notice not in self.session.dismissed])
 
 
 def beside(*widgets: QWidget, shares: Sequence[int] = ()) -> QSplitter:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from eigenlens_engine.cache import StageCache
 from eigenlens_engine.loading import source_table
-from eigenlens_engine.notices import Fix, counted
+from eigenlens_engine.notices import Fix, Notice, counted
 from eigenlens_engine.prepare.edits import excluding
 from eigenlens_engine.progress import Progress
 from eigenlens_engine.readers.identify import source_for
@@ -29,6 +29,7 @@ _OPENING = "opening"
 class Session(QObject):
     changed = Signal()
     opened = Signal()
+    notice_dismissed = Signal()
     open_failed = Signal(object, object)  # the error, and the Source if it got that far
     failed = Signal(object)  # the error of a one-off action
     announced = Signal(str)  # a passing word for the status bar
@@ -41,6 +42,7 @@ class Session(QObject):
         self.cache = StageCache()
         self.runner = Runner(self)
         self.selection = RowSelection(self)
+        self.dismissed: set[Notice] = set()  # read by the user, for the data that is open
         self.history = QUndoStack(self)
 
     @property
@@ -57,6 +59,10 @@ class Session(QObject):
 
     def apply(self, fix: Fix) -> None:
         self._amend(fix.label, self._recipe.fixed(fix))
+
+    def dismiss(self, notice: Notice) -> None:
+        self.dismissed.add(notice)
+        self.notice_dismissed.emit()
 
     def exclude_selected(self) -> None:
         ids = self.selection.ids
@@ -105,6 +111,7 @@ class Session(QObject):
         is_other_data = recipe.row_origin != self._recipe.row_origin
         self._recipe = recipe
         if is_other_data:
+            self.dismissed.clear()
             self.selection.clear()
         self.changed.emit()
 

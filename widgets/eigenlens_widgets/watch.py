@@ -12,6 +12,7 @@ from eigenlens_engine.notices import Notice
 from eigenlens_engine.progress import Progress
 from eigenlens_engine.source import Source
 from eigenlens_engine.stages import Run
+from eigenlens_widgets.controls.labels import without_flags
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.session import Session
 
@@ -124,7 +125,8 @@ class Watch(QObject, Generic[Value]):
     def _fail(self, error: EigenlensError) -> None:
         if not self._is_overtaken():
             fix = error.fix
-            self._say(str(error), {fix.label: lambda: self._session.apply(fix)} if fix else {})
+            text = without_flags(str(error), fix is not None)
+            self._say(text, {fix.label: lambda: self._session.apply(fix)} if fix else {})
 
     def _pause(self) -> None:
         self._running = None

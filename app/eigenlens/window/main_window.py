@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 from eigenlens.window.appearance import add_theme_actions, apply_chosen_theme
 from eigenlens.window.example_guide import ExampleGuide
 from eigenlens.window.help_window import HelpWindow
+from eigenlens.window.large_data import add_large_data_action
 from eigenlens.window.opening import Opening, is_imported
 from eigenlens.window.start_page import StartPage
 from eigenlens.window.status_bar import StatusBar
@@ -79,6 +80,7 @@ class MainWindow(QMainWindow):
         menu.addAction("Open &folder…", QKeySequence("Ctrl+Shift+O"), self.opening.choose_folder)
         menu.addMenu(self.opening.recent_menu)
         self._import_action = menu.addAction("&Import options…", QKeySequence("Ctrl+I"), self.opening.change_import)
+        add_large_data_action(menu, self.session, self)
         menu.addSeparator()
         self.opening.projects.add_actions(menu)
         self.opening.models.add_actions(menu)

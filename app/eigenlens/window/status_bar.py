@@ -3,6 +3,7 @@
 from PySide6.QtCore import QElapsedTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from eigenlens_engine.loading import source_stream
 from eigenlens_engine.notices import counted
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.stages import Run
@@ -20,6 +21,8 @@ def _size(run: Run) -> str:
         return "No data open"
     data = full_table(run)
     parts = [f"{counted(data.n_samples, 'sample')} × {counted(len(data.features), 'feature')}"]
+    if (stream := source_stream(run)) and stream.n_rows > data.n_samples:
+        parts.append(f"drawn from {stream.n_rows:,} streamed rows")
     if data.target:
         parts.append(f"target: {data.target.name[:40]}")
     return "  ·  ".join(parts)

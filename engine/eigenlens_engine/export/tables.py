@@ -51,7 +51,7 @@ def write_csv(table: ResultTable, path: Path, progress: Progress = silent) -> No
     step = max(_CELLS_AT_ONCE // len(table.columns), 1)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         # Excel needs the byte order mark for anything but ASCII, and other programs are happier without it.
-        if not _is_ascii(table):
+        if not is_ascii(table):
             file.write("\ufeff")
         writer = csv.writer(file)
         writer.writerow(inert(name) for name, _ in table.columns)
@@ -67,7 +67,7 @@ def write_tables(tables: Sequence[ResultTable], folder: Path, progress: Progress
         write_csv(table, folder / f"{file_stem(table.title)}.csv", progress)
 
 
-def _is_ascii(table: ResultTable) -> bool:
+def is_ascii(table: ResultTable) -> bool:
     texts = (cells for _, cells in table.columns if not (isinstance(cells, np.ndarray) and cells.dtype.kind in "fiub"))
     return all(name.isascii() for name, _ in table.columns) and all(
         cell.isascii() for cells in texts for cell in cells if isinstance(cell, str)

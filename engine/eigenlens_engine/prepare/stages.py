@@ -113,7 +113,9 @@ def row_states(run: Run) -> Ints:
     states = np.zeros(data.n_samples, dtype=np.int8)
     if excluded := run.read(lambda recipe: recipe.excluded_rows):
         states[np.isin(data.row_ids, excluded)] = RowState.EXCLUDED
-        run.note(Notice("excluded-rows", f"{counted(int(np.count_nonzero(states)), 'row')} excluded.", fix=_RESTORE))
+        run.note(
+            Notice("excluded-rows", f"{counted(int(np.count_nonzero(states)), data.row_noun)} excluded.", fix=_RESTORE)
+        )
     filters = run.read(lambda recipe: recipe.preparation.filters)
     for row_filter in filters:
         removal = Fix("Remove the filter", (("preparation.filters", tuple(f for f in filters if f != row_filter)),))
@@ -122,7 +124,7 @@ def row_states(run: Run) -> Ints:
         except SettingsError as error:
             raise SettingsError(f"The filter “{row_filter}” cannot be used. {error}", fix=removal) from None
         states[failing] = RowState.FILTERED
-        text = f"The filter “{row_filter}” leaves out {counted(int(failing.sum()), 'row')}."
+        text = f"The filter “{row_filter}” leaves out {counted(int(failing.sum()), data.row_noun)}."
         run.note(Notice("filtered-rows", text, fix=removal))
     if run.read(lambda recipe: recipe.preparation.missing == "drop-rows"):
         percent = run.read(lambda recipe: recipe.preparation.most_missing_percent)
@@ -131,7 +133,7 @@ def row_states(run: Run) -> Ints:
         incomplete = used[~complete_rows(remaining, Preparation(most_missing_percent=percent))]
         states[incomplete] = RowState.INCOMPLETE
         if len(incomplete):
-            text = f"{counted(len(incomplete), 'row')} with missing values left out, of {len(used):,}."
+            text = f"{counted(len(incomplete), data.row_noun)} with missing values left out, of {len(used):,}."
             run.note(Notice("incomplete-rows", text, "warning", _FILL))
     return states
 

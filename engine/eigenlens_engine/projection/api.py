@@ -8,7 +8,7 @@ import numpy as np
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.errors import DataError
 from eigenlens_engine.inputs import as_matrix, column_names
-from eigenlens_engine.notices import Notice, counted, listed
+from eigenlens_engine.notices import counted, listed
 from eigenlens_engine.projection.pca import PcaModel, fit_pca
 from eigenlens_engine.projection.settings import Scale
 
@@ -19,7 +19,7 @@ class PcaResult:
     explained_variance: Floats
     explained_variance_ratio: Floats
     scores: Floats
-    notices: tuple[Notice, ...]
+    notices: tuple[str, ...]
     _model: PcaModel = field(repr=False)
     _names: tuple[str, ...] | None = field(repr=False)
 
@@ -46,7 +46,7 @@ def pca(X: Any, n_components: int | None = None, scale: Scale = "none") -> PcaRe
     "range". A missing value counts as its column's mean, and a constant column gets loadings of 0; `notices` says so.
     """
     values, names = as_matrix(X), column_names(X)
-    notices: list[Notice] = []
+    notices: list[str] = []
     try:
         model = fit_pca(values, n_components, scale)
     except DataError:
@@ -58,11 +58,11 @@ def pca(X: Any, n_components: int | None = None, scale: Scale = "none") -> PcaRe
             raise
         values = _filled_with_means(values)
         text = f"{counted(int(gaps.sum()), 'missing value')} filled with the column's mean."
-        notices.append(Notice("missing-filled", text, "warning"))
+        notices.append(text)
         model = fit_pca(values, n_components, scale)
     if constant := [names[place] if names else str(place) for place in np.flatnonzero(model.column_variance == 0)]:
         text = f"{counted(len(constant), 'constant column')} with no part in the components: {listed(constant)}."
-        notices.append(Notice("constant-columns", text))
+        notices.append(text)
     shares = model.explained_variance_ratio
     scores = model.transform(values)
     return PcaResult(model.components, model.explained_variance, shares, scores, tuple(notices), model, names)

@@ -9,7 +9,6 @@ import numpy as np
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.errors import DataError, SettingsError
 from eigenlens_engine.folds import Folds, Target, make_folds
-from eigenlens_engine.notices import Notice
 from eigenlens_engine.selection import search
 from eigenlens_engine.selection.criteria import LinearCriterion
 from eigenlens_engine.selection.given import Task, given_problem
@@ -24,14 +23,14 @@ class MrmrResult:
     selected: list[int]  # column positions, in the order of picking
     relevance: Floats  # of every column; 0 for one that was left out
     redundancy: Floats  # between the picks, in their order
-    notices: tuple[Notice, ...]
+    notices: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class SequentialResult:
     selected: list[int]  # column positions: in the order of adding, or for a backward search in column order
     score: float  # their cross-validated score, which is optimistic since it guided the search
-    notices: tuple[Notice, ...]
+    notices: tuple[str, ...]
 
 
 def mrmr(X: Any, y: Any, k: int, *, method: MrmrForm = "mrmr", task: Task | None = None) -> MrmrResult:
@@ -47,7 +46,7 @@ def mrmr(X: Any, y: Any, k: int, *, method: MrmrForm = "mrmr", task: Task | None
     relevance = np.zeros(given.n_columns)
     relevance[given.positions] = steps.relevance
     selected = given.positions[list(steps.selected)].tolist()
-    return MrmrResult(selected, relevance, steps.redundancy, given.notices_with(steps.selected, k))
+    return MrmrResult(selected, relevance, steps.redundancy, tuple(map(str, given.notices_with(steps.selected, k))))
 
 
 def sequential(
@@ -80,7 +79,7 @@ def sequential(
     path = (search.forward if direction == "forward" else search.backward)(criterion, len(features), count)
     end = -1 if direction == "forward" else 0
     selected = given.positions[list(path.subsets[end])].tolist()
-    notices = (*given.notices_with(path.subsets[end], k), *folds.notices)
+    notices = tuple(map(str, (*given.notices_with(path.subsets[end], k), *folds.notices)))
     return SequentialResult(selected if direction == "forward" else sorted(selected), float(path.scores[end]), notices)
 
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.export.tables import Cells, ResultTable
-from eigenlens_engine.selection.methods import search_for
 from eigenlens_engine.selection.mrmr import Entry
 from eigenlens_engine.selection.search import Path
 from eigenlens_engine.selection.sentences import MEASURE_TITLES, greedy_misses, step_reason
@@ -21,9 +20,8 @@ from eigenlens_engine.selection.stages import (
     current_method,
     every_feature,
     forced_in,
-    groups,
     method_picks,
-    plan_of,
+    planned_search,
 )
 from eigenlens_engine.selection.survey import compared, correlated_pairs, grouping, measure_test, ranking
 from eigenlens_engine.selection.univariate import strongest_first
@@ -100,7 +98,7 @@ def shown_scores(path: Path, criterion: CriterionName) -> Floats:
 @stage
 def greedy_path(run: Run) -> Path:
     """Forward search among the very features that the exhaustive search covers."""
-    search = search_for(candidates(run), plan_of(run, "exhaustive"), groups(run), run.progress)
+    search = planned_search(run, "exhaustive")
     return replace(search, strategy="forward").run(len(search.shortlist), run.progress)
 
 

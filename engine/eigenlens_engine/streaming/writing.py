@@ -13,7 +13,7 @@ import polars as pl
 
 from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.export.files import replacing
-from eigenlens_engine.export.tables import Cells, ResultTable, _is_ascii, inert, row_columns
+from eigenlens_engine.export.tables import Cells, ResultTable, inert, is_ascii, row_columns
 from eigenlens_engine.progress import Progress
 from eigenlens_engine.stages import Run
 from eigenlens_engine.streaming.passes import results_of
@@ -28,7 +28,7 @@ def with_all_rows(run: Run, sampled: ResultTable, sieve: Sieve, figures: Figures
 
     def write_all(path: Path, progress: Progress) -> None:
         with replacing(path) as draft, draft.open("wb") as file:
-            file.write(b"" if _is_ascii(sampled) else codecs.BOM_UTF8)
+            file.write(b"" if is_ascii(sampled) else codecs.BOM_UTF8)
             _append(file, [[name] for name, _ in sampled.columns])
 
             def append(data: Dataset) -> None:

@@ -143,7 +143,7 @@ def test_constant_columns_and_gaps_are_reported(shape):
     filled = values.copy()
     values[0, 0], filled[0, 0] = np.nan, values[1:, 0].mean()
     result = pca(np.column_stack([values, np.full(len(values), 0.1)]), 2, "standard")
-    assert [notice.code for notice in result.notices] == ["missing-filled", "constant-columns"]
+    assert [notice[:17] for notice in result.notices] == ["1 missing value f", "1 constant column"]
     np.testing.assert_allclose(result.scores, pca(filled, 2, "standard").scores, atol=1e-10)
 
 

@@ -1,10 +1,20 @@
 """Text that stays text: Qt would otherwise read a name such as `conc<LOD` as HTML."""
 
+import re
 from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
+
+_FLAG_ASIDE = re.compile(r" \((?:see )?--[a-z-]+\)|,? or (?:use |give )?--[a-z-]+(?=[.,])")
+_FLAG_SENTENCE = re.compile(r"(?<=\.) [^.]* --[a-z][^.]*\.$")
+
+
+def without_flags(text: str, has_button: bool) -> str:
+    """The engine names both ways out of a problem. The window drops the command line's where it offers its own."""
+    text = _FLAG_ASIDE.sub("", text)
+    return _FLAG_SENTENCE.sub("", text) if has_button else text
 
 
 def plain_label(text: str, role: str = "", wrap: bool = True) -> QLabel:

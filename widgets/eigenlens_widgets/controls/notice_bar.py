@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from eigenlens_engine.notices import Fix, Notice
-from eigenlens_widgets.controls.labels import plain_label, push_button
+from eigenlens_widgets.controls.labels import plain_label, push_button, without_flags
 from eigenlens_widgets.theme import themed_icon
 
 _SHOWN_FOLDED = 2
@@ -15,10 +15,10 @@ _MOST_HEIGHT = 190
 
 
 class NoticeBar(QScrollArea):
-    def __init__(self, apply: Callable[[Fix], object]) -> None:
+    def __init__(self, apply: Callable[[Fix], object], dismiss: Callable[[Notice], object] | None = None) -> None:
         super().__init__(widgetResizable=True)
         self.notices: list[Notice] = []
-        self._apply = apply
+        self._apply, self._dismiss = apply, dismiss
         self._is_unfolded = False
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -68,12 +68,16 @@ class NoticeBar(QScrollArea):
         layout = QHBoxLayout(row)
         layout.setContentsMargins(8, 3, 6, 3)
         layout.addWidget(icon)
-        layout.addWidget(plain_label(notice.text), 1)
+        layout.addWidget(plain_label(without_flags(notice.text, notice.fix is not None)), 1)
         if fix := notice.fix:
             layout.addWidget(push_button(fix.label, lambda: self._apply(fix), role="link"))
         if folds:
             text = "Show fewer" if self._is_unfolded else f"{len(self.notices) - _SHOWN_FOLDED} more…"
             layout.addWidget(push_button(text, self._toggle, role="link"))
+        if (dismiss := self._dismiss) and notice.level == "info":
+            cross = push_button("×", lambda: dismiss(notice), "Hide this notice. Reports still list it.", "link")
+            cross.setAccessibleName("Hide this notice")
+            layout.addWidget(cross)
         return row
 
     def _toggle(self) -> None:

@@ -45,7 +45,7 @@ def derived_values(
             if name in made or name in data.by_name:
                 undefined &= ~np.isnan(made[name] if name in made else data.values(data.by_name[name]))
         if undefined.any():
-            rows = counted(int(undefined.sum()), "row")
+            rows = counted(int(undefined.sum()), data.row_noun)
             text = f"“{column.name}” is missing in {rows} where its formula has no result, as in a division by 0."
             notices.append(Notice("undefined-values", text, "warning"))
         made[column.name] = values
