@@ -15,6 +15,7 @@ from eigenlens_widgets.plots.export import Focus, Sheet, figure_bytes, png_bytes
 from eigenlens_widgets.plots.export_dialog import ExportDialog
 from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Points
 from eigenlens_widgets.plots.plot import Plot
+from eigenlens_widgets.plots.tiles import Tiles
 from eigenlens_widgets.theme import DARK, apply_theme
 from support.projects import NAMES
 from support.ui import button, choose, click, type_in, wait_until
@@ -84,6 +85,13 @@ def test_a_pdf_is_one_page_of_vectors_in_the_size_asked_for():
     assert list(map(float, box.split())) == [0, 0, 360, 288]
     assert b"/Font" in pdf and b"/Subtype /Image" not in pdf
     assert b"DCTDecode" not in figure_bytes(FIGURE, "pdf", Sheet(dpi=100))  # JPEG would shift a heat map's colours
+
+
+def test_a_grid_of_pictures_is_exported_with_its_captions():
+    tiles = Tiles("Faces", (4, 3), lambda position: np.full((4, 3), 90 * position, np.uint8), NAMES)
+    assert texts_in(figure_bytes(tiles, "svg", Sheet(250, 110, 72))) == ["Faces", *NAMES]
+    image = pixels(figure_bytes(tiles, "png", Sheet(dpi=72)))
+    assert all(share_of([grey] * 3, image) > 0.1 for grey in (0, 90, 180))
 
 
 def test_the_zoom_is_exported():

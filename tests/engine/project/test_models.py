@@ -80,6 +80,8 @@ def test_a_saved_face_model_answers_as_the_live_one(method, tmp_path):
     assert (known["nearest"], known["verdict"]) == (gallery(run).paths[live.ranking[0]], live.verdict)
     assert (known["distance"], known["off_face"]) == pytest.approx((live.distances[0], live.off_face))
     assert blank["verdict"] == "not a face" and "notes.txt" in answer["notices"][0]
+    write_files(tmp_path / "again", face_files(1, 1))
+    assert "in the gallery already" in json_of("apply", tmp_path / "m", tmp_path / "again")["notices"][0]
 
 
 @pytest.mark.parametrize("array", [np.array([{"pickled": 1}]), np.zeros(2), np.full(5, np.nan), np.zeros((5, 5))])

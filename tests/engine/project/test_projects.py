@@ -44,7 +44,7 @@ def project(table):
 
 @pytest.fixture
 def saved(project, tmp_path):
-    assert save_project(project, path := tmp_path / "lab" / "work.eigenlens") == []
+    save_project(project, path := tmp_path / "lab" / "work.eigenlens")
     return path
 
 

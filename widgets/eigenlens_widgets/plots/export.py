@@ -16,10 +16,12 @@ from eigenlens_engine.arrays import Bools
 from eigenlens_engine.errors import LimitError
 from eigenlens_widgets.plots.canvas import Canvas
 from eigenlens_widgets.plots.figure import Figure, Points
-from eigenlens_widgets.plots.printing import print_canvas
+from eigenlens_widgets.plots.printing import print_canvas, print_tiles
 from eigenlens_widgets.plots.style import Style
+from eigenlens_widgets.plots.tiles import Tiles
 from eigenlens_widgets.theme import LIGHT
 
+Drawing = Figure | Tiles
 FileKind = Literal["png", "svg", "pdf"]
 
 MOST_PIXELS = 100_000_000
@@ -58,7 +60,7 @@ class Focus:
     selected: Mapping[Points, Bools] = field(default_factory=dict)
 
 
-def figure_bytes(figure: Figure, kind: FileKind, sheet: Sheet | None = None, focus: Focus | None = None) -> bytes:
+def figure_bytes(figure: Drawing, kind: FileKind, sheet: Sheet | None = None, focus: Focus | None = None) -> bytes:
     """The contents of a file."""
     sheet = sheet or Sheet()
     if kind == "png":
@@ -71,7 +73,7 @@ def figure_bytes(figure: Figure, kind: FileKind, sheet: Sheet | None = None, foc
     return bytes(buffer.data().data())
 
 
-def figure_image(figure: Figure, sheet: Sheet, focus: Focus | None = None) -> QImage:
+def figure_image(figure: Drawing, sheet: Sheet, focus: Focus | None = None) -> QImage:
     _check_pixels(sheet)
     image = QImage(sheet.pixels, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
@@ -88,26 +90,32 @@ def png_bytes(image: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def paint_figure(painter: QPainter, target: QRectF, figure: Figure, sheet: Sheet, focus: Focus | None = None) -> None:
+def paint_figure(painter: QPainter, target: QRectF, figure: Drawing, sheet: Sheet, focus: Focus | None = None) -> None:
     """Into a part of any device, such as a page of a report. `target` should have the sheet's proportions."""
     _check_pixels(sheet)
-    whole = QRectF(0, 0, *sheet.layout_size.toTuple())
-    with _hidden_canvas(figure, sheet.layout_size, focus or Focus()) as canvas:
-        painter.save()
-        painter.fillRect(target, LIGHT.colour("paper"))
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # a PDF would otherwise hold JPEGs
-        painter.translate(target.topLeft())
-        painter.scale(*[min(target.width() / whole.width(), target.height() / whole.height())] * 2)
-        print_canvas(painter, canvas, sheet.pixels.width() / whole.width())
-        painter.restore()
-
-
-@contextmanager
-def _hidden_canvas(figure: Figure, size: QSize, focus: Focus) -> Iterator[Canvas]:
+    size = sheet.layout_size
     font = QFont(QGuiApplication.font())
     font.setPixelSize(_FONT_PIXELS)
     # Hinted letters are fitted to the screen's pixels, and would be spaced unevenly at any other scale.
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    scale = min(target.width() / size.width(), target.height() / size.height())
+    fineness = sheet.pixels.width() / size.width()
+    painter.save()
+    painter.fillRect(target, LIGHT.colour("paper"))
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # a PDF would otherwise hold JPEGs
+    painter.translate(target.topLeft())
+    painter.scale(scale, scale)
+    painter.setFont(font)
+    if isinstance(figure, Tiles):
+        print_tiles(painter, figure, size, fineness)
+    else:
+        with _hidden_canvas(figure, size, font, focus or Focus()) as canvas:
+            print_canvas(painter, canvas, fineness)
+    painter.restore()
+
+
+@contextmanager
+def _hidden_canvas(figure: Figure, size: QSize, font: QFont, focus: Focus) -> Iterator[Canvas]:
     canvas = Canvas()
     try:
         canvas.resize(size)
@@ -121,7 +129,7 @@ def _hidden_canvas(figure: Figure, size: QSize, focus: Focus) -> Iterator[Canvas
         canvas.deleteLater()
 
 
-def _svg_device(buffer: QBuffer, figure: Figure, sheet: Sheet) -> QSvgGenerator:
+def _svg_device(buffer: QBuffer, figure: Drawing, sheet: Sheet) -> QSvgGenerator:
     # Version 1.1 has clipping, without which zoomed data would spill over the axes.
     device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     device.setOutputDevice(buffer)
@@ -133,7 +141,7 @@ def _svg_device(buffer: QBuffer, figure: Figure, sheet: Sheet) -> QSvgGenerator:
     return device
 
 
-def _pdf_device(buffer: QBuffer, figure: Figure, sheet: Sheet) -> QPdfWriter:
+def _pdf_device(buffer: QBuffer, figure: Drawing, sheet: Sheet) -> QPdfWriter:
     device = QPdfWriter(buffer)
     size = QSizeF(sheet.width_mm, sheet.height_mm)
     device.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))

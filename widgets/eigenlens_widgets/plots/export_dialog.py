@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QVBoxLayout,
+    QWidget,
 )
 
 from eigenlens_engine.errors import EigenlensError
@@ -24,10 +25,21 @@ from eigenlens_widgets.controls.file_dialogs import ask_save_path
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.controls.messages import show_error
 from eigenlens_widgets.plots.canvas import Canvas
-from eigenlens_widgets.plots.export import MM_AN_INCH, FileKind, Focus, Sheet, figure_bytes, figure_image, png_bytes
+from eigenlens_widgets.plots.export import (
+    MM_AN_INCH,
+    Drawing,
+    FileKind,
+    Focus,
+    Sheet,
+    figure_bytes,
+    figure_image,
+    png_bytes,
+)
 from eigenlens_widgets.plots.figure import Figure
+from eigenlens_widgets.plots.tiles import Tiles
 from eigenlens_widgets.runner import Runner
 
+_MOST_TILES = 60
 _PREVIEW = QSize(600, 450)
 _PREVIEW_DELAY_MS = 80
 _KIND_NAMES: dict[FileKind, str] = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF document"}
@@ -42,23 +54,38 @@ _NUMBERS = {
 
 def offer_to_save(canvas: Canvas) -> None:
     if canvas.figure is not None:
-        ExportDialog(canvas, canvas.figure).open()
+        focus = Focus(canvas.view.viewRect() if canvas.is_zoomed else None, canvas.selected)
+        ExportDialog(canvas, canvas.figure, focus, canvas.wording).open()
+
+
+def offer_to_save_tiles(parent: QWidget, tiles: Tiles, first_in_view: int) -> None:
+    """Of very many, a sheetful from the first in view onwards."""
+    if len(tiles) > _MOST_TILES:
+        part, image = slice(first_in_view, min(first_in_view + _MOST_TILES, len(tiles))), tiles.image
+        tiles = Tiles(
+            f"{tiles.title} ({part.start + 1:,} to {part.stop:,} of {len(tiles):,})",
+            tiles.shape,
+            lambda position: image(first_in_view + position),
+            tiles.captions[part],
+            tiles.details[part],
+            tiles.marks[part],
+        )
+    ExportDialog(parent, tiles, Focus(), {}).open()
 
 
 class ExportDialog(QDialog):
-    def __init__(self, canvas: Canvas, figure: Figure) -> None:
-        super().__init__(canvas.window())
+    def __init__(self, parent: QWidget, figure: Drawing, focus: Focus, wording: dict[tuple[str, str], str]) -> None:
+        super().__init__(parent.window())
         self.setWindowTitle("Export figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._canvas, self._figure = canvas, figure
-        self._focus = Focus(canvas.view.viewRect() if canvas.is_zoomed else None, canvas.selected)
+        self._figure, self._focus, self._wording = figure, focus, wording
         self.runner = Runner(self)
         self.finished.connect(self.runner.close)
         self._timer = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._timer.timeout.connect(self._show_preview)
         form = QFormLayout()
         self._originals = {"Title": figure.title}
-        if figure.framed:
+        if isinstance(figure, Figure) and figure.framed:
             self._originals |= {"X axis": figure.x.label, "Y axis": figure.y.label}
         self.texts = {name: self._text_field(form, name, text) for name, text in self._originals.items()}
         self.numbers = {name: self._number_field(form, name, value) for name, value in asdict(Sheet()).items()}
@@ -95,14 +122,16 @@ class ExportDialog(QDialog):
         return Sheet(dpi=round(values.pop("dpi")), **values)
 
     @property
-    def figure(self) -> Figure:
+    def figure(self) -> Drawing:
         figure, texts = self._figure, {name: field.text() for name, field in self.texts.items()}
+        if isinstance(figure, Tiles):
+            return replace(figure, title=texts["Title"])
         x, y = replace(figure.x, label=texts.get("X axis", "")), replace(figure.y, label=texts.get("Y axis", ""))
         return replace(figure, title=texts["Title"], x=x, y=y)
 
     def _text_field(self, form: QFormLayout, name: str, original: str) -> QLineEdit:
         # Kept by the text that it replaces, so that a reworded "PC1 (44%)" never lands on another component.
-        field = QLineEdit(self._canvas.wording.get((name, original), original), minimumWidth=240)
+        field = QLineEdit(self._wording.get((name, original), original), minimumWidth=240)
         field.setCursorPosition(0)
         field.setToolTip("Shown as you type it. Leave it empty for none.")
         field.textChanged.connect(self._schedule_preview)
@@ -160,6 +189,6 @@ class ExportDialog(QDialog):
 
     def _remember(self) -> None:
         for name, field in self.texts.items():
-            self._canvas.wording[name, self._originals[name]] = field.text()
+            self._wording[name, self._originals[name]] = field.text()
         for name, value in {**asdict(self.sheet), "kind": self.kind.currentData()}.items():
             QSettings().setValue(f"figure/{name}", value)

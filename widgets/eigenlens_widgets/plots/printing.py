@@ -1,18 +1,21 @@
-"""Paints a canvas on any device, as plain shapes in the canvas's own pixels.
+"""Paints a canvas, or a grid of pictures, on any device, as plain shapes in the canvas's own pixels.
 
 pyqtgraph paints in data coordinates, with pens whose width ignores the scale. In a file those lines come out as hairs
 at a high resolution, and most SVG viewers blow them up over the whole plot.
 """
 
+import math
 from typing import Any
 
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QFont, QImage, QPainter, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from eigenlens_widgets.plots.canvas import Canvas
+from eigenlens_widgets.plots.tiles import MARGIN, Tiles, paint_tile, picture_rect, scaled_image
+from eigenlens_widgets.theme import LIGHT
 
 
 def print_canvas(painter: QPainter, canvas: Canvas, fineness: float) -> None:
@@ -32,6 +35,30 @@ def print_canvas(painter: QPainter, canvas: Canvas, fineness: float) -> None:
     painter.setOpacity(1)
     canvas.overlay.paint(painter)
     painter.restore()
+
+
+def print_tiles(painter: QPainter, tiles: Tiles, size: QSize, fineness: float) -> None:
+    """In as many columns as make the pictures largest."""
+    font, metrics = painter.font(), painter.fontMetrics()
+    head = metrics.height() + 2 * MARGIN if tiles.title else 0
+    heading = QFont(font)
+    heading.setWeight(QFont.Weight.DemiBold)
+    painter.setFont(heading)
+    painter.setPen(LIGHT.colour("ink"))
+    title = painter.fontMetrics().elidedText(tiles.title, Qt.TextElideMode.ElideRight, size.width() - 2 * MARGIN)
+    painter.drawText(QRect(0, 0, size.width(), head), Qt.AlignmentFlag.AlignCenter, title)
+    painter.setFont(font)
+
+    def cell(columns: int) -> QRect:
+        return QRect(0, head, size.width() // columns, (size.height() - head) // math.ceil(len(tiles) / columns))
+
+    columns = max(range(1, len(tiles) + 1), key=lambda n: picture_rect(tiles, cell(n), metrics).height(), default=1)
+    for position in range(len(tiles)):
+        row, column = divmod(position, columns)
+        box = cell(columns)
+        box.translate(column * box.width(), row * box.height())
+        image = scaled_image(tiles.image(position), picture_rect(tiles, box, metrics).size() * fineness)
+        paint_tile(painter, tiles, position, box, image, LIGHT)
 
 
 def _print_item(painter: QPainter, item: Any, area: QRectF, fineness: float) -> None:

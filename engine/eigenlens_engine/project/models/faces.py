@@ -68,6 +68,9 @@ class SavedFaces:
             part = slice(start, start + _PICTURES_AT_ONCE)
             block = distances(products_of(test[part], train), self.metric.distance)
             nearest[part], away[part] = block.argmin(axis=1), block.min(axis=1)
+        if copies := [names[place] for place in np.flatnonzero(np.isclose(scores, self.scores[nearest]).all(axis=1))]:
+            text = f"{counted(len(copies), 'picture')} in the gallery already, so no test of it: {listed(copies)}."
+            notices.append(Notice("query-copy", text, "warning"))
         not_face = is_blank | (off_face > self.not_face_beyond)
         verdicts = np.select([not_face, away > self.unknown_beyond], ["not a face", "unknown"], "match").tolist()
         columns = {
