@@ -62,13 +62,13 @@ def offer_to_save_tiles(parent: QWidget, tiles: Tiles, first_in_view: int) -> No
     """Of very many, a sheetful from the first in view onwards."""
     if len(tiles) > _MOST_TILES:
         part, image = slice(first_in_view, min(first_in_view + _MOST_TILES, len(tiles))), tiles.image
-        tiles = Tiles(
-            f"{tiles.title} ({part.start + 1:,} to {part.stop:,} of {len(tiles):,})",
-            tiles.shape,
-            lambda position: image(first_in_view + position),
-            tiles.captions[part],
-            tiles.details[part],
-            tiles.marks[part],
+        tiles = replace(
+            tiles,
+            title=f"{tiles.title} ({part.start + 1:,} to {part.stop:,} of {len(tiles):,})",
+            image=lambda position: image(first_in_view + position),
+            captions=tiles.captions[part],
+            details=tiles.details[part],
+            marks=tiles.marks[part],
         )
     ExportDialog(parent, tiles, Focus(), {}).open()
 

@@ -14,7 +14,7 @@ from PySide6.QtGui import QBrush, QFont, QImage, QPainter, QPainterPath, QPen, Q
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from eigenlens_widgets.plots.canvas import Canvas
-from eigenlens_widgets.plots.tiles import MARGIN, Tiles, paint_tile, picture_rect, scaled_image
+from eigenlens_widgets.plots.tiles import MARGIN, Tiles, paint_tile, text_height
 from eigenlens_widgets.theme import LIGHT
 
 
@@ -52,13 +52,16 @@ def print_tiles(painter: QPainter, tiles: Tiles, size: QSize, fineness: float) -
     def cell(columns: int) -> QRect:
         return QRect(0, head, size.width() // columns, (size.height() - head) // math.ceil(len(tiles) / columns))
 
-    columns = max(range(1, len(tiles) + 1), key=lambda n: picture_rect(tiles, cell(n), metrics).height(), default=1)
+    def zoom(columns: int) -> float:
+        room = cell(columns).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - text_height(tiles, metrics))
+        return min(room.height() / tiles.shape[0], room.width() / tiles.shape[1])
+
+    columns = max(range(1, len(tiles) + 1), key=zoom, default=1)
     for position in range(len(tiles)):
         row, column = divmod(position, columns)
         box = cell(columns)
         box.translate(column * box.width(), row * box.height())
-        image = scaled_image(tiles.image(position), picture_rect(tiles, box, metrics).size() * fineness)
-        paint_tile(painter, tiles, position, box, image, LIGHT)
+        paint_tile(painter, tiles, position, box, fineness, LIGHT)
 
 
 def _print_item(painter: QPainter, item: Any, area: QRectF, fineness: float) -> None:
