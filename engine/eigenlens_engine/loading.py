@@ -41,8 +41,8 @@ def is_streamed(run: Run) -> bool:
 def note_sample_only(run: Run, work: str) -> None:
     """For work that needs its rows in memory. `work` starts the sentence, as in "Validation"."""
     if (stream := source_stream(run)) and stream.sample.n_samples < stream.n_rows:
-        text = f"{work} cannot be streamed, and rests on the sample: {stream.sample.n_samples:,} of {stream.n_rows:,} rows."
-        run.note(Notice("sample-only", text, "warning"))
+        share = f"{stream.sample.n_samples:,} of {stream.n_rows:,} rows"
+        run.note(Notice("sample-only", f"{work} cannot be streamed, and rests on the sample: {share}.", "warning"))
 
 
 @source_stage

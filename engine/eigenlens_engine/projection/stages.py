@@ -36,7 +36,7 @@ def pca_input(run: Run) -> PcaInput:
     if gone := [name for name in wanted if name not in places]:
         text = f"{counted(len(gone), 'chosen feature')} no longer among the features: {listed(gone)}."
         run.note(Notice("features-gone", text if kept else f"{text} All features are used.", "warning", _ALL_FEATURES))
-    if not kept:
+    if len(kept) in (0, len(table.features)):
         return PcaInput(table.data, table.values, table.features, table.units)
     names = tuple(table.features[place] for place in kept)
     text = f"Using {len(kept):,} of {counted(len(table.features), 'feature')}: {listed(names)}."

@@ -7,6 +7,7 @@ import numpy as np
 
 from eigenlens_engine.dataset import Dataset, Kind, Role
 from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.loading import source_stream
 from eigenlens_engine.notices import counted
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.stages import Run
@@ -43,11 +44,21 @@ def column_facts(data: Dataset) -> list[ColumnFacts]:
     return facts
 
 
-def size_sentence(data: Dataset, columns: Sequence[ColumnFacts]) -> str:
+def source_facts(run: Run) -> tuple[int, list[ColumnFacts]]:
+    """The number of rows and the facts of the whole source, even if only a sample of it is in memory."""
+    if stream := source_stream(run):
+        from eigenlens_engine.streaming.facts import whole_facts
+
+        return stream.n_rows, whole_facts(run)
+    return full_table(run).n_samples, column_facts(full_table(run))
+
+
+def size_sentence(data: Dataset, columns: Sequence[ColumnFacts], n_rows: int | None = None) -> str:
     n_missing = sum(column.n_missing for column in columns if column.role == "feature")
     missing = counted(n_missing, "missing value") if n_missing else "no missing values"
     target = f" The target is “{data.target.name}”." if data.target else ""
-    return f"{counted(data.n_samples, 'sample')}, {counted(len(data.features), 'feature')}, {missing}.{target}"
+    samples = counted(n_rows or data.n_samples, "sample")
+    return f"{samples}, {counted(len(data.features), 'feature')}, {missing}.{target}"
 
 
 def columns_table(columns: Sequence[ColumnFacts]) -> ResultTable:
@@ -56,4 +67,4 @@ def columns_table(columns: Sequence[ColumnFacts]) -> ResultTable:
 
 
 def tables(run: Run) -> list[ResultTable]:
-    return [columns_table(column_facts(full_table(run)))]
+    return [columns_table(source_facts(run)[1])]

@@ -169,9 +169,10 @@ def cells_of_frames(frames: Iterator[pl.DataFrame], n_rows: int, reading: Readin
         reading.report(cells.n_rows / max(n_rows, 1))
         dtypes = frame.dtypes
         numeric = [at for at, dtype in enumerate(dtypes) if dtype.is_numeric()]
-        values = np.full(frame.shape, np.nan)
-        if numeric:
-            values[:, numeric] = frame[:, numeric].cast(pl.Float64).to_numpy()
+        as_floats = {dtype: pl.Float64 for dtype in dtypes if dtype.is_numeric()}
+        values = np.empty(frame.shape, order="F")
+        for at, series in enumerate(frame.cast(as_floats).get_columns()):
+            values[:, at] = series.to_numpy() if dtypes[at] in as_floats else np.nan
         words = _marks(values, reading)
         for at in sorted(set(range(frame.width)) - set(numeric)):
             series = frame.to_series(at)

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from eigenlens_engine.errors import EigenlensError, ReadError
+from eigenlens_engine.notices import Fix
 from eigenlens_engine.progress import silent
 from eigenlens_engine.streaming.passes import Result, Work
 from eigenlens_engine.streaming.spans import Span
@@ -22,6 +23,9 @@ _STAY_LOCAL = "or do without it (leave out --scheduler, or clear it under File >
 
 class ClusterError(EigenlensError):
     """The cluster cannot be used, or failed on the way."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, Fix("Work on this computer", (("compute.scheduler", ""),)))
 
 
 def results_on_cluster(

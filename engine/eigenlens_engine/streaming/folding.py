@@ -76,7 +76,8 @@ def folding_of(run: Run, make: Callable[[Target, Ints | None], Folds], count: in
     targets = targets_of(run)
     by_text = group is not None and stream.schema.is_crowded(table(run).column(group))
     listing = partial(_listed, targets.name, group, by_text)
-    row_ids, values, keys = map(np.concatenate, sum_over_rows(run, found.sieve, listing, "Making the folds"))
+    lists = sum_over_rows(run, found.sieve, listing, "Making the folds")
+    row_ids, values, keys = np.concatenate(lists[0]), np.concatenate(lists[1]), np.concatenate(lists[2])
     folds = make(targets.target(values), None if group is None else np.unique(keys, return_inverse=True)[1])
     by_row = np.zeros(stream.n_rows, dtype=np.min_scalar_type(len(folds.splits)))
     for number, (_, test) in enumerate(folds.splits):

@@ -57,7 +57,7 @@ def open_stream(source: Source, settings: ComputeSettings, progress: Progress) -
         text = f"{source.title} cannot be streamed: {reason}."
         if 2 * size > budget.limit:
             raise LimitError(
-                f"{text} Reading it takes about {size_text(2 * size)}, which is past {budget}. "
+                f"{text} Reading it takes about {size_text(round(2 * size, -5))}, which is past {budget}. "
                 "Raise that (--memory-limit), or save a part of the table, or save it as Parquet with samples in rows."
             ) from None
         return None, [Notice("not-streamed", f"{text} It was read into this computer's memory.", "warning")]
@@ -101,6 +101,7 @@ def _surveyed(plan: Plan, reading: Reading, budget: Budget, scheduler: str) -> S
     sample = checked(dataset_of(survey.cells, reading.name, reading, survey.row_ids))
     notices = [_streamed_notice(sample, survey.n_rows, n_drawn, budget, scheduler), *_limit_notices(budget)]
     if sample.n_samples < survey.n_rows:
+        sample = replace(sample, row_noun="sampled row")
         notices += _mark_notices(sample, survey, names)
         notices += [of_sample(notice) if notice.code in _COUNTED_MARKS else notice for notice in sample.notices]
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial, reduce
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -104,7 +104,8 @@ def sum_over_table(
     """The sum, as `merged` takes it, of `summarise` over the chunks of the full table."""
     stream, work = stream_of(run), partial(_sum_over_span, chunks_of(run), summarise)
     with np.errstate(over="ignore", invalid="ignore"):
-        return reduce(merged, results_of(work, stream.spans, stream.scheduler, progress or run.progress, activity))
+        sums = results_of(work, stream.spans, stream.scheduler, progress or run.progress, activity)
+        return cast(Sum, reduce(merged, sums))
 
 
 def sum_over_rows(

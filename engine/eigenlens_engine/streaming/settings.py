@@ -29,7 +29,7 @@ def parse_size(text: str) -> int:
 
 
 def size_text(size: float) -> str:
-    return f"{size / 1e9:,.4g} GB" if size >= 1e9 else f"{size / 1e6:.4g} MB"
+    return f"{size / 1e9:.6g} GB" if size >= 1e9 else f"{size / 1e6:.6g} MB"
 
 
 def parse_address(text: str) -> str:

@@ -129,7 +129,7 @@ def _in_table_order(part: Part, values: Floats, words: list[Words]) -> tuple[Flo
         rows = np.arange(len(values), dtype=np.int32)
         words = [replace(some, columns=places[some.columns]) for some in words]
         words.append(Words(rows, np.full_like(rows, len(part.order)), np.zeros_like(rows), strings([part.label])))
-        values = np.take(values, np.append(part.order, 0), axis=1)
+        values = values[:, np.append(part.order, 0)]
         values[:, -1] = np.nan
     for column in part.labelled:
         words += _spelled_out(values[:, column], column, words)

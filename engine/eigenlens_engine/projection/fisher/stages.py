@@ -84,8 +84,9 @@ def lda_fit(run: Run) -> LdaModel:
     if not len(model.coefficients):
         raise DataError(f"The classes of “{target.name}” have the same mean in every feature, so no line parts them.")
     if model.shrinkage and not asked:
+        rows = counted(int(model.counts.sum()), "row")
         text = (
-            f"{counted(model.counts.sum(), 'row')} are too few for {counted(values.shape[1], 'feature')}, so the covariance "
+            f"{rows} are too few for {counted(values.shape[1], 'feature')}, so the covariance "
             f"is shrunk by {model.shrinkage:.2g}. Even noise then looks separated: go by the cross-validated accuracy."
         )
         run.note(Notice("lda-shrinkage", text, "warning"))
@@ -120,7 +121,7 @@ def lda_validation(run: Run) -> Validation:
     n_rows, n_classes = len(given.rows), len(given.target.labels)
     rows = sampled_rows(n_rows, max(_MOST_VALIDATED_CELLS // len(given.table.data.features), _FEWEST_VALIDATED_ROWS))
     subset = set(run.read(lambda recipe: recipe.pca.features)).intersection(given.table.features)
-    if subset:
+    if 0 < len(subset) < len(given.table.features):
         text = (
             "If these features were chosen by looking at all rows, this accuracy is optimistic. "
             "Validate on the Feature selection tab, which chooses again in each fold."
