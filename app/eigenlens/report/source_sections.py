@@ -20,8 +20,8 @@ from eigenlens_engine.readers.outputs import column_facts, columns_table, size_s
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.data.camera.figures import cleaned_figure
 from eigenlens_widgets.panels.data.figures import missing_figure
-from eigenlens_widgets.panels.data.text.page import _histogram_figure as lengths_figure
-from eigenlens_widgets.panels.data.text.words import _words_figure as words_figure
+from eigenlens_widgets.panels.data.text.page import lengths_figure
+from eigenlens_widgets.panels.data.text.words import words_figure
 from eigenlens_widgets.panels.eigenfaces import figures as face_figures
 from eigenlens_widgets.panels.eigenfaces.tiles import eigenface_tiles
 from eigenlens_widgets.plots.tiles import Tiles

@@ -22,10 +22,10 @@ from eigenlens_engine.selection.stages import choice, current_method
 from eigenlens_engine.selection.validation_stages import verdict
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.pca import discriminant_figures, figures, how_many
-from eigenlens_widgets.panels.pca.outliers import _distances as distances_figure
+from eigenlens_widgets.panels.pca.outliers import distances_figure
 from eigenlens_widgets.panels.pca.scores import full_score_figure
 from eigenlens_widgets.panels.selection import validation_figures
-from eigenlens_widgets.panels.selection.mrmr_page import _view as mrmr_view
+from eigenlens_widgets.panels.selection.mrmr_page import mrmr_view
 
 
 def components(run: Run, section: Section) -> None:

@@ -13,6 +13,7 @@ from eigenlens_engine.dimension.settings import MOST_BINS, MOST_DIMENSIONS, MOST
 from eigenlens_engine.errors import SettingsError
 from eigenlens_engine.notices import Notice, counted
 from eigenlens_engine.prepare.stages import prepared
+from eigenlens_engine.projection.names import feature_title
 from eigenlens_engine.stages import Run, stage
 
 
@@ -129,10 +130,12 @@ def own_histograms(run: Run) -> Histograms:
     for name in wanted:
         if name and name not in table.features:
             run.note(Notice("not-a-feature", f"“{name}” is not among the prepared features, so another is shown."))
-    pair = table.values[:, [table.features.index(x_name), table.features.index(y_name)]]
+    places = [table.features.index(x_name), table.features.index(y_name)]
+    pair = table.values[:, places]
     x, y = bin_of(unit_range(pair), bins).T
     x_range, y_range = ((float(column.min()), float(column.max())) for column in pair.T)
-    return Histograms(*_counts(x, x, y, bins), (x_name, y_name), x_range, y_range)
+    x_title, y_title = (feature_title(table.features[place], table.units[place]) for place in places)
+    return Histograms(*_counts(x, x, y, bins), (x_title, y_title), x_range, y_range)
 
 
 def empty_space(run: Run) -> EmptySpace:

@@ -12,7 +12,7 @@ from eigenlens_engine.faces.query import Probe, ProbeFit, probe_fit
 from eigenlens_engine.faces.settings import Method
 from eigenlens_engine.faces.space import products_of
 from eigenlens_engine.faces.stages import components_in_use, eigenfaces, gallery
-from eigenlens_engine.faces.thresholds import separation, usual_off_face
+from eigenlens_engine.faces.thresholds import Separation, separation, usual_off_face
 from eigenlens_engine.notices import Fix, Notice
 from eigenlens_engine.projection.pca import PcaModel
 from eigenlens_engine.stages import Run, stage
@@ -86,6 +86,10 @@ def recognised(run: Run) -> Recognised:
         run.note(Notice("weak-threshold", text))
     missed = probed.fit.test_squares[0] - np.sum(probed.fit.test[0, : metric.count] ** 2)
     usual = usual_off_face(run)
+    threshold = usual_distances.threshold if settings.unknown_beyond is None else settings.unknown_beyond
+    position = probed.probe.position
+    if position is not None and people[order[0]] == pictures.people.codes[position] and away[order[0]] > threshold:
+        run.note(*_turned_away(usual_distances, threshold, float(away[order[0]])))
     return Recognised(
         probed.probe,
         metric,
@@ -93,9 +97,21 @@ def recognised(run: Run) -> Recognised:
         probed.train[order],
         away[order],
         float(np.sqrt(max(missed, 0) / pictures.values.shape[1])),
-        usual_distances.threshold if settings.unknown_beyond is None else settings.unknown_beyond,
+        threshold,
         usual[min(metric.count, len(usual) - 1)] if settings.not_face_beyond is None else settings.not_face_beyond,
     )
+
+
+def _turned_away(usual: Separation, threshold: float, distance: float) -> list[Notice]:
+    """Why a picture whose nearest neighbour is right can still be called unknown."""
+    if not len(usual.known) or not len(usual.strangers):
+        return []
+    text = (
+        f"The nearest picture is the right one, but to keep out {np.mean(usual.strangers > threshold):.0%} of "
+        f"strangers the threshold also turns away {np.mean(usual.known > threshold):.0%} of known pictures, "
+        "such as this."
+    )
+    return [Notice("turned-away", text, fix=Fix("Loosen it", (("faces.recognition.unknown_beyond", 1.01 * distance),)))]
 
 
 def _rebuilt(pictures: Pictures, model: PcaModel, probed: ProbeFit, count: int) -> Floats:

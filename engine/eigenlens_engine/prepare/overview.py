@@ -5,16 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.dataset import Groups
+from eigenlens_engine.dataset import Dataset, Groups
 from eigenlens_engine.errors import DataError
 from eigenlens_engine.notices import counted
 from eigenlens_engine.prepare.columns import missing_counts, spread_rows
+from eigenlens_engine.prepare.spectrum import SpectralAxis, spectral_axis
 from eigenlens_engine.prepare.stages import full_table, prepared
 from eigenlens_engine.stages import Run, stage
 
 _MOST_BANDS = 200
 _MOST_VALUES = 1_000_000
 _MOST_BINS = 60
+_MOST_CURVE_POINTS = 25_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +103,27 @@ def before_and_after(run: Run, name: str) -> BeforeAndAfter:
         gaps.astype(np.intp),
         len(rows) < table.data.n_samples,
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Spectra:
+    axis: SpectralAxis
+    data: Dataset  # the rows that are shown
+    before: Floats  # those rows by the numeric features
+    after: Floats
+    is_sampled: bool
+
+
+@stage
+def spectra(run: Run) -> Spectra | None:
+    """The rows as read and as prepared, if the numeric features are the points of a spectrum."""
+    table = prepared(run)
+    count, n_rows = len(table.preparer.kept), table.data.n_samples
+    columns = [table.data.column(name) for name in table.features[:count]]
+    rows = np.arange(n_rows)[spread_rows(n_rows, max(_MOST_CURVE_POINTS // max(count, 1), 5))]
+    after, data = table.values[rows, :count], table.data.take(rows)
+    axis = spectral_axis(table.features[:count], [column.unit for column in columns], after[0])
+    return axis and Spectra(axis, data, data.matrix(columns), after, len(rows) < n_rows)
 
 
 def histogram_by_group(values: Floats, groups: Groups | None) -> tuple[Floats, Ints]:

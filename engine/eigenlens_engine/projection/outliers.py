@@ -8,7 +8,8 @@ from eigenlens_engine.arrays import Bools, Floats
 from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.export.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.notices import Notice, counted, listed
-from eigenlens_engine.projection.distances import Distances, distance_parts, q_limits, t2_and_q, t2_limits
+from eigenlens_engine.projection.distances import LEVELS, Distances, distance_parts, q_limits, t2_and_q, t2_limits
+from eigenlens_engine.projection.meaning.spectrum import leaders
 from eigenlens_engine.projection.pca import PcaModel
 from eigenlens_engine.projection.retention.stages import parallel_count
 from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_kept
@@ -56,11 +57,12 @@ def outliers(run: Run) -> Distances:
 
 def outlier_sentence(run: Run) -> str:
     found, count = outliers(run), judging_model(run).n_components
-    n_rows, far = len(found.t2), int(found.beyond(0.99).sum())
-    chance = 1 - 0.99**2 if found.q.any() else 0.01
+    n_rows, n_limits = len(found.t2), 2 if found.q.any() else 1
+    near, far = (int(found.beyond(level).sum()) for level in LEVELS)
+    by_chance = " and ".join(f"{(1 - level**n_limits) * n_rows:,.0f}" for level in LEVELS)
     return (
-        f"With {counted(count, 'component')}, {int(found.beyond(0.95).sum()):,} of {counted(n_rows, 'row')} lie beyond "
-        f"a 95% limit and {far:,} beyond a 99% limit, where chance alone would put about {chance * n_rows:,.0f}."
+        f"With {counted(count, 'component')}, {near:,} of {counted(n_rows, 'row')} {'lies' if near == 1 else 'lie'} "
+        f"beyond a 95% limit and {far:,} beyond a 99% limit; chance alone would give about {by_chance}."
     )
 
 
@@ -73,14 +75,12 @@ def furthest_row(found: Distances, among: Bools | None = None) -> int:
 
 def explain_row(run: Run, found: Distances, data: Dataset, values: Floats, row: int) -> Explanation:
     """`row` is a position in `found`, `data` and `values`, which may be the fitted rows or new ones."""
-    features = pca_input(run).features
     t2_roots, q_roots = distance_parts(judging_model(run), values[row])
     t2_parts, q_parts = t2_roots * np.abs(t2_roots), q_roots * np.abs(q_roots) * bool(found.q[row])
 
     def causes(parts: Floats) -> str:
-        order = np.argsort(-np.abs(parts))[:3]
-        leading = order[np.abs(parts[order]) >= np.abs(parts[order[0]]) / 4]
-        return listed([f"{'high' if parts[place] > 0 else 'low'} {features[place]}" for place in leading])
+        leading = leaders(run, parts, np.abs(parts).max() / 4)
+        return listed([f"{'high' if is_high else 'low'} {name}" for name, is_high in leading])
 
     verdicts = []
     if found.t2[row] > found.t2_limits[0]:

@@ -43,6 +43,7 @@ class Walkthrough:
     eigenvectors: Floats  # as columns
     count: int
     scores: Floats
+    units: tuple[str, ...] = ()
 
     @property
     def is_scaled(self) -> bool:
@@ -103,7 +104,8 @@ def walkthrough(run: Run) -> Walkthrough:
     if len(rows) < n_rows and np.ptp(values, axis=0).any():
         divisor = fit_pca(values, 1, run.read(lambda recipe: recipe.pca.scale)).divisor
     features = tuple(given.features[place] for place in columns)
-    return walk_through(values, divisor, pca_kept(run).n_components, features, given.data.row_ids[rows] + 1)
+    walk = walk_through(values, divisor, pca_kept(run).n_components, features, given.data.row_ids[rows] + 1)
+    return replace(walk, units=tuple(given.units[place] for place in columns))
 
 
 @stage

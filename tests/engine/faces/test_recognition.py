@@ -119,3 +119,12 @@ def test_eigenfaces_works_where_fisherfaces_says_why_it_cannot(tmp_path, n_peopl
     assert 0 < result.unknown_beyond < np.inf
     with pytest.raises(DataError, match=reason):
         recognised(face_run(tmp_path, recognition__method="fisherfaces"))
+
+
+def test_a_known_picture_that_is_turned_away_is_explained_and_can_be_let_in(folder):
+    strict = face_run(folder, query=Query(4), recognition__unknown_beyond=1e-6)
+    assert recognised(strict).verdict == "unknown"
+    (found,) = (one for one in strict.notices if one.code == "turned-away")
+    assert "keep out 100% of strangers" in found.text
+    loose = face_run(folder, query=Query(4), recognition__unknown_beyond=found.fix.changes[0][1])
+    assert recognised(loose).verdict == "match" and "turned-away" not in [one.code for one in loose.notices]

@@ -3,11 +3,13 @@ import pytest
 from scipy import stats
 
 from eigenlens_engine.dataset import Groups
+from eigenlens_engine.prepare.spectrum import spectral_axis
 from eigenlens_engine.projection.ellipses import class_ellipses
 from eigenlens_engine.projection.meaning.bootstrap import bootstrap
 from eigenlens_engine.projection.meaning.formula import component_formula, linear_formula, weights_and_constants
 from eigenlens_engine.projection.meaning.quality import feature_contributions, feature_correlations, row_quality
-from eigenlens_engine.projection.meaning.spectrum import spectral_axis
+from eigenlens_engine.projection.meaning.reading import meaning_sentence
+from eigenlens_engine.projection.meaning.spectrum import advise_on_scaling
 from eigenlens_engine.projection.meaning.supplementary import association_sentence, supplements
 from eigenlens_engine.projection.meaning.varimax import rotated, rotated_scores, varimax
 from eigenlens_engine.projection.pca import fit_pca
@@ -168,3 +170,16 @@ def test_every_class_without_an_ellipse_is_explained():
         "No ellipse for two, one: fewer than three rows.",
         "No ellipse for line: the rows lie on a line.",
     ]
+
+
+def test_a_spectrum_is_put_in_words_by_its_bands_and_is_better_only_centred(tmp_path):
+    band = np.zeros(40)
+    band[5:10], band[20:28] = -1, 1.5
+    random = np.random.default_rng(0)
+    values = np.outer(random.normal(size=200), band) + 0.01 * random.normal(size=(200, 40))
+    path = saved(tmp_path / "t.csv", values, [f"{900 + step} nm" for step in range(40)])
+    standardised, centred = run_on(path), run_on(path, {"pca.scale": "none"})
+    assert meaning_sentence(centred).endswith("rises with 920 nm to 927 nm, and falls with 905 nm to 909 nm.")
+    for run in (standardised, centred):
+        advise_on_scaling(run)
+    assert notice_text(standardised, "standardised-spectrum") and not notice_text(centred, "standardised-spectrum")

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from eigenlens_widgets.panels.data.prepare_page import PreparePage
-from eigenlens_widgets.plots.figure import Bars, Heat
+from eigenlens_widgets.plots.figure import Bars, Curve, Heat
 from support.preparing import recipe_of
 from support.ui import button, choose, click, layers, legend, settle, type_in
 
@@ -89,3 +89,17 @@ def test_the_histograms_move_on_from_a_feature_that_is_left_out(page):
     settle(page.session)
     assert layers(page.after, Bars)
     assert (page.feature.currentText(), page.after.figure.x.label) == ("a", "a")
+
+
+def test_spectra_are_drawn_as_curves_and_no_gaps_need_no_map(session, show, tmp_path):
+    shape = np.exp(-((np.arange(20) - 8.0) ** 2) / 9)
+    rows = np.outer([1, 2.5, 4, 7], shape) + np.array([[0.1], [0.4], [0.2], [0.9]]) + 0.01 * np.eye(4, 20)
+    session.open_recipe(recipe_of(tmp_path, {f"{900 + 2 * step} nm": rows[:, step] for step in range(20)}))
+    settle(session)
+    page = show(PreparePage)
+    choose(page.normalisation, "SNV")
+    settle(session)
+    before, after = (layers(plot, Curve)[0].y.reshape(4, 21)[:, :20] for plot in (page.before, page.after))
+    assert before == pytest.approx(rows)
+    assert after == pytest.approx((rows - rows.mean(1, keepdims=True)) / rows.std(1, ddof=1, keepdims=True))
+    assert page.after.figure.x.label == "Wavelength (nm)" and not page.map.isVisible()

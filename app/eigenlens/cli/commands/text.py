@@ -100,7 +100,7 @@ def _answer(run: Run, arguments: argparse.Namespace) -> Answer:
     medians = [(name, cells) for name, cells in overview.columns if not name.endswith(("Q1", "Q3"))]
     lists = [
         f"{group.name}: {', '.join(f'{word} ({count:,})' for word, count in top.words) or 'no words'}"
-        + (f"\n  only here: {', '.join(top.own)}" if top.own and len(pairs) > 1 else "")
+        + (f"\n  in this list only: {', '.join(top.own)}" if top.own and len(pairs) > 1 else "")
         for group, top in pairs
     ]
     sentences = f"{outputs.lengths_sentence(run)} {outputs.words_sentence(run)}"

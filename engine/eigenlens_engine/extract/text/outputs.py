@@ -62,7 +62,7 @@ def own_words_table(run: Run) -> ResultTable:
     classes, _, words, counts, is_own = (np.array(cells) for _, cells in top_words_table(run).columns)
     own = np.flatnonzero(is_own.astype(str) == "yes")
     return ResultTable(
-        "Words in one list only", [("word", words[own]), ("only in", classes[own]), ("count", counts[own])]
+        "Words in one list only", [("word", words[own]), ("top word of", classes[own]), ("count", counts[own])]
     )
 
 

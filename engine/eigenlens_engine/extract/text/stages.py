@@ -101,7 +101,7 @@ def bodies(run: Run) -> list[str]:
     if not headers and 2 * sum(map(has_header, texts)) > len(texts):
         text = "Most texts start with a mail header, whose names and addresses can give the class away."
         changes = tuple((f"text.cleaning.{switch}", True) for switch in ("headers", "quotes", "footers"))
-        run.note(Notice("headers-kept", text, fix=Fix("Strip headers, quotes and footers", changes)))
+        run.note(Notice("headers-kept", text, "warning", Fix("Strip headers, quotes and footers", changes)))
     cleaning = Cleaning(headers, quotes, footers)
     return [body_of(text, cleaning) for text in watched(texts, run.progress, "Cleaning texts")]
 

@@ -7,10 +7,11 @@ import numpy as np
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.notices import listed
 from eigenlens_engine.projection.meaning.quality import feature_contributions, feature_correlations, share
+from eigenlens_engine.projection.meaning.spectrum import leaders
 from eigenlens_engine.projection.meaning.supplementary import supplements
 from eigenlens_engine.projection.meaning.varimax import rotated
 from eigenlens_engine.projection.names import component_names
-from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_kept, shown_component, shown_plane
+from eigenlens_engine.projection.stages import pca_fit, pca_kept, shown_component, shown_plane
 from eigenlens_engine.stages import Run, stage
 
 _LEAST_TELLING_CORRELATION = 0.3
@@ -76,12 +77,12 @@ def supplementary_correlations(run: Run) -> dict[str, Floats]:
 
 
 def meaning_sentence(run: Run) -> str:
-    found, place, features = reading(run), read_component(run), pca_input(run).features
+    found, place = reading(run), read_component(run)
     correlations = found.correlations[:, place]
     least = max(_LEAST_TELLING_CORRELATION, 0.6 * np.abs(correlations).max())
     trends = [
         f"{verb} with {listed(names)}"
         for verb, signed in (("rises", correlations), ("falls", -correlations))
-        if (names := [features[at] for at in np.argsort(-signed, kind="stable")[:3] if signed[at] >= least])
+        if (names := [name for name, _ in leaders(run, signed.clip(0), least)])
     ]
     return f"{found.title(place)} {', and '.join(trends) or 'follows no single feature closely'}."

@@ -1,51 +1,12 @@
-"""Whether the columns are points along a spectrum, so that a value for each is best drawn as a curve."""
-
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""What changes when the features are a spectrum: curves for bars, bands for single features, and the scaling."""
 
 import numpy as np
 
 from eigenlens_engine.arrays import Floats
+from eigenlens_engine.notices import Fix, Notice
+from eigenlens_engine.prepare.spectrum import SpectralAxis, spectral_axis
 from eigenlens_engine.projection.stages import pca_fit, pca_input
 from eigenlens_engine.stages import Run, stage
-
-_FEWEST_POINTS = 16
-_LEAST_SMOOTHNESS = 0.7
-_NUMBERED = re.compile(r"(\D*?)(-?\d*[.,]?\d+)(.*)", re.DOTALL)
-_QUANTITIES = {
-    "Wavelength": ("nm", "µm", "μm", "um", "Å"),
-    "Wavenumber": ("cm-1", "cm⁻¹", "cm^-1", "1/cm"),
-    "Frequency": ("Hz", "kHz", "MHz", "GHz"),
-    "Energy": ("eV", "keV", "MeV"),
-    "Chemical shift": ("ppm",),
-}
-
-
-@dataclass(frozen=True, eq=False)
-class SpectralAxis:
-    positions: Floats  # of each feature
-    title: str
-
-
-def spectral_axis(names: Sequence[str], units: Sequence[str], first_loadings: Floats) -> SpectralAxis | None:
-    """Names must differ only in a number that rises or falls. gene1, gene2 ... do that too, but are not smooth."""
-    matches = [_NUMBERED.fullmatch(name) for name in names]
-    parts = [match.groups() for match in matches if match]
-    if len(parts) < max(len(names), _FEWEST_POINTS) or len({(before, after) for before, _, after in parts}) > 1:
-        return None
-    positions = np.array([float(number.replace(",", ".")) for _, number, _ in parts])
-    # In "band-1", "band-2" the hyphen is no minus sign.
-    positions = np.abs(positions) if parts[0][0].strip() else positions
-    steps = np.diff(positions)
-    if not ((steps > 0).all() or (steps < 0).all()):
-        return None
-    unit = parts[0][2].strip(" _()[]") or units[0]
-    if quantity := next((name for name, known in _QUANTITIES.items() if unit in known), None):
-        return SpectralAxis(positions, f"{quantity} ({unit})")
-    wiggle = first_loadings - first_loadings.mean()
-    is_smooth = wiggle[1:] @ wiggle[:-1] > _LEAST_SMOOTHNESS * (wiggle @ wiggle)
-    return SpectralAxis(positions, "Position in the spectrum") if is_smooth else None
 
 
 @stage
@@ -61,3 +22,24 @@ def curve_axis(run: Run) -> SpectralAxis | None:
     if axis is None and style == "curves":
         return SpectralAxis(np.arange(1.0, len(pca_input(run).features) + 1), "Feature number")
     return axis
+
+
+def advise_on_scaling(run: Run) -> None:
+    if run.read(lambda recipe: recipe.pca.scale == "standard") and _detected_axis(run):
+        text = "Spectra are usually only centred: standardising gives the noise of a flat region the weight of a peak."
+        run.note(Notice("standardised-spectrum", text, fix=Fix("Centre only", (("pca.scale", "none"),))))
+
+
+def leaders(run: Run, weights: Floats, least: float, most: int = 3) -> list[tuple[str, bool]]:
+    """The names of the features that weigh most, from a size of `least` on, and whether each weight is positive.
+
+    Neighbours in a spectrum all say the same, so there a stretch of them counts as one band.
+    """
+    features, signs = pca_input(run).features, np.sign(weights) * (np.abs(weights) >= least)
+    starts = np.flatnonzero(np.diff(signs, prepend=2)) if _detected_axis(run) else np.arange(len(signs))
+    ends, totals = np.append(starts[1:], len(signs)) - 1, np.add.reduceat(weights * signs, starts)
+    return [
+        (" to ".join(dict.fromkeys((features[starts[at]], features[ends[at]]))), bool(signs[starts[at]] > 0))
+        for at in np.argsort(-totals, kind="stable")[:most]
+        if totals[at] > 0
+    ]

@@ -2,27 +2,28 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.dataset import Column, Dataset, Groups
 from eigenlens_engine.errors import DataError
 from eigenlens_engine.extract.derived.preview import derivation
-from eigenlens_engine.prepare.overview import before_and_after, histogram_by_group, missing_map
+from eigenlens_engine.prepare.overview import Spectra, before_and_after, histogram_by_group, missing_map, spectra
 from eigenlens_engine.prepare.stages import table
+from eigenlens_engine.projection.names import feature_title
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.figure import Axis, Figure, Heat, histogram
+from eigenlens_widgets.plots.figure import Axis, Curve, Figure, Heat, histogram
 from eigenlens_widgets.plots.samples import sample_points
 
 _MOST_OVERLAID = 8
 
 
-def _titled(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit and f"{unit})" not in name and f"{unit}]" not in name else name
-
-
-def missing_figure(run: Run) -> Figure:
+def missing_figure(run: Run) -> Figure | None:
     found = missing_map(run)
     if not found.features:
         raise DataError("No column is a feature. Give some that role on the Table page.")
+    if not found.n_missing:
+        return None
     rows, features, names = found.row_edges, found.feature_edges, found.features
 
     def describe(index: int) -> str:
@@ -32,30 +33,55 @@ def missing_figure(run: Run) -> Figure:
         return f"{which_features}\nRow {which_rows}\n{found.shares[across, down]:.1%} missing"
 
     # Features run down, where their names have room.
-    title = "Missing values (dark)" if found.n_missing else "Missing values: none"
     is_banded = found.shares.size < rows[-1] * len(names)
     heat = Heat(
         100 * found.shares.T,
-        "% missing" if is_banded and found.n_missing else "",
+        "% missing" if is_banded else "",
         "blues",
-        (0, 100 * found.shares.max() or 100),
+        (0, 100 * found.shares.max()),
         (0.5, rows[-1] + 0.5, -0.5, len(names) - 0.5),
         describe=describe,
     )
-    return Figure(title, Axis("Row", whole=True), Axis(names=names), [heat])
+    return Figure("Missing values (dark)", Axis("Row", whole=True), Axis(names=names), [heat])
 
 
 def before_figure(name: str, run: Run) -> Figure:
+    if not name and (found := spectra(run)):
+        return _spectra_figure("As read", found, found.before)
     shown = before_and_after(run, name)
     title = "As read (a sample of the rows)" if shown.is_sampled else "As read"
-    return _histogram_figure(title, _titled(shown.title, shown.unit_before), shown.before, None)
+    return _histogram_figure(title, feature_title(shown.title, shown.unit_before), shown.before, None)
 
 
 def after_figure(name: str, run: Run) -> Figure:
+    if not name and (found := spectra(run)):
+        return _spectra_figure("As prepared", found, found.after)
     shown = before_and_after(run, name)
     title = "As prepared (a sample of the rows)" if shown.is_sampled else "As prepared"
     groups = Groups(shown.was_filled, ("measured", "filled")) if shown.was_filled.any() else None
-    return _histogram_figure(title, _titled(shown.title, shown.unit_after), shown.after, groups)
+    return _histogram_figure(title, feature_title(shown.title, shown.unit_after), shown.after, groups)
+
+
+def _spectra_figure(title: str, found: Spectra, values: Floats) -> Figure:
+    """A line for each row, coloured by class if there are few."""
+    data, positions = found.data, np.append(found.axis.positions, np.nan)
+    groups = data.groups(data.target) if data.target and data.target.is_categorical else None
+    if groups is None or len(groups.labels) > _MOST_OVERLAID:
+        groups = Groups(np.zeros(data.n_samples, np.intp), ("",))
+
+    def strokes(code: int) -> Curve:
+        rows = np.flatnonzero(groups.codes == code)
+        heights = np.pad(values[rows], ((0, 0), (0, 1)), constant_values=np.nan).ravel()
+        colour, name = (code, groups.labels[code]) if code >= 0 else ("muted", "missing")
+
+        def describe(index: int) -> str:
+            row, point = divmod(index, len(positions))
+            return f"{data.row_name(rows[row])}\n{positions[point]:g}: {heights[index]:.4g}"
+
+        return Curve(np.tile(positions, len(rows)), heights, colour, name, width=1, describe=describe)
+
+    title = f"{title} (a sample of {data.n_samples} rows)" if found.is_sampled else title
+    return Figure(title, Axis(found.axis.title), Axis("Value"), [*map(strokes, np.unique(groups.codes).tolist())])
 
 
 def _histogram_figure(title: str, label: str, values: Floats, groups: Groups | None) -> Figure:
@@ -87,7 +113,7 @@ def _rows_figure(title: str, data: Dataset, columns: Sequence[Column]) -> Figure
     target = data.target
     if len(columns) == 1 and target and not target.is_categorical:
         columns = [*columns, target]
-    labels = [_titled(column.name, column.unit) for column in columns]
+    labels = [feature_title(column.name, column.unit) for column in columns]
     if len(columns) > 1:
         points = sample_points(data, data.values(columns[0]), data.values(columns[1]))
         return Figure(title, Axis(labels[0]), Axis(labels[1]), [points])

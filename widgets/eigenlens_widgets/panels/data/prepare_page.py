@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.prepare.outputs import prepared_table
-from eigenlens_engine.prepare.overview import preparation_sentence
+from eigenlens_engine.prepare.overview import preparation_sentence, spectra
 from eigenlens_engine.prepare.settings import Missing, Normalisation, RowFilter, Test, Transform
 from eigenlens_engine.prepare.stages import full_table, prepared, table
 from eigenlens_engine.stages import Run
@@ -16,6 +16,7 @@ from eigenlens_widgets.page import Page, beside, stacked
 from eigenlens_widgets.panels.data.figures import after_figure, before_figure, missing_figure
 from eigenlens_widgets.panels.data.filter_list import FilterList
 from eigenlens_widgets.panels.data.trial import Trial
+from eigenlens_widgets.plots.figure import Figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
@@ -41,6 +42,7 @@ _TESTS: tuple[Test, ...] = get_args(Test)
 _ORDERING = ("<", "≤", ">", "≥")
 _MOST_OFFERED_LABELS = 5_000
 _POOLED_FROM = 40
+_SPECTRA = "The spectra"
 _MOST_FEATURES = 1_000_000
 
 
@@ -52,7 +54,8 @@ def _filter_columns(run: Run) -> tuple[Dataset, dict[str, str]]:
 
 def _prepared_features(run: Run) -> dict[str, str]:
     preparer = prepared(run).preparer
-    return {"": "All features together", **{name: name for name in preparer.features[: len(preparer.kept)]}}
+    everything = _SPECTRA if spectra(run) else "All features together"
+    return {"": everything, **{name: name for name in preparer.features[: len(preparer.kept)]}}
 
 
 class PreparePage(Page):
@@ -66,7 +69,7 @@ class PreparePage(Page):
         self._add_steps()
         self._add_filter_controls()
         self.form.heading("Result")
-        self.feature = self.form.add(Choice({}), "Histograms of", "This changes only the two histograms.")
+        self.feature = self.form.add(Choice({}), "Show", "This changes only the two plots of before and after.")
         self.feature.edited.connect(self._pick_feature)
         self.save = self.form.button(
             "Save as CSV…",
@@ -77,8 +80,8 @@ class PreparePage(Page):
         self.watch(preparation_sentence, self.say)
         self.watch(_filter_columns, self._offer_columns)
         self.watch(_prepared_features, self._offer_features)
-        self.map = self.plot(missing_figure)
-        self.before, self.after = Plot(), Plot()
+        self.map, self.before, self.after = Plot(), Plot(), Plot()
+        self.watch(missing_figure, self._show_map, self.map)
         self._histograms = {
             figure: self.watch(partial(figure, ""), plot.draw, plot)
             for figure, plot in ((before_figure, self.before), (after_figure, self.after))
@@ -148,6 +151,11 @@ class PreparePage(Page):
         self.filter_test.edited.connect(self._offer_value)
         self.filter_value.returnPressed.connect(self._add_filter)
 
+    def _show_map(self, figure: Figure | None) -> None:
+        self.map.setVisible(figure is not None)
+        if figure:
+            self.map.draw(figure)
+
     def _offer_columns(self, choices: tuple[Dataset, dict[str, str]]) -> None:
         self._data, columns = choices
         chosen = self.filter_column.currentText()
@@ -158,7 +166,7 @@ class PreparePage(Page):
     def _offer_features(self, features: dict[str, str]) -> None:
         self.feature.set_options(features)
         # A handful of features is likely to be in mixed units, which one histogram would jumble.
-        usual = [*features][1] if 1 < len(features) < _POOLED_FROM else ""
+        usual = [*features][1] if 1 < len(features) < _POOLED_FROM and features[""] != _SPECTRA else ""
         self._show_feature(self._picked if self._picked is not None and self._picked in features else usual)
 
     def _offer_tests(self) -> None:

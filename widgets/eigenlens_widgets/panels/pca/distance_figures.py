@@ -29,11 +29,12 @@ def distance_figure(title: str, found: Distances, data: Dataset, colour_by: str 
         layers += [Guide(q, f"{level:.0%}", vertical=False, colour=colour)] if has_q else []
     layers.append(Labels(found.t2[named], up[named], [data.row_name(row) for row in named]))
     across = Axis("Hotelling's T²: distance within the components")
-    return Figure(title, across, Axis("Q: squared distance from them") if has_q else Axis("Row", whole=True), layers)
+    up_axis = Axis("Q: squared residual") if has_q else Axis("Row", whole=True)
+    return Figure(title, across, up_axis, layers)
 
 
 def parts_figure(run: Run, why: Explanation, statistic: str) -> Figure:
     """`statistic` is "T²" or "Q"."""
-    axis = Axis(f"Part of {statistic} (negative: too low)")
+    axis = Axis(f"Signed part of {statistic}")
     series = {"": why.q_parts if statistic == "Q" else why.t2_parts}
     return feature_figure(run, f"{statistic} of {why.name}", axis, series, most=10)

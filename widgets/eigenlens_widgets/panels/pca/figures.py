@@ -3,16 +3,21 @@
 import numpy as np
 
 from eigenlens_engine.projection.outputs import component_title
-from eigenlens_engine.projection.stages import pca_fit, pca_input, pca_kept, pca_scores, shown_plane
+from eigenlens_engine.projection.stages import count_reaching, pca_fit, pca_input, pca_kept, pca_scores, shown_plane
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.pca.by_feature import feature_figure
 from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide, Points
 from eigenlens_widgets.plots.samples import sample_points
 
+_TELLING_SHARE = 0.99
+_FEWEST_BARS = 15
+
 
 def scree_figure(run: Run) -> Figure:
     fit, n_kept = pca_fit(run), pca_kept(run).n_components
-    shares = fit.explained_variance_ratio
+    # A long flat tail would squeeze the few bars that matter. The length holds still while the cut is dragged.
+    n_telling = max(count_reaching(fit, _TELLING_SHARE), _FEWEST_BARS)
+    shares = fit.explained_variance_ratio[: n_telling if n_kept <= n_telling else None]
     numbers, cumulative = np.arange(1, len(shares) + 1), np.cumsum(shares)
 
     def describe(index: int) -> str:

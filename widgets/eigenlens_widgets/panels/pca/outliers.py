@@ -38,7 +38,7 @@ class OutliersPage(PcaPage):
             {"Outliers": (outlier_table, "Each row's T² and Q, and the limit that it passes.")}
         )
 
-        self.distances, self.t2_parts, self.q_parts = self.plot(_distances), Plot(), Plot()
+        self.distances, self.t2_parts, self.q_parts = self.plot(distances_figure), Plot(), Plot()
         self._why = self.watch(partial(_explained, session.selection.ids), self._show_why)
         self.set_content(beside(self.distances, stacked(self.q_parts, self.t2_parts), shares=(4, 3)))
         session.selection.changed.connect(self._follow_selection)
@@ -66,7 +66,7 @@ class OutliersPage(PcaPage):
             self.session.announced.emit("No row lies beyond a 99% limit.")
 
 
-def _distances(run: Run) -> Figure:
+def distances_figure(run: Run) -> Figure:
     colour = run.read(lambda recipe: recipe.pca_view.colour)
     return distance_figure("Distances, with their limits", outliers(run), pca_input(run).data, colour)
 

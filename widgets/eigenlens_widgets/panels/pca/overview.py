@@ -1,6 +1,7 @@
 """The first screen of PCA: scores, scree plot and loadings."""
 
 from eigenlens_engine.projection import outputs
+from eigenlens_engine.projection.meaning.spectrum import advise_on_scaling
 from eigenlens_engine.projection.stages import pca_kept
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
@@ -25,6 +26,7 @@ class OverviewPage(PcaPage):
         ).values()
 
         self.watch(lambda run: outputs.variance_sentence(pca_kept(run)), self.say)
+        self.watch(advise_on_scaling, lambda _: None)
         self.scores = self.plot(score_figure)
         self.scree = self.plot(scree_figure)
         self.loadings = self.plot(loadings_figure)

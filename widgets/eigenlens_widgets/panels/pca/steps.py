@@ -1,10 +1,13 @@
 """PCA by hand: each step with its matrix, its shape and a picture."""
 
+from itertools import zip_longest
+
 import numpy as np
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QVBoxLayout, QWidget
 
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.projection.names import feature_title
 from eigenlens_engine.projection.walkthrough import STEP_TITLES, Step, Walkthrough, comparison, step_at, walkthrough
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
@@ -105,16 +108,20 @@ def _scatter(
     return Figure(title, Axis(names[0]), Axis(names[1]), [points, *more], equal_aspect=equal)
 
 
+def _titles(walk: Walkthrough, is_scaled: bool = False) -> list[str]:
+    units = ["scaled"] * len(walk.features) if is_scaled else walk.units
+    return [feature_title(*pair) for pair in zip_longest(walk.features, units, fillvalue="")]
+
+
 def _data(walk: Walkthrough, step: Step) -> Figure:
     x, y = walk.values[:, :1].mean(), walk.values[:, :2][:, -1].mean()
     means = Guide(x, "mean"), Guide(y, "mean", vertical=False)
-    return _scatter("The first features", walk, walk.values, step.column_names, *means)
+    return _scatter("The first features", walk, walk.values, _titles(walk), *means)
 
 
 def _centred(walk: Walkthrough, step: Step) -> Figure:
-    return _scatter(
-        "The same features, centred", walk, walk.centred, step.column_names, Guide(0), Guide(0, vertical=False)
-    )
+    title = f"The same features, centred{' and scaled' if walk.is_scaled else ''}"
+    return _scatter(title, walk, walk.centred, _titles(walk, walk.is_scaled), Guide(0), Guide(0, vertical=False))
 
 
 def _heat(title: str, step: Step, name: str) -> Figure:
@@ -130,7 +137,7 @@ def _eigenvectors(walk: Walkthrough, step: Step) -> Figure:
     tips = 2 * walk.eigenvectors[:2, :2] * np.sqrt(walk.eigenvalues[:2])
     arrows = Labels(tips[0], tips[-1], ["v₁", "v₂"][: len(tips)], "bad", arrows=True)
     title = "The first eigenvectors, 2√λ long, as these features see them"
-    return _scatter(title, walk, walk.centred, list(walk.features), arrows, equal=True)
+    return _scatter(title, walk, walk.centred, _titles(walk, walk.is_scaled), arrows, equal=True)
 
 
 def _choice(walk: Walkthrough, step: Step) -> Figure:

@@ -69,7 +69,7 @@ class MrmrPage(SelectionPage):
         self.steps.row_chosen.connect(
             lambda row: self.forcing.point_at(str(self.steps.result.table.columns[1][1][row]))
         )
-        self.watch(_view, self._show)
+        self.watch(mrmr_view, self._show)
         self._opinion = self.watch(_opinion, self.opinion.setText, button=_CHECK)
         self._opinion.settled.connect(lambda: self.opinion.setText(self._opinion.value or ""))
         self.set_content(stacked(beside(self.bars, self.matrix), self.steps, shares=(7, 4)))
@@ -96,7 +96,7 @@ def _opinion(run: Run) -> str:
         return str(error)
 
 
-def _view(run: Run) -> _View:
+def mrmr_view(run: Run) -> _View:
     form = run.read(lambda recipe: recipe.selection.form)
     result = choice(run, form)
     assert result.steps is not None

@@ -55,7 +55,7 @@ class TextsPage(TextPage):
 
         self.watch(outputs.lengths_sentence, self.say)
         self.watch_parts()
-        self.histograms = self.plot(_histogram_figure)
+        self.histograms = self.plot(lengths_figure)
         self.documents = self.plot(_documents_figure)
         self._bins = self.watch(length_histograms, lambda _: None)
         self.reader = DocumentView()
@@ -87,7 +87,7 @@ def _length_axis(found: LengthHistograms) -> Axis:
     return Axis(label, limits=(found.edges[0], found.edges[-1]))
 
 
-def _histogram_figure(run: Run) -> Figure:
+def lengths_figure(run: Run) -> Figure:
     found, classes = length_histograms(run), text_classes(run)
     edges, is_few = found.edges, len(classes) <= _MOST_FILLED
 

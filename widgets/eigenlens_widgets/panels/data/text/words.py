@@ -50,6 +50,11 @@ class WordsPage(TextPage):
         )
         common = form.check("Skip common English words", "text.skip_common", "Such as “the”, “and” and “because”.")
         form.show_when(lambda recipe: recipe.text.features != "lengths", self.vocabulary, common)
+        self.rank = form.button(
+            "Rank the separating words",
+            lambda: session.page_requested.emit("Feature selection", "One at a time"),
+            "A frequent word need not tell the classes apart. This tests each word of the table against the class.",
+        )
         form.heading("Save as CSV")
         form.button("Top words…", lambda: self.save_table("top words", outputs.top_words_table), "Of every class.")
         form.button("Features…", lambda: self.save_table("text features", outputs.features_table), "A row a document.")
@@ -57,7 +62,7 @@ class WordsPage(TextPage):
         self.own_words = ResultView("Words in one list only")
         self.watch(_overview, self._show)
         self.watch_parts()
-        self.lists = [self.plot(partial(_words_figure, side=side)) for side in range(2)]
+        self.lists = [self.plot(partial(words_figure, side=side)) for side in range(2)]
         self.set_content(beside(*self.lists, self.own_words))
 
     def _show(self, overview: tuple[str, list[str], ResultTable]) -> None:
@@ -75,7 +80,7 @@ def _overview(run: Run) -> tuple[str, list[str], ResultTable]:
     return outputs.words_sentence(run), [group.name for group in text_classes(run)], outputs.own_words_table(run)
 
 
-def _words_figure(run: Run, side: int) -> Figure:
+def words_figure(run: Run, side: int) -> Figure:
     names = [group.name for group in text_classes(run)]
     wanted = run.read(lambda recipe: (recipe.text.left_class, recipe.text.right_class)[side])
     code = names.index(wanted) if wanted in names else min(side, len(names) - 1)
@@ -87,7 +92,9 @@ def _words_figure(run: Run, side: int) -> Figure:
         np.array([word in top.own for word, _ in top.words], bool),
     )
     layers = [
-        Bars(counts[is_own], np.flatnonzero(is_own), code, "only here" if len(names) > 1 else "", horizontal=True)
+        Bars(
+            counts[is_own], np.flatnonzero(is_own), code, "in this list only" if len(names) > 1 else "", horizontal=True
+        )
     ]
     if not is_own.all():
         layers.append(Bars(counts[~is_own], np.flatnonzero(~is_own), "line", "in other lists too", horizontal=True))
