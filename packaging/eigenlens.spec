@@ -1,9 +1,11 @@
 # The PyInstaller build, for Linux, Windows and macOS. scripts/package runs it.
+import re
 import sys
+from importlib.metadata import requires
 from importlib.util import find_spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 sys.path.insert(0, SPECPATH)
 from icons import save_icon
@@ -37,6 +39,12 @@ def own_modules():
             yield ".".join((package, *file.relative_to(root).with_suffix("").parts)).removesuffix(".__init__")
 
 
+def library_versions():
+    """The report names them. Eigenlens's own record is left out, since it holds the path of the build."""
+    names = [re.match(r"[\w.-]+", line)[0] for line in requires("eigenlens") if "extra ==" not in line]
+    return [file for name in names for file in copy_metadata(name)]
+
+
 def is_from_system(source):
     return sys.platform == "linux" and source.startswith(("/lib", "/usr/lib")) and "-packages/" not in source
 
@@ -52,7 +60,7 @@ def is_wanted(entry):
 analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     hiddenimports=[name for name in own_modules() if not name.endswith("__main__")],
-    datas=[file for package in OWN_PACKAGES for file in collect_data_files(package)],
+    datas=[*(file for package in OWN_PACKAGES for file in collect_data_files(package)), *library_versions()],
     excludes=UNUSED_MODULES,
 )
 binaries, datas = (list(filter(is_wanted, entries)) for entries in (analysis.binaries, analysis.datas))

@@ -45,7 +45,7 @@ def linux(out: Path) -> None:
         )
         run("chmod", "-R", "u+rwX,go+rX,go-w", root)
         deb = out / f"eigenlens_{__version__}_{architecture}.deb"
-        run("dpkg-deb", "--root-owner-group", "-Zxz", "-z1", "--build", root, deb)
+        run("dpkg-deb", "--root-owner-group", "-Zzstd", "-z7", "--build", root, deb)
     archive = out / f"eigenlens-{__version__}-linux-{platform.machine()}.tar.gz"
     run("tar", "--owner=0", "--group=0", "-czf", archive, "-C", out, folder.name)
 

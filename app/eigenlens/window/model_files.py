@@ -28,7 +28,12 @@ class ModelFiles:
             models.addAction("Save the &face model…", partial(self.save, "faces")),
         ]
         models.addAction("&Apply a saved model…", self.choose)
-        models.aboutToShow.connect(lambda: [each.setEnabled(bool(self._session.recipe.source)) for each in saving])
+
+        def enable() -> None:
+            for action in saving:
+                action.setEnabled(self._session.recipe.source is not None)
+
+        models.aboutToShow.connect(enable)
 
     def save(self, kind: "ModelKind") -> None:
         source = self._session.recipe.source

@@ -27,10 +27,10 @@ def relinked(part: Part, relink: Relink) -> Part:
     """A copy of a recipe, or of a part of one, with every mention of files passed through `relink`."""
     if isinstance(part, Source) and part.paths:
         paths, stamp = relink(part.paths, part.stamp)
-        return replace(part, paths=paths, stamp=stamp)  # type: ignore[return-value]
+        return replace(part, paths=paths, stamp=stamp)
     if isinstance(part, Query) and part.path:
         (path,), stamp = relink((part.path,), part.stamp)
-        return replace(part, path=path, stamp=stamp)  # type: ignore[return-value]
+        return replace(part, path=path, stamp=stamp)
     if is_dataclass(part):
         inner: dict[str, Any] = {each.name: relinked(getattr(part, each.name), relink) for each in fields(part)}
         return replace(part, **inner)  # type: ignore[type-var]

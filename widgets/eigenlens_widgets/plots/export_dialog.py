@@ -89,13 +89,15 @@ class ExportDialog(QDialog):
             self._originals |= {"X axis": figure.x.label, "Y axis": figure.y.label}
         self.texts = {name: self._text_field(form, name, text) for name, text in self._originals.items()}
         self.numbers = {name: self._number_field(form, name, value) for name, value in asdict(Sheet()).items()}
-        self.kind = QComboBox(toolTip="SVG and PDF stay sharp at any size, and their text can be edited.")
+        self.kind = QComboBox()
+        self.kind.setToolTip("SVG and PDF stay sharp at any size, and their text can be edited.")
         for kind, name in _KIND_NAMES.items():
             self.kind.addItem(name, kind)
         self.kind.setCurrentIndex(max(self.kind.findData(QSettings().value("figure/kind")), 0))
         form.addRow("Format", self.kind)
         self.remark = plain_label("", role="muted")
-        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, accessibleName="Preview")
+        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview.setAccessibleName("Preview")
         self.preview.setFixedSize(_PREVIEW)
 
         buttons = QHBoxLayout()
@@ -131,7 +133,8 @@ class ExportDialog(QDialog):
 
     def _text_field(self, form: QFormLayout, name: str, original: str) -> QLineEdit:
         # Kept by the text that it replaces, so that a reworded "PC1 (44%)" never lands on another component.
-        field = QLineEdit(self._wording.get((name, original), original), minimumWidth=240)
+        field = QLineEdit(self._wording.get((name, original), original))
+        field.setMinimumWidth(240)
         field.setCursorPosition(0)
         field.setToolTip("Shown as you type it. Leave it empty for none.")
         field.textChanged.connect(self._schedule_preview)
@@ -140,7 +143,8 @@ class ExportDialog(QDialog):
 
     def _number_field(self, form: QFormLayout, name: str, default: float) -> QDoubleSpinBox:
         label, least, most, unit, tip = _NUMBERS[name]
-        field = QDoubleSpinBox(minimum=least, maximum=most, suffix=unit, toolTip=tip, decimals=int(name != "dpi"))
+        field = QDoubleSpinBox(minimum=least, maximum=most, suffix=unit, decimals=int(name != "dpi"))
+        field.setToolTip(tip)
         field.setValue(QSettings().value(f"figure/{name}", float(default), type=float))  # type: ignore[arg-type]
         field.valueChanged.connect(self._schedule_preview)
         form.addRow(label, field)

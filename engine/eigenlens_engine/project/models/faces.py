@@ -120,7 +120,7 @@ class SavedFaces:
     def _measured(self, pixels: Pixels) -> tuple[Floats, float, bool]:
         centred = pixels - self.pca.mean
         scores = self.pca.components @ centred
-        missed = max(centred @ centred - scores @ scores, 0)
+        missed = max(float(centred @ centred - scores @ scores), 0)
         return scores, float(np.sqrt(missed / len(pixels))), bool(np.ptp(pixels) < _BLANK_SPREAD)
 
 
