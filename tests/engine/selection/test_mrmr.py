@@ -18,6 +18,12 @@ from support.selection import notice, recipe_for, run_on, saved, two_classes
 from support.shared import reference
 
 
+def said(result, phrase):
+    """The one notice of a public result that holds the phrase."""
+    (found,) = (text for text in result.notices if phrase in text)
+    return found
+
+
 def package_picks(X, y, k, regression=False, **options):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -99,8 +105,8 @@ def test_constant_columns_get_a_notice_or_a_reason():
     X = np.column_stack([np.full(12, 0.1), np.arange(12) % 5, np.full(12, 7)])
     result = mrmr(X, np.arange(12) % 2, 3)
     assert result.selected == [1]
-    assert "2 constant columns" in notice(result, "constant-columns").text
-    assert "1 feature picked instead of 3" in notice(result, "fewer-picks").text
+    assert "2 constant columns" in said(result, "constant")
+    assert "1 feature picked instead of 3" in said(result, "picked instead")
     with pytest.raises(DataError, match="varies"):
         mrmr(X[:, [0, 2]], np.arange(12) % 2, 3)
 
@@ -110,7 +116,7 @@ def test_numbers_stored_as_text_are_ranked_as_numbers():
     X = frame.drop(columns="y")
     result = mrmr(X.astype(str), frame.y, 3)
     assert result.selected == mrmr(X, frame.y, 3).selected
-    assert "6 columns" in notice(result, "numbers-as-text").text
+    assert "6 columns" in said(result, "as text")
 
 
 def test_labels_stay_with_their_rows_when_some_are_excluded(tmp_path):
@@ -149,8 +155,8 @@ def test_an_id_is_not_ranked_and_a_row_counter_is_flagged():
     X = frame.drop(columns="y").assign(name=[f"s{row}" for row in range(80)], counter=np.arange(80))
     result = mrmr(X, frame.y, 3)
     assert 6 not in result.selected
-    assert "name" in notice(result, "id-like-columns").text
-    assert "counter" in notice(result, "row-counter").text
+    assert "name" in said(result, "id-like labels")
+    assert "counter" in said(result, "counts the rows")
 
 
 def test_a_perfect_separator_comes_first_with_finite_figures():
@@ -158,7 +164,7 @@ def test_a_perfect_separator_comes_first_with_finite_figures():
     result = mrmr(frame.drop(columns="y").assign(leak=np.where(frame.y == "a", 2.0, 7.0)), frame.y, 2)
     assert result.selected[0] == 6
     assert np.isfinite(result.relevance).all()
-    assert "leak" in notice(result, "perfect-pick").text
+    assert "leak" in said(result, "Fixed by the target")
 
 
 def test_a_largely_missing_pick_is_flagged(tmp_path):
