@@ -1,0 +1,67 @@
+"""Files in the first format, which must open for ever. Never write them again to make a test pass."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+
+from eigenlens_engine.faces.recognition import recognised
+from eigenlens_engine.progress import silent
+from eigenlens_engine.project.models.files import open_model
+from eigenlens_engine.project.opening import open_project
+from eigenlens_engine.project.schema import PROJECT
+from eigenlens_engine.projection.stages import kept_scores
+from eigenlens_engine.stages import Run
+
+FOLDER = Path(__file__).with_name("version_1")
+
+
+def leaves(value, path=()):
+    if isinstance(value, dict | list) and value:
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*path, key))
+    else:
+        yield path, repr(value)
+
+
+def expected_scores(name):
+    """The fixtures' recipe by hand: two rows out, a squared column, logarithms, Pareto scaling, three components."""
+
+    def logs(file):
+        values = np.loadtxt(FOLDER / file, delimiter=",", skiprows=1, usecols=range(4), encoding="utf-8")
+        return np.log(np.column_stack([values, values[:, 0] ** 2]))
+
+    fitted = np.delete(logs("table.csv"), [2, 7], axis=0)
+    divisor = np.sqrt(fitted.std(axis=0, ddof=1))
+    return PCA(3, svd_solver="full").fit(fitted / divisor).transform((logs(name) if name else fitted) / divisor)
+
+
+@pytest.mark.parametrize("name", ["linked", "included", "faces"])
+def test_no_field_is_lost_on_loading(name):
+    path = FOLDER / f"{name}.eigenlens"
+    data = zipfile.Path(path, "project.json").read_bytes() if zipfile.is_zipfile(path) else path.read_bytes()
+    written, again = json.loads(data), json.loads(PROJECT.encode(PROJECT.decode(data, name)[0]))
+    assert written.pop("version") == 1 and written.pop("written_by")
+    assert set(leaves(written)) - set(leaves(again)) == set()
+    assert open_project(path).notices == ()
+
+
+@pytest.mark.parametrize("name", ["linked", "included"])
+def test_a_project_gives_the_same_scores(name):
+    project = open_project(FOLDER / f"{name}.eigenlens").project
+    assert kept_scores(Run(project.recipe)) == pytest.approx(expected_scores(None))
+    assert (project.view.tab, project.view.selection) == ("PCA", (1, 5))
+
+
+def test_a_pca_model_gives_the_same_scores():
+    applied = open_model(FOLDER / "pca.eigenmodel").apply([FOLDER / "new.csv"], silent)
+    assert applied.scores == pytest.approx(expected_scores("new.csv"))
+
+
+def test_a_face_model_agrees_with_its_project():
+    (picture,) = open_model(FOLDER / "faces.eigenmodel").apply([FOLDER / "query.png"], silent).facts["pictures"]
+    live = recognised(Run(open_project(FOLDER / "faces.eigenlens").project.recipe))
+    assert (picture["person"], picture["distance"]) == ("p2", pytest.approx(live.distances[0]))
