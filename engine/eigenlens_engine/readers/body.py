@@ -19,7 +19,7 @@ from eigenlens_engine.readers.parser import Parser
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.regular import Regular
 from eigenlens_engine.readers.rows import Lines, Rows, as_rows
-from eigenlens_engine.readers.transposing import transposed
+from eigenlens_engine.readers.transposing import geo_annotations, transposed
 
 _RUNS_AHEAD = 2
 _RULE = r"^[-=+:_ ]{3,}$"
@@ -33,8 +33,14 @@ def read_rows(runs: Iterator[Rows | Lines], reading: Reading) -> Cells:
     reading.first_rows = [first.row(row, _SHOWN_COLUMNS) for row in range(min(len(first), _SHOWN_ROWS))]
     limits.check_table(reading.name, 1, int(first.lengths.max(initial=0)))
     layout = detect_layout(first, reading)
-    cells = read_body(chain([first.part(layout.start)], runs), layout, reading)
-    return transposed(cells, layout.n_annotation_rows, reading) if layout.is_transposed and cells.n_rows else cells
+    body = first.part(layout.start)
+    if not layout.is_transposed:
+        return read_body(chain([body], runs), layout, reading)
+    about = geo_annotations(first.part(0, layout.start), layout.width)
+    if about:
+        body = Rows.of(about, body.first - len(about)).followed_by(body)
+    cells = read_body(chain([body], runs), layout, reading)
+    return transposed(cells, len(about) + layout.n_annotation_rows, reading) if cells.n_rows else cells
 
 
 def read_body(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading, cells: Cells | None = None) -> Cells:
@@ -64,7 +70,7 @@ def read_body(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading, ce
     # While polars reads one run, this thread finishes the one before and fetches the next.
     with ThreadPoolExecutor(max_workers=1) as helper:
         waiting: deque[tuple[Rows | Lines, Future[Regular | None] | None]] = deque()
-        for run in chain(_without_footer(runs, layout.width, reading), [None]):
+        for run in chain(_without_footer(runs, layout, reading), [None]):
             ahead = helper.submit(parser.read_regular, run) if parser and isinstance(run, Lines) else None
             if run is not None:
                 waiting.append((run, ahead))
@@ -80,7 +86,7 @@ def read_body(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading, ce
     return cells
 
 
-def _without_footer(runs: Iterator[Rows | Lines], width: int, reading: Reading) -> Iterator[Rows | Lines]:
+def _without_footer(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading) -> Iterator[Rows | Lines]:
     held = next(runs)
     n_cells = 0
     for run in runs:
@@ -94,7 +100,20 @@ def _without_footer(runs: Iterator[Rows | Lines], width: int, reading: Reading) 
             return
         held = run
     held = as_rows(held)
-    n_below = 0 if reading.options.keep_footer or len(held) < 2 else footer.count_footer_rows(held, width)
+    if reading.options.keep_footer or len(held) < 2:
+        yield held
+        return
+    if second := footer.find_second_table(held, layout.names):
+        end, header = second
+        number = held.first + header + 1
+        reading.warn(
+            "second-table",
+            f"Another table, with its names in row {number:,}, was left out. To read it instead, use "
+            f"--header-row {number}; to read all rows as one table, --keep-footer.",
+            option_fix("Read the other table", header_row=number),
+        )
+        held = held.part(0, end)
+    n_below = footer.count_footer_rows(held, layout.width)
     below = held.part(len(held) - n_below)
     if texts := [next(filter(None, below.row(row))) for row in np.flatnonzero(below.n_filled).tolist()]:
         _note_footer(f"{counted(len(texts), 'row')} of totals or notes below the table", texts, reading)
@@ -105,10 +124,11 @@ def _drop_unlabelled_total(cells: Cells, reading: Reading) -> None:
     if cells.n_rows < 5 or reading.options.keep_footer or reading.is_partial:
         return
     last = cells.parts[-1][-1]
-    columns = np.flatnonzero(np.isfinite(last) & (last != 0))[:20]
     with np.errstate(over="ignore", invalid="ignore"):
-        above = np.array([np.nansum(cells.column(column)[:-1]) for column in columns[:3]])
-        if len(columns) < 2 or not np.allclose(above, last[columns[:3]], rtol=1e-6, atol=0):
+        # The columns that decide, so that a large table is not added up for nothing.
+        columns = np.union1d(np.flatnonzero(np.isfinite(last) & (last != 0))[:3], np.flatnonzero(last == 0)[:20])
+        sums = np.array([np.nansum(cells.column(column)[:-1]) for column in columns])
+        if not footer.is_total(last[columns], sums):
             return
     cells.parts[-1] = cells.parts[-1][:-1]
     cells.n_rows -= 1

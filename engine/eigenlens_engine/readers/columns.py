@@ -13,7 +13,7 @@ from eigenlens_engine.readers.labels import Labelled, Labeller
 from eigenlens_engine.readers.marks import report_missing_marks, settle_marks, warn_of_suspects
 from eigenlens_engine.readers.names import unique_names, unit_in
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
-from eigenlens_engine.readers.roles import ON_TOP, ROW_NAMES, with_guessed_roles
+from eigenlens_engine.readers.roles import ON_TOP, ROW_NAMES, UNNAMED, with_guessed_roles
 from eigenlens_engine.readers.spellings import MEASURE, Cell, any_numbers, sort_words, strings
 
 _STRAY_SHARE = 0.05  # of a column's cells may be words, and it still holds numbers
@@ -100,7 +100,10 @@ def _numeric_columns(
     is_numeric &= (n_numbers > 0) | ~has_classes
     is_measure = words.texts.str.contains(MEASURE).to_numpy()[words.codes] & (sorts == Cell.WORD)
     n_measures = np.bincount(words.columns[is_measure], minlength=len(names))
-    is_doubtful = ~is_numeric & (n_numbers + n_measures > n_words - n_measures)
+    # However often one word stands among fractions, it is more likely the lab's own mark than a class.
+    is_fraction = words.texts.str.contains(r"[.,]\d").to_numpy()[words.codes] & (sorts == Cell.NUMBER)
+    is_marked = is_uniform(Cell.WORD) & (np.bincount(words.columns[is_fraction], minlength=len(names)) > 2)
+    is_doubtful = ~is_numeric & ((n_numbers + n_measures > n_words - n_measures) | (is_marked & (n_words > 0)))
     for position, kind in chosen.items():
         is_numeric[position], is_doubtful[position] = kind == "number", False
     if is_doubtful.any():
@@ -142,8 +145,8 @@ def _columns(cells: Cells, names: list[str], is_used: Bools, labelled: dict[int,
         name = names[position]
         unit = cells.units[position] or unit_in(name)
         why = ON_TOP if position in cells.annotations else ""
-        if has_header and not columns and not cells.names[position]:
-            why = ROW_NAMES
+        if has_header and not cells.names[position]:
+            why = (why or UNNAMED) if columns else ROW_NAMES
         if text := labelled.get(position):
             columns.append(Column(name, text.kind, len(columns) - n_numeric, "annotation", unit, text.labels, why=why))
         else:

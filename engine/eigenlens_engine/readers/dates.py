@@ -6,8 +6,28 @@ import polars as pl
 from eigenlens_engine.arrays import Floats, Ints
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?<name>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+# In English, German, French, Spanish, Italian and Dutch. Three letters or more of a name will do.
+_MONTH_NAMES = (
+    "january januar jänner janvier enero gennaio januari",
+    "february februar février fevrier febrero febbraio februari",
+    "march märz mrz mars marzo maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio mei",
+    "june juni juin junio giugno",
+    "july juli juillet julio luglio",
+    "august août aout agosto augustus",
+    "september septembre septiembre settembre",
+    "october oktober octobre octubre ottobre",
+    "november novembre noviembre",
+    "december dezember décembre decembre diciembre dicembre",
+)
+_MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+}
+_MONTH = r"(?<name>\p{L}{3,10})\.?"
 _CLOCK = (
     r"(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:\.\d+)?))? ?(?<half>[ap]m)?(?: ?(?:z|utc|[-+]\d\d:?\d\d))?"
 )
@@ -15,7 +35,7 @@ _YEAR = r"(?<year>\d{4}|\d\d)"
 _DATES = (
     r"(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)",
     rf"(?<one>\d\d?)[-/.] ?(?<two>\d\d?)[-/.] ?{_YEAR}",
-    rf"(?<day>\d\d?)(?:st|nd|rd|th|\.)?[- /]?{_MONTH}[- /,]*{_YEAR}",
+    rf"(?<day>\d\d?)(?:st|nd|rd|th|er|\.| de)?[- /]?{_MONTH}(?: de)?[- /,]*{_YEAR}",
     rf"{_MONTH}[- ](?:(?<day>\d\d?)(?:st|nd|rd|th)?,? )?(?<year>\d{{4}})",
     r"(?<year>(?:19|20)\d\d)-(?<month>\d\d)",
 )
@@ -53,7 +73,7 @@ def _fields(labels: pl.Series) -> dict[str, Floats] | None:
         for name in set(_FIELDS) & set(found.columns):
             fields[name][at] = found[name].cast(pl.Float64, strict=False).to_numpy()
         if "name" in found.columns:
-            fields["month"][at] = [_MONTHS.index(name) + 1 for name in found["name"]]
+            fields["month"][at] = [_MONTHS.get(name, 0) for name in found["name"]]  # 0 fits no order
         half = found["half"].fill_null("")
         hours = fields["hour"][at]
         fields["hour"][at] = np.where((half != "").to_numpy(), hours % 12 + 12 * (half == "pm").to_numpy(), hours)

@@ -59,6 +59,10 @@ def find_header(head: Head, reading: Reading) -> tuple[int | None, int]:
     start = top + int(np.argmax(is_data[top:]))
     is_text |= head.is_comment & is_full & (np.arange(len(head)) == start - 1) & (n_words > 0)
     above = [row for row in range(top, start) if is_text[row] and _fits(head, row, length, reading)]
+    # Lines such as “NPOINTS, 1024” are export details, and so is whatever stands above them.
+    details = [row for row in above if head.is_word[row, 0] and head.is_number[row, 1:2].any()]
+    if length == 2 and len(set(head.texts[details, 0])) > 1:
+        above = [row for row in above if row > details[-1] and head.n_filled[row] > 1]
     comments = [row for row in above if head.is_comment[row]]
     if comments and _are_names(head, start, numeric, length):
         above = [row for row in above if row not in comments]

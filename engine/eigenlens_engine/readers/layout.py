@@ -1,5 +1,6 @@
 """Where a file's names, units and numbers are. It is settled on the first rows, before the bulk is parsed."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,11 @@ from eigenlens_engine.readers.names import bare_unit
 from eigenlens_engine.readers.orientation import count_annotation_rows, has_variables_in_rows
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.rows import Rows
+
+_LIMITS = re.compile(
+    r"(L?LO[DQR]|MDL|PQL|(?i:(lower |method )?(detection|reporting) limits?|limits? of \w+"
+    r"|nachweisgrenze|bestimmungsgrenze))( ?\(.*\))?:?"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +61,8 @@ def detect_layout(rows: Rows, reading: Reading) -> Layout:
         text = f"Row {offset + start + 1} was read as units. If it is a sample, use --no-units-row."
         reading.note("units-row", text, option_fix("Read it as a sample", units_row=False))
     start += has_units
+    if header is not None and not reading.options.keep_footer:
+        start = _below_limits(head, start, offset, reading)
     length = usual_length(head, slice(start, None))
     names = [] if header is None else _names(rows.row(header), head, start, length, reading)
     width = max(len(names), length) if names else int(rows.lengths[start:][: len(head)].max(initial=0))
@@ -88,6 +96,20 @@ def _guess_header(head: Head, offset: int, reading: Reading) -> tuple[int | None
     return header, start
 
 
+def _below_limits(head: Head, start: int, offset: int, reading: Reading) -> int:
+    """A laboratory's report gives its detection limits above the samples."""
+    for row in range(start, len(head) - 1):
+        label = next(iter(head.filled_texts(row)), "")
+        # Among numbers, a bare “LOD” is a sample's value.
+        if not _LIMITS.fullmatch(label) or head.numeric_columns(slice(row + 1, None))[head.is_filled[row].argmax()]:
+            break
+        text = f"Row {offset + row + 1}, {quoted(label)}, was left out: it holds limits, not a sample."
+        fix = option_fix("Keep as a sample", keep_footer=True)
+        reading.note("limits-row", f"{text} To keep such rows, use --keep-footer.", fix)
+        start = row + 1
+    return start
+
+
 def _is_units_row(head: Head, row: int, numeric: Bools) -> bool:
     if holds_units(head, row, numeric) and head.is_number[row].sum() < head.is_word[row].sum():
         return True
@@ -110,7 +132,7 @@ def _names(cells: list[str], head: Head, start: int, length: int, reading: Readi
     body = start + np.flatnonzero(head.lengths[start:] == length)
     if head.ends_blank[body].all():
         return cells
-    if len(set(head.texts[body, 0])) < len(body):
+    if not cells[0] or len(set(head.texts[body, 0])) < len(body):
         reading.warn("short-header", "The header is one name short, so the last column has no name. Check the names.")
         return cells
     reading.note("short-header", "The header is one name short, as R writes it, so the first column names the rows.")

@@ -1,6 +1,7 @@
 """Whether a table has its variables in rows, and which rows on top then describe the samples."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,6 +16,11 @@ _VARIABLES = re.compile(
     r"|wave ?(length|number)|raman shift|m/z)s?([ _.]?(id|name|symbol))?( ?[(\[].*)?",
     re.IGNORECASE,
 )
+_ACCESSION = re.compile(r"ENS[A-Z]*[GT]\d{11}(\.\d+)?|\d+(_[a-z])?_at|ILMN_\d+|cg\d{8}|(?i:otu|asv)_?\d+")
+_DESCRIPTION = re.compile(r"taxonomy|description|entrez.*", re.IGNORECASE)
+# These count only together: alone, “start” is a time point and “RT” a temperature.
+_COORDINATES = (("chr", "start", "end", "length", "strand"), ("mz", "m/z", "rt", "retention time"))
+_CLASS = re.compile(r"(class|label|group)s?", re.IGNORECASE)
 _SAMPLE = re.compile(
     r"(s|sample|gsm|patient|subject|mouse|ctrl|control|treat(ed|ment)?|wt|ko|qc|.*rep)[ _.-]?(\d+|(?<=[ _.-])[a-z])",
     re.IGNORECASE,
@@ -35,22 +41,39 @@ def has_variables_in_rows(head: Head, header: int | None, start: int, reading: R
         return False
     first = int(head.is_filled[rows].any(axis=0).argmax())
     names = head.texts[rows, first]
-    is_one_block = numeric[np.argmax(numeric) : len(numeric) - np.argmax(numeric[::-1])].all()
-    has_late_text = head.is_word[rows, np.argmax(numeric) :].mean(axis=0).max() > 0.5
-    if len(set(names)) < 0.9 * len(names) or not is_one_block or has_late_text:
+    is_description = describes_variables(head.texts[header].tolist())
+    numeric &= ~is_description
+    if len(set(names)) < 0.9 * len(names) or numeric.sum() < 3:
         return False
-    if reason := _evidence(head, header, start, numeric, first):
+    is_one_block = numeric[np.argmax(numeric) : len(numeric) - np.argmax(numeric[::-1])].all()
+    is_text = (head.is_word[rows].mean(axis=0) > 0.5) & ~is_description
+    is_matrix = is_one_block and not is_text[np.argmax(numeric) :].any()
+    if is_matrix and (reason := _evidence(head, header, start, numeric, first)):
         text = f"Each row was read as a variable and each column as a sample, since {reason}."
         fix = option_fix("Read rows as samples", transpose=False)
         reading.note("transposed", f"{text} If the rows are the samples, use --no-transpose.", fix)
         return True
     titles = head.filled_texts(header, numeric)
     look_like_samples = sum(bool(_SAMPLE.fullmatch(title)) for title in titles) > 0.8 * len(titles)
-    if not numeric[first] and (look_like_samples or _rows_differ_in_scale(head, start, numeric)):
+    if is_matrix:
+        is_doubtful = look_like_samples or _rows_differ_in_scale(head, start, numeric)
+    else:
+        is_doubtful = bool(_what_rows_are_called(head, header, start, numeric, first))
+    if is_doubtful and not numeric[first]:
         text = f"Each row was read as a sample, but columns such as {quoted(head.texts[header, numeric][0])} may be the"
         fix = option_fix("Read columns as samples", transpose=True)
         reading.warn("maybe-transposed", f"{text} samples. If they are, use --transpose.", fix)
     return False
+
+
+def describes_variables(names: Sequence[str]) -> Bools:
+    """The columns that, with variables in rows, are no samples even if they hold numbers."""
+    folded = [name.casefold().removeprefix("row ") for name in names]
+    is_description = np.array([bool(_DESCRIPTION.fullmatch(name)) for name in folded])
+    for together in _COORDINATES:
+        is_one = np.array([name in together for name in folded])
+        is_description |= is_one & (2 * is_one.sum() >= len(together))
+    return is_description
 
 
 def count_annotation_rows(head: Head, start: int) -> int:
@@ -83,11 +106,19 @@ def _evidence(head: Head, header: int, start: int, numeric: Bools, first: int) -
         is_grouping = n_least <= len(set(labels)) <= 0.7 * len(labels)
         if is_named and is_whole and is_grouping and _holds_labels(head, row, numeric):
             return f"the row {quoted(head.texts[row, first])} holds labels"
+    return _what_rows_are_called(head, header, start, numeric, first)
+
+
+def _what_rows_are_called(head: Head, header: int, start: int, numeric: Bools, first: int) -> str:
     corner = head.texts[header, first]
     measured = numeric.copy()
     measured[first] = False
-    if _VARIABLES.fullmatch(corner) and measured.sum() >= 3 and _columns_share_a_scale(head, start, measured):
-        return f"the first column is called {quoted(corner)}"
+    if measured.sum() >= 3 and _columns_share_a_scale(head, start, measured):
+        if _VARIABLES.fullmatch(corner):
+            return f"the first column is called {quoted(corner)}"
+        accessions = list(filter(_ACCESSION.fullmatch, head.texts[start:, first]))
+        if 2 * len(accessions) > len(head) - start:
+            return f"the rows have names such as {quoted(accessions[0])}"
     elements = {match[1] for name in head.texts[start:, first] if (match := _ELEMENT.match(name))}
     n_rows = np.count_nonzero(head.n_filled[start:])
     if len(elements) >= max(5, 0.3 * n_rows):
@@ -96,6 +127,8 @@ def _evidence(head: Head, header: int, start: int, numeric: Bools, first: int) -
 
 
 def _holds_labels(head: Head, row: int, numeric: Bools) -> bool:
+    if _CLASS.fullmatch(head.texts[row, 0]) and all(map(str.isdigit, head.filled_texts(row, numeric))):
+        return head.texts[row, 0] not in head.texts[row + 1 :, 0]
     return bool(head.is_word[row, numeric].sum() > max(head.is_number[row, numeric].sum(), 0.3 * numeric.sum()))
 
 

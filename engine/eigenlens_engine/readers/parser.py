@@ -7,6 +7,7 @@ import polars as pl
 
 from eigenlens_engine.arrays import Bools, Floats, Ints
 from eigenlens_engine.readers.cells import Words
+from eigenlens_engine.readers.options import ALIGNED
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.regular import Regular, read_regular
 from eigenlens_engine.readers.rows import Lines, Rows
@@ -101,6 +102,10 @@ class Parser:
         if np.isnan(values).all():
             return values
         self.has_percent[columns[texts.str.ends_with("%").to_numpy()[codes] & ~np.isnan(values)]] = True
+        is_spaced = texts.str.contains(r"\d \d").to_numpy()[codes] & ~np.isnan(values)
+        if self._reading.found.separator == ALIGNED and is_spaced.any():
+            text = f"{quoted(texts[int(codes[is_spaced.argmax()])])} was read as one number, but may be two columns."
+            self._reading.warn("joined-columns", f"{text} If it is, save the table with tabs or commas.")
         # A point that is read as the decimal mark needs no word.
         is_unsure = numbers.is_ambiguous & ~self._is_settled[columns]
         is_unsure &= is_comma | texts.str.contains(",", literal=True).to_numpy()[codes]

@@ -37,12 +37,13 @@ def read_regular(lines: Lines, is_unusual: Bools, is_comma: Bools) -> Regular | 
         )
     except pl.exceptions.PolarsError:
         return None
-    blanked = frame.with_columns(pl.lit(None, pl.Float64).alias(str(at)) for at in others)
-    values = blanked.to_numpy(writable=True)
-    n_read = np.isfinite(values).sum(axis=1, dtype=np.int32)
-    n_blank = sum(column.null_count() for column in blanked)
+    blank = pl.Series(values=np.full(len(frame), np.nan))
+    columns = [blank if unusual else column for column, unusual in zip(frame, is_unusual, strict=True)]
+    values = pl.DataFrame(dict(zip(schema, columns, strict=True))).to_numpy(writable=True)
+    is_read = np.isfinite(values)
+    n_read = len(frame) * len(plain) - sum(column.null_count() for column in columns)
     # Rows with no number, and “nan” or “inf”, need the closer look.
-    if len(frame) != len(lines) or n_read.sum() + n_blank != values.size or not n_read.all():
+    if len(frame) != len(lines) or np.count_nonzero(is_read) != n_read or not is_read.any(axis=1).all():
         return None
     unread = pl.concat([strings([]), *map(frame.to_series, others.tolist())]).fill_null("").str.strip_chars()
     return None if unread.str.contains(SUBTOTAL).any() else Regular(values, unread, others)

@@ -12,6 +12,7 @@ from eigenlens_engine.notices import Fix, Notice, counted, listed
 
 # What the layout knows of a column, given as its `why` before the guess.
 ROW_NAMES = "it comes first and has no name"
+UNNAMED = "it has no name and is mostly empty"
 ON_TOP = "the file keeps it apart from the measurements"
 
 _MOST_CODES = 12
@@ -47,6 +48,7 @@ _WAVELENGTH = _named(r"(x|nir\.?)?\d*[.,]?\d+ ?(nm|cm-1|cm⁻¹|ppm|hz|ev)|\d*[.
 def with_guessed_roles(data: Dataset) -> Dataset:
     guess = _Guess(data)
     guess.from_layout()
+    guess.margin_notes()
     guess.empty_columns()
     guess.identifiers()
     guess.calendar()
@@ -102,6 +104,21 @@ class _Guess:
                 Notice("guessed-role", f"{text} To change that, use the Data tab or --feature.", fix=fix)
             )
 
+    def margin_notes(self) -> None:
+        """Remarks and sums typed beside the table."""
+        notes = []
+        for column in self.data.columns:
+            if column.why != UNNAMED:
+                continue
+            if 3 * np.count_nonzero(~np.isnan(self.data.values(column))) < self.data.n_samples:
+                notes.append(column)
+                self._give(column, "ignored", UNNAMED)
+            else:
+                self.columns[column.name] = replace(self.columns[column.name], why="")
+        if notes:
+            text = f"Left out as notes beside the table, with no name and few cells: {listed(_names(notes))}."
+            self.notices.append(Notice("margin-notes", f"{text} To change that, use the Data tab or --feature."))
+
     def empty_columns(self) -> None:
         blank = [column for column in self.features if self.is_blank[column.slot]]
         empty = [column for column in blank if np.isnan(self.data.values(column)).all()]
@@ -133,7 +150,8 @@ class _Guess:
         for column in counting[:1] if is_usual else counting:
             values = self.data.values(column)
             is_first = column.name == first
-            if len(values) < _FEWEST_RUNNING:
+            # The x of a lone x and y is a measurement, however evenly it rises.
+            if len(values) < _FEWEST_RUNNING or len(self.features) == 2:
                 if is_first and values[0] in (0, 1) and _counts_up(values) and len(values) > 2:
                     self._doubt([column], "id", "may be a running number")
             elif np.array_equal(values, values[0] + self.data.row_ids - self.data.row_ids[0]) or (
@@ -203,7 +221,10 @@ class _Guess:
             is_at_edge = column in (features[0], features[-1])
             levels = _levels(self.data.values(column))
             is_numbered = levels.tolist() == [-1, 1] or (levels[0] in (0, 1) and _counts_up(levels))
-            if is_numbered and (self._is_in_blocks(column) or (is_at_edge and len(levels) <= 3)):
+            # In a table of counts, 0, 1 and 2 are those of something rare.
+            is_count = levels.tolist() == [0, 1, 2] and len(self._whole_features()) == len(features)
+            is_set_apart = is_at_edge and len(levels) <= 3 and (not is_count or self._is_balanced(column))
+            if is_numbered and (self._is_in_blocks(column) or is_set_apart):
                 self._take_out(coded, "target", f"looks like class codes ({self._codes(column, _MOST_CODES)})", True)
                 return
         if coded:

@@ -25,13 +25,16 @@ _MISSING = (
     r"(?i)^(-?nan|n/a|n\.a\.?|<na>|\?+|\\N|NULL|NaT"
     r"|#+|#[\p{L}/_0 ]+[!?]|#(n/a|na|nv|n/d|n/b)|err:\d+|-?1\.#(ind|qnan)0*)$"
 )
-_ABSENT = r"^(NA|na|(?i:none|nil|missing|unknown|no data|not (available|measured|determined)|n\.m\.?)|[-–—−.*_/]+)$"
+_ABSENT = (
+    r"^(NA|na|N/F|[-–—−.*_/]+|(?i:none|nil|missing|unknown|undetermined|no (data|c[tq]|peak)"
+    r"|not (available|measured|determined|found)|n\.m\.?))$"
+)
 _BELOW = (
     r"^([<≤]=? ?([-+]?[\d.,]+([eE][-+]?\d+)?( ?%)?|(?i:l?lo[dq]|[mir]?dl|[lr]l|ld|lq|d\.l\.?))|ND|nd"
     r"|(?i:n\. ?d\.?|n/d|b\.?d\.?l\.?|b\.d\.?|bl[dq]|blo[dq]|lo[dq]|not detected|undetected"
     r"|below (lo[dq]|detection.*)))$"
 )
-_ABOVE = r"^[>≥]=? ?([\d.,]+([eE][-+]?\d+)?( ?%)?|(?i:u?lo[ql]))$"
+_ABOVE = r"^([>≥]=? ?([\d.,]+([eE][-+]?\d+)?( ?%)?|(?i:u?lo[ql]))|OVER|OVRFLW|(?i:overflow)|TNTC)$"
 _INFINITE = r"(?i)^[-+−]?(inf|infinity|∞|1\.#inf0*|[\d.]+e\+?\d{3,})$"
 
 _NUMBER_LIKE = r"^[^\p{L}\d]*\d[^\p{L}]*([eED][^\p{L}]+)?$"

@@ -6,10 +6,13 @@ from eigenlens_engine import limits
 from eigenlens_engine.notices import counted, listed
 from eigenlens_engine.readers.cells import Cells, Words, words_of
 from eigenlens_engine.readers.head import is_monotonic
+from eigenlens_engine.readers.orientation import describes_variables
 from eigenlens_engine.readers.reading import Reading, quoted
+from eigenlens_engine.readers.rows import Rows
 from eigenlens_engine.readers.spellings import Cell, sort_words
 
 _DESCRIPTIONS = ("unit", "units")
+_GEO_ROWS = r"^!Sample_(title|source_name|characteristics)"
 
 
 def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
@@ -20,6 +23,7 @@ def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
     n_numbers = cells.n_numbers()
     is_word = (sort_words(words.texts)[words.codes] == Cell.WORD) & (words.rows >= n_annotation_rows)
     is_text = np.bincount(words.columns[is_word], minlength=width) > n_numbers
+    is_text |= describes_variables(cells.names)
     is_used = (n_numbers > 0) | (np.bincount(words.columns, minlength=width) > 0)
     first = int(is_used.argmax())
     has_header = any(cells.names)
@@ -35,7 +39,7 @@ def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
         else:
             described.append(quoted(cells.names[column] or f"column {column + 1}"))
     if described:
-        text = f"{counted(len(described), 'column')} of text about the variables left out: {listed(described)}."
+        text = f"{counted(len(described), 'column')} about the variables left out: {listed(described)}."
         reading.note("variable-descriptions", text)
 
     samples = np.flatnonzero(is_sample)
@@ -57,3 +61,16 @@ def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
         result.declared[0] = "text"
     result.add(reading.name, values, *turned)
     return result
+
+
+def geo_annotations(above: Rows, width: int) -> list[list[str]]:
+    """A GEO series matrix keeps its samples' groups above the header, in cells such as “tissue: liver”."""
+    firsts = above.cells.gather(above.starts[:-1])
+    annotations = []
+    for row in np.flatnonzero(firsts.str.contains(_GEO_ROWS).to_numpy() & (above.lengths == width)).tolist():
+        name, *values = above.row(row)
+        key = next(filter(None, values), "").partition(": ")[0]
+        if "characteristics" in name and all(value.startswith(f"{key}: ") for value in values if value):
+            name, values = key, [value.removeprefix(f"{key}: ") for value in values]
+        annotations.append([name.removeprefix("!Sample_"), *values])
+    return annotations

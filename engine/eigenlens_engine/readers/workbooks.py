@@ -1,18 +1,20 @@
 """Sheets of xlsx, xls and ods workbooks, as rows of text."""
 
 import datetime
+import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, BinaryIO
+from xml.etree import ElementTree
 
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from eigenlens_engine import limits
 from eigenlens_engine.errors import LimitError, ReadError, SettingsError
-from eigenlens_engine.notices import listed
+from eigenlens_engine.notices import counted, listed
 from eigenlens_engine.readers.head import Head
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.rows import Rows
@@ -21,11 +23,13 @@ _CELLS_AT_ONCE = 100_000
 _FEWEST_ROWS_AT_ONCE = 30
 _STATED_RANGE = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
+_ERROR_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+\d+)"[^>]* t="e"')
+_LINK = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 
 def sheet_rows(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
     reading.report(None)
-    if zipfile.is_zipfile(file):
+    if is_zipped := zipfile.is_zipfile(file):
         _check_size(file, reading)
     file.seek(0)
     try:
@@ -36,6 +40,8 @@ def sheet_rows(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
     except CalamineError as error:
         raise ReadError(f"{reading.name} is damaged or not a workbook ({error}). Save it again.") from error
     limits.check_table(reading.name, sheet.height, sheet.width, limits.MOST_SHEET_CELLS)
+    if is_zipped:
+        _report_errors(file, sheet.name, reading)
     for rows in _runs(sheet):
         reading.report(min(rows.first / (sheet.total_height + 1), 1))
         yield rows
@@ -123,20 +129,47 @@ def _check_size(file: BinaryIO, reading: Reading) -> None:
 
 
 def _last_cell(sheet: IO[bytes], reading: Reading) -> tuple[bytes, int]:
-    xml = sheet.read(1 << 18)
-    stated = _STATED_RANGE.search(xml)
+    pieces = _xml_pieces(sheet, reading)
+    first = next(pieces, b"")
+    stated = _STATED_RANGE.search(first)
     if stated and _n_cells(stated[1], int(stated[2])) <= limits.MOST_SHEET_CELLS:
         return stated[1], int(stated[2])
     # The stated range includes cells that are only formatted, which cost nothing.
     letters, n_rows = b"A", 0
-    while xml:
-        reading.report(None)
+    for xml in chain([first], pieces):
         if cells := _FILLED_CELL.findall(xml):
             letters = max(letters, *{column for column, _ in cells}, key=lambda column: (len(column), column))
             n_rows = max(n_rows, int(cells[-1][1]))
-        more = sheet.read(1 << 18)
-        xml = more and xml[-100:] + more
     return letters, n_rows
+
+
+def _report_errors(file: BinaryIO, name: str, reading: Reading) -> None:
+    """The library hands over a formula's error as a blank, so an xlsx sheet is searched for them."""
+    with zipfile.ZipFile(file) as archive:
+        try:
+            sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+            links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+            targets = {link.get("Id"): link.get("Target", "") for link in links}
+            link = next(sheet.get(_LINK) for sheet in sheets if sheet.get("name") == name)
+            member = archive.getinfo(posixpath.join("/xl", targets[link]).lstrip("/"))
+        except (KeyError, StopIteration, ElementTree.ParseError):
+            return  # another kind of workbook
+        with archive.open(member) as sheet:
+            pieces = (xml for xml in _xml_pieces(sheet, reading) if b't="e"' in xml)
+            places = [place.decode() for xml in pieces for place in _ERROR_CELL.findall(xml)]
+    if places:
+        text = f"{counted(len(places), 'cell')} with an error such as #DIV/0! read as missing: {listed(places)}."
+        reading.note("error-cells", text)
+
+
+def _xml_pieces(sheet: IO[bytes], reading: Reading) -> Iterator[bytes]:
+    """Cut between tags."""
+    rest = b""
+    while more := sheet.read(1 << 18):
+        reading.report(None)
+        whole, bracket, after = more.rpartition(b">")
+        yield rest + whole + bracket
+        rest = after
 
 
 def _n_cells(letters: bytes, n_rows: int) -> int:
