@@ -84,9 +84,8 @@ def pages(folder: Path) -> None:
         frame.write_parquet(path := folder / "pages.parquet")
         stalls = probe(folder, "eigenlens", "pages", path)["pages"]
         over = ", ".join(f"{page} {1000 * stall:.0f}" for page, stall in stalls.items() if stall > 0.1)
-        print(
-            f"Opening {len(stalls)} pages on {shape[0]:,} x {shape[1]:,}: median longest stall {1000 * np.median(list(stalls.values())):.0f} ms"
-        )
+        median = 1000 * np.median(list(stalls.values()))
+        print(f"Opening {len(stalls)} pages on {shape[0]:,} x {shape[1]:,}: median longest stall {median:.0f} ms")
         print(f"    over 100 ms: {over or 'none'}")
 
 

@@ -47,11 +47,24 @@ def test_the_documented_example_runs_and_its_results_have_the_documented_parts(t
     monkeypatch.chdir(tmp_path)
     made = runpy.run_path("example.py")
     assert made["names"][0] == "q"
-    assert public_names(made["table"]) == set(
-        ["X", "y", "columns", "features", "n_features", "n_samples", "notices", "target", "to_frame"]
-    )
-    assert public_names(made["fit"]) == set(
-        ["components", "explained_variance", "explained_variance_ratio", "notices", "scores", "transform"]
-    )
+    assert public_names(made["table"]) == {
+        "X",
+        "y",
+        "columns",
+        "features",
+        "n_features",
+        "n_samples",
+        "notices",
+        "target",
+        "to_frame",
+    }
+    assert public_names(made["fit"]) == {
+        "components",
+        "explained_variance",
+        "explained_variance_ratio",
+        "notices",
+        "scores",
+        "transform",
+    }
     assert public_names(made["picks"]) == {"selected", "relevance", "redundancy", "notices"}
     assert public_names(made["search"]) == {"selected", "score", "notices"}
