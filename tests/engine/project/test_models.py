@@ -53,6 +53,16 @@ def test_every_preparation_step_travels_with_the_model(missing, tmp_path):
     assert "new-missing-filled" in [notice.code for notice in applied.notices]
 
 
+def test_a_new_table_is_read_like_the_fitted_one_unless_that_fails(tmp_path):
+    (tmp_path / "fit.csv").write_text("a;b\n1,250;2,500\n3,750;1,125\n2,250;7,375\n")
+    (tmp_path / "plain.csv").write_text("a,b\n1250,2500\n3750,1125\n2250,7375\n")
+    options = ("--separator", ";", "--decimal", "point", "--scale", "none")
+    json_of("pca", tmp_path / "fit.csv", *options, "--save-model", tmp_path / "m")
+    expected = PCA().fit_transform([[1250, 2500], [3750, 1125], [2250, 7375]])
+    for name in ("fit.csv", "plain.csv"):
+        assert np.array(json_of("apply", tmp_path / "m", tmp_path / name)["scores"]) == pytest.approx(expected)
+
+
 def test_a_table_that_lacks_a_column_is_refused_by_name(model, tmp_path):
     (tmp_path / "new.csv").write_text("mass,b\n1.5,2\n2.5,7\n")
     assert "conc<LOD" in refusal_of("apply", model, tmp_path / "new.csv")

@@ -1,13 +1,14 @@
 """A fitted PCA model, with every step that leads from a table to its scores."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from eigenlens_engine.dataset import Dataset
-from eigenlens_engine.errors import DataError
+from eigenlens_engine.errors import DataError, EigenlensError
 from eigenlens_engine.export.tables import ResultTable, row_columns
 from eigenlens_engine.extract.derived.columns import with_derived
 from eigenlens_engine.extract.derived.settings import DerivedColumn
@@ -26,13 +27,14 @@ from eigenlens_engine.projection.stages import pca_input, pca_kept
 from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.readers.options import ReadOptions
 from eigenlens_engine.readers.table import read_source
+from eigenlens_engine.source import Source
 from eigenlens_engine.stages import Run
 
 
 @dataclass(frozen=True, eq=False)
 class SavedPca:
     fitted_on: str
-    options: ReadOptions  # those that say what a cell means; the layout of a new file is detected anew
+    options: ReadOptions  # what the user chose for the fitted file
     derived: tuple[DerivedColumn, ...]
     preparer: Preparer
     features: tuple[str, ...]
@@ -80,7 +82,18 @@ class SavedPca:
             raise DataError(
                 f"This model takes a table with the columns of {self.fitted_on}, and {source.title} is none."
             )
-        data = read_source(replace(source, options=self.options), progress)
+        with suppress(EigenlensError):
+            if set(self.preparer.inputs) <= (data := self._table(source, self.options, progress)).by_name.keys():
+                return data
+        # It is laid out in another way than the fitted file. What a cell means stays the same.
+        own = self.options
+        meanings = ReadOptions(
+            missing_marks=own.missing_marks, kept_labels=own.kept_labels, below_limit=own.below_limit
+        )
+        return self._table(source, meanings, progress)
+
+    def _table(self, source: Source, options: ReadOptions, progress: Progress) -> Dataset:
+        data = read_source(replace(source, options=options), progress)
         return with_derived(data, [column for column in self.derived if column.name not in data.by_name], progress)
 
     def _notices(self, data: Dataset) -> tuple[Notice, ...]:
@@ -112,10 +125,9 @@ def saved_pca(run: Run) -> SavedPca:
             "A PCA model is saved for the columns of a table, and these features were extracted from pictures, texts "
             "or events. For pictures, save the face model; otherwise export the features and open that table."
         )
-    read = source.options
     return SavedPca(
         source.title,
-        ReadOptions(missing_marks=read.missing_marks, kept_labels=read.kept_labels, below_limit=read.below_limit),
+        source.options,
         run.read(lambda recipe: recipe.derived),
         replace(prepared(run).preparer, notices=()),
         pca_input(run).features,
