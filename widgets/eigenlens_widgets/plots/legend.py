@@ -70,9 +70,10 @@ def _point_entries(layer: Points, style: Style) -> Iterator[Entry]:
 
 
 def _present(groups: Groups) -> list[tuple[int, str]]:
-    counts = np.bincount(groups.codes + 1, minlength=1)
-    present = [(int(code), groups.labels[code]) for code in np.flatnonzero(counts[1:])[:_MOST_GROUPS]]
-    return [*present, (-1, "missing")] if counts[0] else present
+    is_present = np.zeros(len(groups.labels) + 1, dtype=bool)  # the last stands for code -1
+    is_present[groups.codes] = True
+    present = [(int(code), groups.labels[code]) for code in np.flatnonzero(is_present[:-1])[:_MOST_GROUPS]]
+    return [*present, (-1, "missing")] if is_present[-1] else present
 
 
 def lay_out(entries: list[Entry], area: QRectF, style: Style) -> list[tuple[QRectF, Entry]]:

@@ -11,15 +11,17 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from eigenlens_engine.arrays import Floats, Ints
 
-_STRANDS = 251
-_CHUNK = 2**16  # keeps the working arrays in the processor's cache
+_RUNS = 10_000
+_CHUNK = 2**15  # keeps the working arrays in the processor's cache
 _OPACITY_BY_COUNT = (np.array([0, 150, 195, 220, 235, 245, 255], dtype=np.uint32)) << 24
 
 
 class Raster(pg.GraphicsObject):
     def __init__(self, x: Floats, y: Floats, shades: Ints, colours: list[QColor]) -> None:
         super().__init__()
-        self.x_values, self.y_values, self._shades = (_interleaved(values) for values in (x, y, shades))
+        self.x_values, self.y_values, self._shades = (_shuffled(values) for values in (x, y, shades))
+        for values in (self.x_values, self.y_values):
+            values[np.isnan(values)] = np.inf  # out of every view
         self._colours = np.array([colour.rgb() & 0xFFFFFF for colour in colours], dtype=np.uint32)
         self._key: object = None
         self._image = QImage()
@@ -67,8 +69,7 @@ class Raster(pg.GraphicsObject):
 def _cell(values: Floats, start: float, span: float, n_cells: int) -> Ints:
     places = (values - start) * (n_cells / span)
     places += 1
-    # Unlike `clip`, these two also send NaN to the border.
-    return np.fmin(np.fmax(places, 0, out=places), n_cells + 1, out=places).astype(np.int32)
+    return np.clip(places, 0.0, n_cells + 1.0, out=places).astype(np.int32)
 
 
 def _spread(counts: Ints, shades: Ints, radius: float) -> tuple[Ints, Ints]:
@@ -90,7 +91,12 @@ def _spread(counts: Ints, shades: Ints, radius: float) -> tuple[Ints, Ints]:
     return depth, shown
 
 
-def _interleaved(values: NDArray[Any]) -> NDArray[Any]:
-    """The last point on a cell gives it its colour. In file order, the last class would hide all the others."""
-    whole = len(values) - len(values) % _STRANDS
-    return np.concatenate([values[whole:], values[:whole].reshape(_STRANDS, -1).T.ravel()])
+def _shuffled(values: NDArray[Any]) -> NDArray[Any]:
+    """The last point on a cell gives it its colour. In file order, the last class would hide all the others.
+
+    Short runs of rows move together, which is many times quicker than moving each row.
+    """
+    run = max(len(values) // _RUNS, 1)
+    rest = len(values) % run
+    runs = np.ascontiguousarray(values)[rest:].reshape(-1, run)
+    return np.concatenate([values[:rest], runs[np.random.default_rng(0).permutation(len(runs))].ravel()])

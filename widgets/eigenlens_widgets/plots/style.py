@@ -74,7 +74,8 @@ def point_colours(layer: Points, style: Style) -> tuple[Ints, list[QColor]]:
     if isinstance(layer.colour, Groups):
         codes = layer.colour.codes
         colours = [style.colour(code) for code in range(min(len(layer.colour.labels), _N_COLOURS))]
-        return np.where(codes < 0, len(colours), codes % _N_COLOURS).astype(np.uint8), [*colours, style.colour(-1)]
+        shade_of = np.append(np.arange(len(layer.colour.labels)) % _N_COLOURS, len(colours)).astype(np.uint8)
+        return shade_of[codes], [*colours, style.colour(-1)]
     if isinstance(layer.colour, Shades):
         low, high = finite_span(layer.colour.values)
         shares = (layer.colour.values - low) / (high - low or 1)
