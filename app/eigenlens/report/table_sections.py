@@ -7,6 +7,7 @@ import numpy as np
 from eigenlens.report.contents import Section
 from eigenlens_engine.export import methods
 from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.notices import Notice
 from eigenlens_engine.projection import new_data as new_rows
 from eigenlens_engine.projection import outliers as screening
 from eigenlens_engine.projection import outputs
@@ -27,6 +28,8 @@ from eigenlens_widgets.panels.pca.scores import full_score_figure
 from eigenlens_widgets.panels.selection import validation_figures
 from eigenlens_widgets.panels.selection.mrmr_page import mrmr_view
 
+_MOST_DETAILED = 50_000  # loadings and scores; the tables that explain them are three times as large
+
 
 def components(run: Run, section: Section) -> None:
     section.findings.append(outputs.variance_sentence(pca_kept(run)))
@@ -37,7 +40,11 @@ def components(run: Run, section: Section) -> None:
     section.draw(run, figures.scree_figure, "The share of the variance that each component carries.")
     section.draw(run, figures.loadings_figure, "The weights of the features in the components of the score plot.")
     section.show(section.tables[0], section.tables[2])
-    section.tables += meaning.tables(run)
+    if pca_kept(run).components.size + section.tables[1].n_rows * pca_kept(run).n_components <= _MOST_DETAILED:
+        section.tables += meaning.tables(run)
+    else:
+        text = "The tables of cos², contributions and formulas are left out for their size. The PCA tab saves them."
+        run.note(Notice("details-left-out", text))
     if run.read(lambda recipe: recipe.pca_view.meaning.varimax):
         section.tables += [meaning.varimax_loadings_table(run), meaning.varimax_scores_table(run)]
         section.show(section.tables[-2])

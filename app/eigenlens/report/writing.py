@@ -1,7 +1,6 @@
 """The files of an analysis. Each function may run on a worker, and hands its painting to a `Paint`."""
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,10 +10,12 @@ from eigenlens.report.gathering import gather
 from eigenlens.report.markup import blocks_of, html_page
 from eigenlens.report.pdf import pdf_steps
 from eigenlens_engine.export.files import file_stem, replacing
+from eigenlens_engine.export.script.writing import Written, save_script
 from eigenlens_engine.export.tables import write_tables
 from eigenlens_engine.export.workbook import write_workbook
-from eigenlens_engine.notices import Notice
 from eigenlens_engine.progress import Progress
+from eigenlens_engine.project.links import linked_paths
+from eigenlens_engine.project.saving import check_target
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.plots.export import Drawing, figure_bytes, figure_image, png_bytes
 
@@ -22,12 +23,6 @@ Result = TypeVar("Result")
 Steps = Generator[None, None, Result]
 Paint = Callable[[Steps[Any], Callable[[int], None]], Any]
 """Takes the steps on the application's thread and gives their result. It tells how many are done, as it goes."""
-
-
-@dataclass(frozen=True)
-class Written:
-    files: list[Path]
-    notices: list[Notice]  # on what the files lack
 
 
 def paint_here(steps: Steps[Result], tell: Callable[[int], None]) -> Result:
@@ -39,29 +34,29 @@ def paint_here(steps: Steps[Result], tell: Callable[[int], None]) -> Result:
             return end.value
 
 
-def save_html(run: Run, path: Path, paint: Paint) -> Written:
-    report = gather(run)
-    return Written([_saved(path, html_page(report, _pngs(report, paint, run.progress)))], report.omissions)
-
-
-def save_pdf(run: Run, path: Path, paint: Paint) -> Written:
-    report = gather(run)
-    return Written([_saved(path, _pdf(report, paint, run.progress))], report.omissions)
-
-
-def save_workbook(run: Run, path: Path) -> Written:
-    report = gather(run, with_figures=False)
-    return Written([path], report.omissions + write_workbook(report.tables, path, run.progress, report.notices))
-
-
-def save_tables(run: Run, folder: Path) -> Written:
-    report = gather(run, with_figures=False)
-    return Written(_csv_files(report, folder, run.progress), report.omissions)
+def export(run: Run, kind: str, path: Path, paint: Paint) -> Written:
+    """`kind` is "pdf", "html", "xlsx" or "py" for a file, and "tables" or "everything" for a folder."""
+    if kind == "everything":
+        return save_everything(run, path, paint)[1]
+    if kind != "tables":
+        _spare_the_data(run, [path])
+    if kind == "py":
+        return save_script(run, path)
+    report = gather(run, with_figures=kind in ("pdf", "html"))
+    if kind == "tables":
+        return Written(_csv_files(run, report, path), report.omissions)
+    if kind == "xlsx":
+        return Written([path], report.omissions + write_workbook(report.tables, path, run.progress, report.notices))
+    contents = (
+        _pdf(report, paint, run.progress) if kind == "pdf" else html_page(report, _pngs(report, paint, run.progress))
+    )
+    return Written([_saved(path, contents)], report.omissions)
 
 
 def save_everything(run: Run, folder: Path, paint: Paint) -> tuple[Report, Written]:
     report, progress = gather(run), run.progress
-    files = _csv_files(report, folder, progress)
+    _spare_the_data(run, [folder / "results.xlsx", folder / "analysis_data.csv"])
+    files = _csv_files(run, report, folder)
     cuts = write_workbook(report.tables, folder / "results.xlsx", progress, report.notices)
     pngs = _pngs(report, paint, progress)
     files += [
@@ -77,12 +72,21 @@ def save_everything(run: Run, folder: Path, paint: Paint) -> tuple[Report, Writt
             _saved(stem.with_suffix(".svg"), paint(_step(partial(figure_bytes, figure, "svg", SHEET)), tell)),
             _saved(stem.with_suffix(".pdf"), paint(_step(partial(figure_bytes, figure, "pdf", SHEET)), tell)),
         ]
-    return report, Written(files, report.omissions + cuts)
+    script = save_script(run, folder / "analysis.py")
+    return report, Written(files + script.files, report.omissions + cuts + script.notices)
 
 
-def _csv_files(report: Report, folder: Path, progress: Progress) -> list[Path]:
-    write_tables(report.tables, folder, progress)
-    return [folder / f"{file_stem(table.title)}.csv" for table in report.tables]
+def _spare_the_data(run: Run, paths: list[Path]) -> None:
+    data = run.read(linked_paths)
+    for path in paths:
+        check_target(path, data)
+
+
+def _csv_files(run: Run, report: Report, folder: Path) -> list[Path]:
+    paths = [folder / f"{file_stem(table.title)}.csv" for table in report.tables]
+    _spare_the_data(run, paths)
+    write_tables(report.tables, folder, run.progress)
+    return paths
 
 
 def _pngs(report: Report, paint: Paint, progress: Progress) -> dict[Drawing, bytes]:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from eigenlens.window.appearance import add_theme_actions, apply_chosen_theme
 from eigenlens.window.example_guide import ExampleGuide
+from eigenlens.window.exporting import Exporting
 from eigenlens.window.help_window import HelpWindow
 from eigenlens.window.large_data import add_large_data_action
 from eigenlens.window.opening import Opening, is_imported
@@ -30,6 +31,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.session = session = Session(self)
         self.opening = Opening(session, self)
+        self.exporting = Exporting(session, self)
         self.start_page = StartPage(session, self.opening.choose_folder)
         self.guide = ExampleGuide(session, self.opening.projects.when_settled)
         self.tabs = Tabs(session, self.start_page, self.guide)
@@ -84,6 +86,7 @@ class MainWindow(QMainWindow):
         menu.addSeparator()
         self.opening.projects.add_actions(menu)
         self.opening.models.add_actions(menu)
+        self.exporting.add_actions(menu)
         menu.addSeparator()
         menu.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
 

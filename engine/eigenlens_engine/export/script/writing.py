@@ -1,0 +1,107 @@
+"""Writing a script, and the files that it needs beside it."""
+
+import ast
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from eigenlens_engine.errors import EigenlensError
+from eigenlens_engine.export.files import replacing
+from eigenlens_engine.export.scope import Analysis, analyses
+from eigenlens_engine.export.script import steps
+from eigenlens_engine.export.script.literals import Code, literal
+from eigenlens_engine.export.script.reading import table_call
+from eigenlens_engine.loading import source_stream
+from eigenlens_engine.notices import Notice
+from eigenlens_engine.prepare.stages import full_table
+from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project
+from eigenlens_engine.project.saving import has_unpacked_data, save_project
+from eigenlens_engine.stages import Run
+from eigenlens_engine.version import __version__
+from eigenlens_resources import resource_path
+
+# `finalize` sees every value that a template writes, so none can get in but as a literal.
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(resource_path("script")),
+    finalize=literal,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_STEPS: dict[str, tuple[Analysis, Callable[[Run], steps.Step]]] = {
+    "preparation": ("pca", steps.preparation),
+    "components": ("pca", steps.components),
+    "eigenfaces": ("eigenfaces", steps.eigenfaces),
+    "discriminant": ("discriminant", steps.discriminant),
+    "selection": ("selection", steps.selection),
+    "validation": ("selection", steps.validation),
+}
+_IMPORTS = {
+    "mrmr": "mrmr_classif mrmr_regression",
+    "sklearn.decomposition": "PCA",
+    "sklearn.discriminant_analysis": "LinearDiscriminantAnalysis",
+    "sklearn.ensemble": "RandomForestClassifier RandomForestRegressor",
+    "sklearn.feature_selection": "SequentialFeatureSelector f_classif f_regression",
+    "sklearn.impute": "KNNImputer",
+    "sklearn.linear_model": "LinearRegression LogisticRegression",
+    "sklearn.metrics": "balanced_accuracy_score r2_score",
+    "sklearn.model_selection": "GroupKFold KFold LeaveOneOut StratifiedGroupKFold StratifiedKFold",
+    "sklearn.neighbors": "KNeighborsClassifier KNeighborsRegressor",
+    "sklearn.pipeline": "make_pipeline",
+    "sklearn.preprocessing": "StandardScaler",
+}
+_OWN_IMPORTS = {"eigenlens_engine": "mrmr project_table read_table sequential"}
+
+
+@dataclass(frozen=True)
+class Written:
+    files: list[Path]
+    notices: list[Notice]  # on what the files lack or need
+
+
+def save_script(run: Run, path: Path) -> Written:
+    held, target = analyses(run), full_table(run).target
+    found: dict[str, steps.Step | None] = dict.fromkeys(_STEPS)
+    problems: dict[str, None] = {}
+    for name, (analysis, step) in _STEPS.items():
+        try:
+            found[name] = step(run) if analysis in held else None
+        except EigenlensError as error:
+            problems[f"A step is left out of the script. {error}"] = None
+    call = None if source_stream(run) else table_call(run, path)
+    recipe = run.read(lambda recipe: recipe)
+    body = _TEMPLATES.get_template("steps.py.jinja").render(
+        found, recipe=recipe, read=call, rows=steps.rows(run), target=target and target.name, problems=list(problems)
+    )
+    project_path = path.with_name(f"{path.stem}_steps{PROJECT_SUFFIX}")
+    own = _imports(_OWN_IMPORTS, body)
+    needs_project = any("project_table" in line for line in own)
+    head = _TEMPLATES.get_template("head.py.jinja").render(
+        version=Code(__version__),
+        imports=_imports(_IMPORTS, body),
+        own=own,
+        is_workbook=call is not None and call.by == "read_excel",
+        project=needs_project and project_path.name,
+    )
+    files = [path, *([call.copy] if call and call.copy else [])]
+    notices = [Notice("script-step-left-out", text, "warning") for text in problems]
+    if needs_project:
+        project = Project(recipe, includes_data=has_unpacked_data(Project(recipe)))
+        notices += save_project(project, project_path, run.progress)
+        files.append(project_path)
+    if own:
+        text = "Some steps have no counterpart in the usual libraries, so the script needs Eigenlens, and says where."
+        notices.append(Notice("script-needs-eigenlens", text))
+    with replacing(path) as draft:
+        draft.write_text(re.sub(r"\n{4,}", "\n\n\n", head + body), encoding="utf-8")
+    return Written(files, notices)
+
+
+def _imports(modules: dict[str, str], body: str) -> list[Code]:
+    used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
+    wanted = {module: [name for name in names.split() if name in used] for module, names in modules.items()}
+    return [Code(f"from {module} import {', '.join(names)}") for module, names in wanted.items() if names]
