@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QMenu, QVBoxLayout, QWidget
 
 from eigenlens_engine.errors import SettingsError
 from eigenlens_engine.streaming.settings import ComputeSettings, parse_address, parse_size, size_text
@@ -12,6 +12,7 @@ from eigenlens_widgets.session import Session
 
 _LIMIT, _SCHEDULER = "large_data/memory_limit", "large_data/scheduler"
 _TITLE = "Large data"
+_WIDTH = 560
 
 
 class LargeDataDialog(QDialog):
@@ -36,14 +37,18 @@ class LargeDataDialog(QDialog):
             "Such as tcp://HOST:8786. The cluster's workers then read the files, and must see them under the same "
             "paths. Use only a cluster that you trust: it can run programs on this computer."
         )
-        form = QFormLayout(self)
-        form.addRow("&Memory limit", self.limit)
-        form.addRow("", plain_label(streaming, role="muted"))
-        form.addRow("Dask &scheduler", self.scheduler)
-        form.addRow("", plain_label(cluster, role="muted"))
-        form.addRow(self.problem)
-        form.addRow(buttons)
-        self.resize(560, form.totalHeightForWidth(560))
+        layout = QVBoxLayout(self)
+        for title, field, hint in (
+            ("Memory limit", self.limit, streaming),
+            ("Dask scheduler", self.scheduler, cluster),
+        ):
+            field.setAccessibleName(title)
+            for widget in (plain_label(title, role="heading"), field, plain_label(hint, role="muted")):
+                layout.addWidget(widget)
+        layout.addWidget(self.problem, stretch=1)
+        layout.addWidget(buttons)
+        self.setMinimumWidth(_WIDTH)
+        self.resize(_WIDTH, layout.totalHeightForWidth(_WIDTH) + self.fontMetrics().height())
 
     def _apply(self) -> None:
         try:

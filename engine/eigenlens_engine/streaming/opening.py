@@ -102,7 +102,7 @@ def _surveyed(plan: Plan, reading: Reading, budget: Budget, scheduler: str) -> S
     notices = [_streamed_notice(sample, survey.n_rows, n_drawn, budget, scheduler), *_limit_notices(budget)]
     if sample.n_samples < survey.n_rows:
         sample = replace(sample, row_noun="sampled row")
-        notices += _mark_notices(sample, survey, names)
+        notices += _mark_notices(sample, survey, names, reading.options.below_limit)
         notices += [of_sample(notice) if notice.code in _COUNTED_MARKS else notice for notice in sample.notices]
     else:
         notices += sample.notices
@@ -141,7 +141,7 @@ def _is_total(last: Floats, above: Floats) -> bool:
 
 
 def _streamed_notice(sample: Dataset, n_rows: int, n_drawn: int, budget: Budget, scheduler: str) -> Notice:
-    how = "by the cluster's workers" if scheduler else "from disk, since it is too large for memory"
+    how = "by the cluster's workers" if scheduler else "from disk, since it is too large to hold in memory"
     text = f"{sample.name} is streamed {how}."
     if sample.n_samples == n_rows:
         return Notice("streamed", f"{text} Everything uses all {n_rows:,} rows.")
@@ -160,7 +160,7 @@ def _limit_notices(budget: Budget) -> list[Notice]:
     return [Notice("small-limit", text)] if budget.limit < 1.4 * PROGRAM_BYTES else []
 
 
-def _mark_notices(sample: Dataset, survey: Survey, names: list[str]) -> list[Notice]:
+def _mark_notices(sample: Dataset, survey: Survey, names: list[str], below_limit: str) -> list[Notice]:
     numeric = {column.name for column in sample.columns if column.kind == "number"}
     places = [at for at in np.flatnonzero(survey.n_words).tolist() if names[at] in numeric]
     if not places:
@@ -173,4 +173,5 @@ def _mark_notices(sample: Dataset, survey: Survey, names: list[str]) -> list[Not
         f"In all rows, {counted(int(survey.n_words[places].sum()), 'cell')} among numbers held a mark or a word"
         f"{examples and f' ({examples})'}, in {listed([names[at] for at in places], 4)}."
     )
-    return [Notice("marks-in-all-rows", text)]
+    but = "" if below_limit == "missing" else ", except those below a detection limit"
+    return [Notice("marks-in-all-rows", f"{text} They were read as missing{but}.", "warning")]

@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.errors import WriteError
 from eigenlens_engine.export.files import replacing
 from eigenlens_engine.export.tables import Cells, ResultTable, inert, is_ascii, row_columns
 from eigenlens_engine.progress import Progress
@@ -43,10 +44,13 @@ def with_all_rows(run: Run, sampled: ResultTable, sieve: Sieve, figures: Figures
 
 def _append(file: BinaryIO, columns: list[Cells]) -> None:
     frame = pl.DataFrame([_series(str(place), cells) for place, cells in enumerate(columns)])
-    # Written by Python, whose errors say what went wrong, such as a full disk.
     lines = io.BytesIO()
     frame.write_csv(lines, include_header=False, line_terminator="\r\n")
-    file.write(lines.getbuffer())
+    try:
+        file.write(lines.getbuffer())
+    except OSError as error:
+        # Named here, or the reader that called would blame the file that it reads.
+        raise WriteError(f"Could not write the table: {error.strerror or error}. Choose another place.") from error
 
 
 def _series(name: str, cells: Cells) -> pl.Series:
