@@ -98,5 +98,8 @@ def _shuffled(values: NDArray[Any]) -> NDArray[Any]:
     """
     run = max(len(values) // _RUNS, 1)
     rest = len(values) % run
-    runs = np.ascontiguousarray(values)[rest:].reshape(-1, run)
-    return np.concatenate([values[:rest], runs[np.random.default_rng(0).permutation(len(runs))].ravel()])
+    shuffled = np.empty(len(values), dtype=values.dtype)
+    shuffled[:rest] = values[:rest]
+    runs = shuffled[rest:].reshape(-1, run)
+    runs[np.random.default_rng(0).permutation(len(runs))] = values[rest:].reshape(-1, run)
+    return shuffled
