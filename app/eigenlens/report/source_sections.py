@@ -40,8 +40,7 @@ def data(run: Run, section: Section) -> None:
     section.facts += account.role_facts(run)
     section.tables.append(columns_table(columns))
     section.show(section.tables[-1])
-    if any(column.n_missing for column in columns if column.role == "feature"):
-        section.draw(run, missing_figure, "Where values are missing, before any filling.")
+    section.draw(run, missing_figure, "Where values are missing, before any filling.")
 
 
 def preparation(run: Run, section: Section) -> None:

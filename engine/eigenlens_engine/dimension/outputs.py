@@ -26,12 +26,16 @@ def estimates(result: IntrinsicDimension) -> dict[str, float]:
 def dimension_sentence(run: Run) -> str:
     result, curve = intrinsic(run), preservation(run)
     local = [
-        f"{value:.1f} by {name}" for name, value in list(estimates(result).items())[:2] if not np.isnan(value)
+        f"about {value:.1f} by {name}" for name, value in list(estimates(result).items())[:2] if not np.isnan(value)
     ] or ["unknown"]
+    # The estimates are noisy, and can come out above the number of features.
+    verdict = (
+        ": the rows spread in every direction" if min(result.twonn, result.mle) > 0.9 * result.n_features > 1 else ""
+    )
     at = min(np.flatnonzero(curve.kept >= _MOST_KEPT), default=-1)
     count = curve.components[at]
     return (
-        f"The intrinsic dimension of {counted(result.n_features, 'feature')} is {' and '.join(local)}. "
+        f"The intrinsic dimension of {counted(result.n_features, 'feature')} is {' and '.join(local)}{verdict}. "
         f"{counted(count, 'component')} {'keeps' if count == 1 else 'keep'} {curve.kept[at]:.0%} "
         f"of each row's {counted(curve.n_neighbours, 'nearest neighbour')}."
     )

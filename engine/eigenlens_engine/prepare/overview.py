@@ -13,7 +13,7 @@ from eigenlens_engine.prepare.spectrum import SpectralAxis, spectral_axis
 from eigenlens_engine.prepare.stages import full_table, prepared
 from eigenlens_engine.stages import Run, stage
 
-_MOST_BANDS = 200
+_MOST_BANDS = 400
 _MOST_VALUES = 1_000_000
 _MOST_BINS = 60
 _MOST_CURVE_POINTS = 25_000
@@ -75,7 +75,7 @@ class BeforeAndAfter:
     title: str
     unit_before: str
     unit_after: str
-    before: Floats  # the values that the file has
+    before: Floats  # NaN where the file has no value
     after: Floats
     was_filled: Ints  # 1 for each of `after` that the file lacks
     is_sampled: bool
@@ -98,7 +98,7 @@ def before_and_after(run: Run, name: str) -> BeforeAndAfter:
         columns[0].name if len(columns) == 1 else f"Values of all {counted(len(columns), 'numeric feature')}",
         columns[0].unit if is_one_unit else "",
         table.units[places[0]] if is_one_unit else "",
-        before[~gaps],
+        before,
         table.values[np.ix_(rows, places)].ravel(),
         gaps.astype(np.intp),
         len(rows) < table.data.n_samples,
@@ -129,12 +129,13 @@ def spectra(run: Run) -> Spectra | None:
 def histogram_by_group(values: Floats, groups: Groups | None) -> tuple[Floats, Ints]:
     """The edges, and a row of counts for each group."""
     codes = groups.codes if groups else np.zeros(len(values), dtype=np.intp)
+    # Gaps count here, so that a feature has the same bins before and after they are filled.
+    n_bins = min(int(2 * len(values) ** (1 / 3)) + 5, _MOST_BINS)
     shown = ~np.isnan(values) & (codes >= 0)
     values, codes = values[shown], codes[shown]
     if not len(values):
         raise DataError("There is no value to show.")
     least, most = values.min(), values.max()
-    n_bins = min(int(2 * len(values) ** (1 / 3)) + 5, _MOST_BINS)
     if most / 2 - least / 2 < _MOST_BINS / 2 and abs(most) < 2**50 and np.all(values == np.round(values)):
         # Other bins would take whole numbers unevenly, and draw a comb.
         least, most, n_bins = least - 0.5, most + 0.5, int(most - least) + 1

@@ -52,7 +52,14 @@ def outliers(run: Run) -> Distances:
     ):
         q = np.zeros_like(q)
         run.note(Notice("no-residual", "These components restore every row exactly, so Q is 0. Keep fewer to use it."))
-    return Distances(t2, q, t2_limits(model.n_samples, model.n_components), q_limits(q))
+    n_rows, limits = model.n_samples, t2_limits(model.n_samples, model.n_components)
+    if limits[0] >= (n_rows - 1) ** 2 / n_rows:  # the largest T² that a fitted row can have
+        text = (
+            f"With only {counted(n_rows, 'row')} for {counted(model.n_components, 'component')}, no row can reach the "
+            "T² limits, however odd it is. Keep fewer components, or judge by Q."
+        )
+        run.note(Notice("t2-out-of-reach", text, "warning"))
+    return Distances(t2, q, limits, q_limits(q))
 
 
 def outlier_sentence(run: Run) -> str:

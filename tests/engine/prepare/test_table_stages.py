@@ -4,7 +4,7 @@ import pytest
 
 from eigenlens_engine.errors import DataError, SettingsError
 from eigenlens_engine.prepare.edits import excluding, restoring
-from eigenlens_engine.prepare.overview import before_and_after, missing_map
+from eigenlens_engine.prepare.overview import before_and_after, histogram_by_group, missing_map
 from eigenlens_engine.prepare.profile import N_BARS, column_profile, sorted_rows
 from eigenlens_engine.prepare.settings import RowFilter
 from eigenlens_engine.prepare.stages import RowState, full_table, prepared, row_states, table
@@ -124,7 +124,7 @@ def test_the_missing_map_of_a_large_table_loses_no_gap(tmp_path):
 
 def test_before_and_after_marks_the_filled_values(tmp_path):
     shown = before_and_after(Run(recipe_of(tmp_path, COLUMNS, preparation__transform="sqrt")), "mass")
-    assert shown.before.tolist() == [1.5, 2.5, 4.5, 5.5, 6.5]
+    assert shown.before[~np.isnan(shown.before)].tolist() == [1.5, 2.5, 4.5, 5.5, 6.5]
     assert shown.after[shown.was_filled == 1] == pytest.approx([4.1**0.5])
 
 
@@ -150,3 +150,10 @@ def test_the_command_line_prepares_as_asked(tmp_path):
     assert (answer["n_samples"], answer["features"]) == (39, ["b", "d"])
     expected = np.linalg.eigvalsh(np.cov(np.log10(np.delete(values, 3, axis=0)[:, [1, 3]]).T))[::-1]
     assert answer["explained_variance"] == pytest.approx(expected)
+
+
+def test_filling_a_gap_does_not_move_the_bins():
+    filled = np.random.default_rng(0).normal(size=344)
+    gappy = np.where(np.abs(filled) < 0.02, np.nan, filled)
+    assert np.count_nonzero(~np.isnan(gappy)) < 343
+    assert histogram_by_group(gappy, None)[0].tolist() == histogram_by_group(filled, None)[0].tolist()

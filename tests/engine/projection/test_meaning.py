@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -89,7 +91,7 @@ def test_a_batch_effect_is_found_on_its_component_with_the_p_values_of_scipy(tmp
     scores, found = pca_scores(run, (0, 1)), supplements(run, (0, 1))
     assert found[0].p_value == pytest.approx(stats.f_oneway(*(scores[batch == code] for code in range(3))).pvalue)
     assert found[1].p_value[0] == pytest.approx(stats.pearsonr(np.delete(age, 5), np.delete(scores[:, 0], 5)).pvalue)
-    assert association_sentence(found).startswith("batch goes with PC2")
+    assert re.match(r"“batch” accounts for \d+% of PC2", association_sentence(found))
     assert "age" not in association_sentence(found)
     assert "site" in notice_text(run, "annotations-unfit")
 

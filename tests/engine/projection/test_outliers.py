@@ -122,3 +122,12 @@ def test_reconstruction_and_its_error_match_scikit_learn(tmp_path):
     assert restored_row(run, 7)[1] == pytest.approx(expected[7])
     assert error.by_feature == pytest.approx(np.sqrt(((values - expected) ** 2).mean(axis=0)))
     assert error.by_count[[0, 2, 6]] == pytest.approx([1, np.sqrt((((values - expected) / spread) ** 2).mean()), 0])
+
+
+@pytest.mark.parametrize(("count", "is_out_of_reach"), [(1, False), (6, True)])
+def test_a_limit_that_no_fitted_row_can_reach_is_said_to_be_so(tmp_path, count, is_out_of_reach):
+    values = planted(12, 20)
+    values[0] += 1000
+    run = run_on(saved(tmp_path / "t.csv", values), {"pca.n_components": count, "pca.scale": "none"})
+    found = outliers(run)
+    assert (found.t2[0] < found.t2_limits[0]) == bool(notice_text(run, "t2-out-of-reach")) == is_out_of_reach

@@ -1,4 +1,5 @@
 import csv
+import re
 
 import numpy as np
 import pytest
@@ -36,7 +37,7 @@ def test_the_circle_shows_factominers_variables_and_supplementary_ones(session, 
     for name in ("Rank", "Points"):
         choose(annotating.make, name)
         settle(session)
-    assert annotating.sentence.text().startswith("Points goes with PC1 (91% of its variance)")
+    assert annotating.sentence.text().startswith("“Points” accounts for 91% of PC1")
     page = show(MeaningPage)
     drawn = np.vstack([np.column_stack([points.x, points.y]) for points in layers(page.circle, Points)])
     coordinates = np.vstack([expected[part]["coord"]["values"] for part in ("variables", "supplementary_quantitative")])
@@ -103,7 +104,7 @@ def test_clicking_an_association_shows_it_in_the_score_plot(session, show, tmp_p
     open_data(session, saved(tmp_path / "t.csv", values, batch=np.array(["early", "late"])[batch]))
     session.edit("Set up", {"pca.scale": "none", "roles": (("batch", "annotation"),)})
     page = show(AnnotationsPage)
-    assert page.sentence.text().startswith("batch goes with PC3")
+    assert re.match(r"“batch” accounts for \d+% of PC3", page.sentence.text())
     click_at(page.heat, 2, 0)
     settle(session)
     assert page.scores.figure.y.label.startswith("PC3")

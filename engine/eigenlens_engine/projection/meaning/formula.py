@@ -1,6 +1,7 @@
 """A component as a formula in the columns, with their units."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -60,4 +61,7 @@ def _bare(name: str, unit: str) -> str:
     """Without the unit that the weight already shows, and in brackets if it could be read as arithmetic."""
     if unit:
         name = name.removesuffix(f"({unit})").removesuffix(f"[{unit}]").strip() or name
+    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name):
+        # Otherwise a name in Arabic or Hebrew changes places with the next term's number.
+        name = f"{name}\N{LEFT-TO-RIGHT MARK}"
     return f"[{name}]" if re.search(r"^[\d.]|[-−+*/=]", name) else name

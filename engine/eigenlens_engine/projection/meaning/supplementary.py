@@ -126,5 +126,5 @@ def association_sentence(found: tuple[Supplement, ...]) -> str:
     for supplement in sorted(found, key=lambda supplement: -supplement.explained.max()):
         best = int(np.argmax(supplement.explained))
         if supplement.p_value[best] < 0.05 / n_tests:
-            links.append(f"{supplement.name} goes with PC{best + 1} ({supplement.explained[best]:.0%} of its variance)")
+            links.append(f"“{supplement.name}” accounts for {supplement.explained[best]:.0%} of PC{best + 1}")
     return f"{'; '.join(links[:3])}." if links else "No annotation goes with any of these components beyond chance."

@@ -88,6 +88,7 @@ class DerivedPage(Page):
         form.add(self.name, tip="The name of a derived column replaces that column.")
         form.add(self.formula, tip=_FORMULA_TIP)
         self.insert = form.add(Choice({}), tip="Puts a column's name into the formula, spelt as it must be.")
+        self.insert.setAccessibleName("Insert a column")
         self.add = form.button("Add the column", self._add_formula, "It becomes a feature on every tab.", "primary")
         self.deriving = form.add(Trial(self.session))
         self.insert.edited.connect(self._insert_name)
@@ -101,6 +102,7 @@ class DerivedPage(Page):
         form = self.form
         heading = form.heading("Derived so far")
         self.made = form.add(Choice({}), tip="The column that the plots show.")
+        self.made.setAccessibleName("Derived column")
         self.made.edited.connect(self._show_made)
         self.definition = form.note("")
         self.edit = push_button("Edit", self._edit_made, "Puts its formula into the fields above.")

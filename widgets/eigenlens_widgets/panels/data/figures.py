@@ -18,12 +18,10 @@ from eigenlens_widgets.plots.samples import sample_points
 _MOST_OVERLAID = 8
 
 
-def missing_figure(run: Run) -> Figure | None:
+def missing_figure(run: Run) -> Figure:
     found = missing_map(run)
     if not found.features:
         raise DataError("No column is a feature. Give some that role on the Table page.")
-    if not found.n_missing:
-        return None
     rows, features, names = found.row_edges, found.feature_edges, found.features
 
     def describe(index: int) -> str:
@@ -38,7 +36,7 @@ def missing_figure(run: Run) -> Figure | None:
         100 * found.shares.T,
         "% missing" if is_banded else "",
         "blues",
-        (0, 100 * found.shares.max()),
+        (0, 100 * found.shares.max() or 100),
         (0.5, rows[-1] + 0.5, -0.5, len(names) - 0.5),
         describe=describe,
     )

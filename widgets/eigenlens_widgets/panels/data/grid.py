@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from eigenlens_engine.arrays import Bools, Ints
 from eigenlens_engine.dataset import Column, Dataset
 from eigenlens_engine.prepare.stages import RowState
+from eigenlens_engine.projection.names import feature_title
 from eigenlens_widgets.controls.labels import plain_tip
 from eigenlens_widgets.panels.data.cells import DISPLAY, LEFT, NO_PARENT, RIGHT, TIP, Index, UniformTable, draw_text
 from eigenlens_widgets.row_selection import RowSelection
@@ -55,8 +56,8 @@ class GridModel(QAbstractTableModel):
             return str(self.table.row_ids[row] + 1) if role == DISPLAY else _REASONS.get(self.states[row])
         if orientation == Qt.Orientation.Horizontal and section < len(self.columns):
             column = self.columns[section]
-            facts = ", ".join(filter(None, (column.unit, column.role)))
-            return column.name if role == DISPLAY else plain_tip(f"{column.name}\n{facts}\nClick to sort.")
+            title = feature_title(column.name, column.unit)
+            return title if role == DISPLAY else plain_tip(f"{title}\n{column.role}\nClick to sort.")
         return None
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
@@ -125,7 +126,8 @@ class Grid(UniformTable):
             model.endResetModel()
         for place, column in enumerate(fitted) if is_renamed else ():
             texts = (model.text(row, column)[:60] for row in range(min(table.n_samples, 12)))
-            self.setColumnWidth(place, min(self.width_for(f"{column.name}    ", "000000", *texts), _WIDEST_COLUMN))
+            title = feature_title(column.name, column.unit)
+            self.setColumnWidth(place, min(self.width_for(f"{title}    ", "000000", *texts), _WIDEST_COLUMN))
         self.verticalHeader().setFixedWidth(self.width_for(str(table.row_ids.max(initial=0) + 1)) + 6)
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()

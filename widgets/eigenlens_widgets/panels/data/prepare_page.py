@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.prepare.outputs import prepared_table
-from eigenlens_engine.prepare.overview import preparation_sentence, spectra
+from eigenlens_engine.prepare.overview import missing_map, preparation_sentence, spectra
 from eigenlens_engine.prepare.settings import Missing, Normalisation, RowFilter, Test, Transform
 from eigenlens_engine.prepare.stages import full_table, prepared, table
 from eigenlens_engine.stages import Run
@@ -42,7 +42,6 @@ _TESTS: tuple[Test, ...] = get_args(Test)
 _ORDERING = ("<", "≤", ">", "≥")
 _MOST_OFFERED_LABELS = 5_000
 _POOLED_FROM = 40
-_SPECTRA = "The spectra"
 _MOST_FEATURES = 1_000_000
 
 
@@ -52,10 +51,18 @@ def _filter_columns(run: Run) -> tuple[Dataset, dict[str, str]]:
     return data, {column.name: column.name for column in columns}
 
 
-def _prepared_features(run: Run) -> dict[str, str]:
-    preparer = prepared(run).preparer
-    everything = _SPECTRA if spectra(run) else "All features together"
-    return {"": everything, **{name: name for name in preparer.features[: len(preparer.kept)]}}
+def _prepared_features(run: Run) -> tuple[dict[str, str], str]:
+    """What can be shown, and what is shown at first."""
+    table, is_spectrum = prepared(run), spectra(run) is not None
+    names = table.features[: len(table.preparer.kept)]
+    # A handful of features is likely to be in mixed units, which one histogram would jumble.
+    is_mixed = 0 < len(names) < _POOLED_FROM or len(set(table.units[: len(names)])) > 1
+    options = {"": "The spectra" if is_spectrum else "All features together", **{name: name for name in names}}
+    return options, names[0] if is_mixed and not is_spectrum else ""
+
+
+def _map_of_gaps(run: Run) -> Figure | None:
+    return missing_figure(run) if missing_map(run).n_missing else None
 
 
 class PreparePage(Page):
@@ -81,7 +88,7 @@ class PreparePage(Page):
         self.watch(_filter_columns, self._offer_columns)
         self.watch(_prepared_features, self._offer_features)
         self.map, self.before, self.after = Plot(), Plot(), Plot()
-        self.watch(missing_figure, self._show_map, self.map)
+        self.watch(_map_of_gaps, self._show_map, self.map)
         self._histograms = {
             figure: self.watch(partial(figure, ""), plot.draw, plot)
             for figure, plot in ((before_figure, self.before), (after_figure, self.after))
@@ -98,6 +105,7 @@ class PreparePage(Page):
             "Half the minimum suits values below a detection limit. Neighbours and iterative PCA use the other "
             "features, and do better where features are correlated.",
         )
+        self.missing.setAccessibleName("Missing values")
         self.neighbours = form.integer(
             "Neighbours", "preparation.fill_neighbours", 1, 100, "A gap gets the mean of so many most similar rows."
         )
@@ -134,6 +142,7 @@ class PreparePage(Page):
         form = self.form
         form.heading("Keep only rows where")
         self.filter_column = form.add(Choice({}), tip="The column to test.")
+        self.filter_column.setAccessibleName("Column to test")
         self.filter_test, self.filter_label = Choice({}), Choice({})
         self.filter_value = QLineEdit(placeholderText="value")
         self.filter_test.setMinimumContentsLength(5)
@@ -163,10 +172,9 @@ class PreparePage(Page):
         self.filter_column.show_value(chosen if chosen in columns else next(iter(columns)))
         self._offer_tests()
 
-    def _offer_features(self, features: dict[str, str]) -> None:
+    def _offer_features(self, offer: tuple[dict[str, str], str]) -> None:
+        features, usual = offer
         self.feature.set_options(features)
-        # A handful of features is likely to be in mixed units, which one histogram would jumble.
-        usual = [*features][1] if 1 < len(features) < _POOLED_FROM and features[""] != _SPECTRA else ""
         self._show_feature(self._picked if self._picked is not None and self._picked in features else usual)
 
     def _offer_tests(self) -> None:

@@ -81,7 +81,7 @@ class TablePage(Page):
         self.columns, self.grid = ColumnList(), Grid(session.selection)
         self._add_column_controls()
         self._add_row_controls()
-        self.set_content(beside(self.columns, self.grid, shares=(6, 5)))
+        self.set_content(beside(self.columns, self.grid, shares=(3, 2)))
         self._watch = self.watch(partial(_contents, "", False), self._show_contents)
 
         self.columns.role_chosen.connect(self._give_role)

@@ -35,7 +35,8 @@ class Forcing(QWidget):
         layout.addWidget(self.feature)
         layout.addLayout(row)
         layout.addWidget(self.state)
-        for button in self.buttons.values():
+        for text, button in self.buttons.items():
+            button.setAccessibleName(_ACTIONS[text][0])
             row.addWidget(button)
         session.changed.connect(self._show_state)
         Watch(session, self, _options, self._show_options)
