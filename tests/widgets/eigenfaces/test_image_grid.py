@@ -5,10 +5,11 @@ from PySide6.QtTest import QTest
 
 from eigenlens_engine.faces.settings import Crop
 from eigenlens_widgets.plots.crop_box import CropBox
+from eigenlens_widgets.plots.export_dialog import ExportDialog
 from eigenlens_widgets.plots.image_grid import ImageGrid
 from eigenlens_widgets.plots.tiles import Tiles
 from support.faces_ui import cell, click_tile, drag_crop, painted_grey
-from support.ui import click
+from support.ui import button, click, wait_until
 
 
 def flat_tiles(count, asked):
@@ -55,6 +56,9 @@ def test_the_saved_sheet_holds_every_picture(show, answer_file_dialogs, tmp_path
     grid.draw(flat_tiles(6, set()))
     answer_file_dialogs(tmp_path / "sheet.png")
     click(grid.save_button)
+    dialog = grid.findChild(ExportDialog)
+    click(button(dialog, "Save"))
+    wait_until(dialog.isHidden)
     sheet = QImage(str(tmp_path / "sheet.png")).scaled(40, 40)
     assert {sheet.pixelColor(x, y).red() for x in range(40) for y in range(40)} >= {0, 1, 2, 3, 4, 5, 255}
 

@@ -1,8 +1,5 @@
 """A titled grid of captioned pictures, which can share the row selection and be saved."""
 
-import math
-from pathlib import Path
-
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import (
@@ -11,12 +8,9 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPoint,
-    QRect,
     QSize,
-    Qt,
     Signal,
 )
-from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QListView,
@@ -25,19 +19,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from eigenlens_engine.errors import WriteError
-from eigenlens_engine.export.files import file_stem, replacing
-from eigenlens_widgets.controls.file_dialogs import ask_save_path
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.controls.pane import Pane
+from eigenlens_widgets.plots.export_dialog import offer_to_save_tiles
 from eigenlens_widgets.plots.tile_view import TileView
-from eigenlens_widgets.plots.tiles import MARGIN, Tiles, paint_tile
+from eigenlens_widgets.plots.tiles import MARGIN, Tiles
 from eigenlens_widgets.row_selection import RowSelection
-from eigenlens_widgets.theme import LIGHT, themed_icon
-
-_MOST_SAVED = 200
-_SAVED_SCALE = 3
-_QUICK_PNG = 80  # Qt's quality for light compression
+from eigenlens_widgets.theme import themed_icon
 
 
 class ImageGrid(Pane):
@@ -117,41 +105,14 @@ class ImageGrid(Pane):
         spans = (selection.at(place) for place in range(selection.size()))
         return sorted({position for span in spans for position in range(span.top(), span.bottom() + 1)})
 
-    def save_png(self, path: Path) -> None:
-        """The tiles from the first in view onwards, laid out as on screen, on white."""
-        tiles, cell = self.tiles, self.view.gridSize()
-        if not tiles:
-            return
-        columns = min(max(self.view.viewport().width() // cell.width(), 1), len(tiles))
-        first = 0 if len(tiles) <= _MOST_SAVED else max(self.view.indexAt(QPoint(2, 2)).row(), 0)
-        positions = range(first, min(first + _MOST_SAVED, len(tiles)))
-        shown = "" if len(positions) == len(tiles) else f" ({first + 1:,} to {positions.stop:,} of {len(tiles):,})"
-        head = 2 * self.view.fontMetrics().height()
-        size = QSize(columns * cell.width(), head + math.ceil(len(positions) / columns) * cell.height())
-        sheet = QImage(size * _SAVED_SCALE, QImage.Format.Format_RGB32)
-        sheet.setDevicePixelRatio(_SAVED_SCALE)
-        sheet.fill("white")
-        with QPainter(sheet) as painter:
-            painter.setFont(self.view.font())
-            painter.setPen(LIGHT.colour("ink"))
-            painter.drawText(QRect(0, 0, size.width(), head), Qt.AlignmentFlag.AlignCenter, tiles.title + shown)
-            for place, position in enumerate(positions):
-                row, column = divmod(place, columns)
-                rect = QRect(QPoint(column * cell.width(), head + row * cell.height()), cell)
-                paint_tile(painter, tiles, position, rect, _SAVED_SCALE, LIGHT)
-        with replacing(path) as draft:
-            if not sheet.save(str(draft), quality=_QUICK_PNG):
-                raise WriteError(f"Could not write {path}. Choose another place.")
-
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange and hasattr(self, "save_button"):
             self.save_button.setIcon(themed_icon("save"))
 
     def _offer_to_save(self) -> None:
-        name = f"{file_stem(self.heading.text())}.png"
-        if path := ask_save_path(self, "Save pictures", name, "PNG picture (*.png)"):
-            self.save_png(path)
+        if self.tiles:
+            offer_to_save_tiles(self, self.tiles, max(self.view.indexAt(QPoint(2, 2)).row(), 0))
 
     def _follow_selection(self) -> None:
         if self._selection:

@@ -38,7 +38,7 @@ def print_canvas(painter: QPainter, canvas: Canvas, fineness: float) -> None:
 
 
 def print_tiles(painter: QPainter, tiles: Tiles, size: QSize, fineness: float) -> None:
-    """In as many columns as make the pictures largest."""
+    """In the fewest columns that leave the pictures nearly as large as can be, since captions need width."""
     font, metrics = painter.font(), painter.fontMetrics()
     head = metrics.height() + 2 * MARGIN if tiles.title else 0
     heading = QFont(font)
@@ -56,7 +56,8 @@ def print_tiles(painter: QPainter, tiles: Tiles, size: QSize, fineness: float) -
         room = cell(columns).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - text_height(tiles, metrics))
         return min(room.height() / tiles.shape[0], room.width() / tiles.shape[1])
 
-    columns = max(range(1, len(tiles) + 1), key=zoom, default=1)
+    zooms = [zoom(columns) for columns in range(1, len(tiles) + 1)]
+    columns = next((n for n, each in enumerate(zooms, 1) if each >= max(zooms) - 0.15 * abs(max(zooms))), 1)
     for position in range(len(tiles)):
         row, column = divmod(position, columns)
         box = cell(columns)
