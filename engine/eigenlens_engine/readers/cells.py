@@ -24,9 +24,13 @@ class Words:
     def where(self, keep: Bools) -> "Words":
         return Words(self.rows[keep], self.columns[keep], self.codes[keep], self.texts)
 
+    def is_used(self) -> Bools:
+        """Which of the texts some cell has."""
+        return np.bincount(self.codes, minlength=len(self.texts)) > 0
+
     def compact(self) -> "Words":
         """Without the texts that no cell has."""
-        is_used = np.bincount(self.codes, minlength=len(self.texts)) > 0
+        is_used = self.is_used()
         codes = (np.cumsum(is_used, dtype=np.int32) - 1)[self.codes]
         return Words(self.rows, self.columns, codes, self.texts.filter(is_used))
 
@@ -76,6 +80,13 @@ class Cells:
 
     def n_numbers(self) -> Ints:
         return self.n_rows - sum((np.isnan(part).sum(axis=0) for part in self.parts), np.zeros(len(self.names), int))
+
+    def is_filled(self) -> Bools:
+        """Which columns hold anything."""
+        is_filled = self.n_numbers() > 0
+        for part in self.words:
+            is_filled[part.columns] = True
+        return is_filled
 
     def take_block(self, columns: Ints) -> Floats:
         """These columns as one block. The parts are let go of on the way, so that the table is never held twice."""

@@ -18,6 +18,7 @@ from eigenlens_engine.readers.spellings import MEASURE, Cell, any_numbers, sort_
 
 _STRAY_SHARE = 0.05  # of a column's cells may be words, and it still holds numbers
 _OWN_MARK_SHARE = 0.3  # or this many, if they are all one word, such as “lost”
+_NUMBERED_NAME = r"^[A-Za-z]+[-_]?[0-9]"  # such as S12: most words of a long table, and no mark or number
 
 
 def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None = None) -> Dataset:
@@ -65,6 +66,10 @@ def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None 
 
 def text_sorts_of(texts: pl.Series, reading: Reading) -> Ints:
     marks = reading.options.missing_marks
+    if not marks and (is_name := texts.str.contains(_NUMBERED_NAME).to_numpy()).any():
+        sorts = np.full(len(texts), Cell.WORD, dtype=np.int8)
+        sorts[~is_name] = text_sorts_of(texts.filter(~is_name), reading)
+        return sorts
     sorts = sort_words(texts, marks).copy()
     values = any_numbers(texts, reading.found.decimal == ",")
     sorts[(sorts == Cell.WORD) & ~np.isnan(values)] = Cell.NUMBER
@@ -82,8 +87,11 @@ def _chosen_kinds(names: list[str], reading: Reading) -> dict[int, Kind]:
 def _numeric_columns(
     words: Words, sorts: Ints, n_numbers: Ints, chosen: dict[int, Kind], names: list[str], reading: Reading
 ) -> Bools:
-    def count(cell: Cell) -> Ints:
-        return np.bincount(words.columns[sorts == cell], minlength=len(names))
+    def count(cell: Cell, pattern: str = "") -> Ints:
+        is_counted = sorts == cell
+        if pattern and is_counted.any():
+            is_counted &= words.texts.str.contains(pattern).to_numpy()[words.codes]
+        return np.bincount(words.columns[is_counted], minlength=len(names))
 
     def is_uniform(cell: Cell) -> Bools:
         own = words.where(sorts == cell)
@@ -94,15 +102,14 @@ def _numeric_columns(
     n_words = count(Cell.WORD)
     n_values = n_numbers + count(Cell.BELOW) * (n_numbers > 0)
     share = n_words / np.maximum(n_words + n_values, 1)
-    is_numeric = share <= np.where(is_uniform(Cell.WORD), _OWN_MARK_SHARE, _STRAY_SHARE)
+    has_one_word = is_uniform(Cell.WORD)
+    is_numeric = share <= np.where(has_one_word, _OWN_MARK_SHARE, _STRAY_SHARE)
     # With no number at all, “<50” and “>50” are classes, and so are “NA” and “None”.
     has_classes = (count(Cell.ABOVE) > 0) | ~is_uniform(Cell.ABSENT)
     is_numeric &= (n_numbers > 0) | ~has_classes
-    is_measure = words.texts.str.contains(MEASURE).to_numpy()[words.codes] & (sorts == Cell.WORD)
-    n_measures = np.bincount(words.columns[is_measure], minlength=len(names))
+    n_measures = count(Cell.WORD, MEASURE)
     # However often one word stands among fractions, it is more likely the lab's own mark than a class.
-    is_fraction = words.texts.str.contains(r"[.,]\d").to_numpy()[words.codes] & (sorts == Cell.NUMBER)
-    is_marked = is_uniform(Cell.WORD) & (np.bincount(words.columns[is_fraction], minlength=len(names)) > 2)
+    is_marked = has_one_word & (count(Cell.NUMBER, r"[.,][0-9]") > 2)
     is_doubtful = ~is_numeric & ((n_numbers + n_measures > n_words - n_measures) | (is_marked & (n_words > 0)))
     for position, kind in chosen.items():
         is_numeric[position], is_doubtful[position] = kind == "number", False
@@ -121,10 +128,10 @@ def _numeric_columns(
 
 def _spellings(cells: Cells, position: int, words: Words, sorts: Ints) -> tuple[Ints, pl.Series, Ints]:
     """A column's codes, the texts that they stand for, and each text's `Cell`."""
-    used, own_codes = np.unique(words.codes, return_inverse=True)
+    own = words.compact()
     codes = np.full(cells.n_rows, -1, dtype=np.int32)
-    codes[words.rows] = own_codes
-    texts, sorts = words.texts.gather(used), sorts[used]
+    codes[own.rows] = own.codes
+    texts, sorts = own.texts, sorts[words.is_used()]
     values = cells.column(position)
     unspelled = np.flatnonzero((codes < 0) & ~np.isnan(values))
     if len(unspelled):

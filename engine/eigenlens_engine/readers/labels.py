@@ -16,6 +16,7 @@ from eigenlens_engine.readers.spellings import Cell, strings
 
 _MOST_CATEGORIES = 2000
 _LISTED_AT_ONCE = 50_000
+_MEANS = ("mean", "mittelwert", "moyenne")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +50,29 @@ class Labeller:
         if kind == "text" or len(kept) > _MOST_CATEGORIES:
             return self._in_order(kind if kind == "category" else "text", codes, texts, kept)
         merged = self._merge(codes, texts, kept, counts)
-        if kind == "category" or _are_few(len(merged.labels), counts[kept].sum()):
-            return merged
-        return self._in_order("text", codes, texts, kept)
+        are_classes = kind == "category" or _are_few(len(merged.labels), counts[kept].sum())
+        self._warn_of_summaries(name, merged.labels, are_classes)
+        self._warn_of_headings(name, codes)
+        return merged if are_classes else self._in_order("text", codes, texts, kept)
+
+    def _warn_of_summaries(self, name: str, labels: list[str], are_classes: bool) -> None:
+        # “Average” and “Total” can be classes.
+        suspects = _MEANS if are_classes else (*_MEANS, "average", "total", "sum")
+        found = [label for label in labels if label.casefold() in suspects]
+        if found and labels[1:] and not self._reading.options.keep_footer:
+            text = f"Rows with {quoted(found[0])} in {quoted(name)} were read as samples."
+            self._reading.warn("summary-rows", f"{text} If they sum up other rows, exclude them.")
+
+    def _warn_of_headings(self, name: str, codes: Ints) -> None:
+        """Merged cells leave a label in the first row of its group alone."""
+        starts = np.flatnonzero(codes >= 0)
+        sizes = np.diff(starts, append=len(codes))
+        if len(starts) > 1 and starts[0] == 0 and sizes.min() > 1 and sizes.max() <= 3 * sizes.min():
+            self._reading.warn(
+                "merged-cells",
+                f"{quoted(name)} seems to label only the first row of each group, as merged cells do, so the other "
+                "rows have no label. Write it in every row.",
+            )
 
     def report(self) -> None:
         if self._merged:

@@ -15,6 +15,7 @@ from eigenlens_engine.readers.orientation import count_annotation_rows, has_vari
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.rows import Rows
 
+_MOST_DESCRIBING_ROWS = 5
 _LIMITS = re.compile(
     r"(L?LO[DQR]|MDL|PQL|(?i:(lower |method )?(detection|reporting) limits?|limits? of \w+"
     r"|nachweisgrenze|bestimmungsgrenze))( ?\(.*\))?:?"
@@ -61,14 +62,14 @@ def detect_layout(rows: Rows, reading: Reading) -> Layout:
         text = f"Row {offset + start + 1} was read as units. If it is a sample, use --no-units-row."
         reading.note("units-row", text, option_fix("Read it as a sample", units_row=False))
     start += has_units
-    if header is not None and not reading.options.keep_footer:
-        start = _below_limits(head, start, offset, reading)
     length = usual_length(head, slice(start, None))
     names = [] if header is None else _names(rows.row(header), head, start, length, reading)
     width = max(len(names), length) if names else int(rows.lengths[start:][: len(head)].max(initial=0))
     if len(names) > len(units) == rows.lengths[header or 0] > 0:
         units = ["", *units]
     is_transposed = has_variables_in_rows(head, header, start, reading)
+    if header is not None and not is_transposed and not reading.options.keep_footer:
+        start = _first_sample(head, start, numeric, offset, reading)
     n_annotation_rows = reading.options.annotation_rows
     if n_annotation_rows is None:
         n_annotation_rows = count_annotation_rows(head, start) if is_transposed else 0
@@ -96,16 +97,19 @@ def _guess_header(head: Head, offset: int, reading: Reading) -> tuple[int | None
     return header, start
 
 
-def _below_limits(head: Head, start: int, offset: int, reading: Reading) -> int:
-    """A laboratory's report gives its detection limits above the samples."""
-    for row in range(start, len(head) - 1):
+def _first_sample(head: Head, start: int, numeric: Bools, offset: int, reading: Reading) -> int:
+    """Below any rows that say more about the columns: a questionnaire's wording, or a laboratory's limits."""
+    for row in range(start, min(start + _MOST_DESCRIBING_ROWS, len(head) - 2)):
         label = next(iter(head.filled_texts(row)), "")
         # Among numbers, a bare “LOD” is a sample's value.
-        if not _LIMITS.fullmatch(label) or head.numeric_columns(slice(row + 1, None))[head.is_filled[row].argmax()]:
+        is_limits = _LIMITS.fullmatch(label) and not numeric[head.is_filled[row].argmax()]
+        words = set(head.texts[row, head.is_word[row] & numeric])
+        is_wording = not head.is_number[row].any() and len(words) > max(numeric.sum() / 2, 1)
+        if not is_limits and not is_wording:
             break
-        text = f"Row {offset + row + 1}, {quoted(label)}, was left out: it holds limits, not a sample."
+        text = f"Row {offset + row + 1}, from {quoted(label)}, was left out: it describes the columns."
         fix = option_fix("Keep as a sample", keep_footer=True)
-        reading.note("limits-row", f"{text} To keep such rows, use --keep-footer.", fix)
+        reading.note("describing-row", f"{text} To keep such rows, use --keep-footer.", fix)
         start = row + 1
     return start
 

@@ -104,9 +104,8 @@ def _settle_below_limit(numbers: Floats, below: Words, names: list[str], reading
             option_fix("Use half the limit", below_limit="half"),
         )
         return
-    used, codes = np.unique(below.codes, return_inverse=True)
-    written = below.texts.gather(used).str.strip_chars_start("<≤= ")
-    limit = any_numbers(written, reading.found.decimal == ",")[codes]
+    below = below.compact()
+    limit = any_numbers(below.texts.str.strip_chars_start("<≤= "), reading.found.decimal == ",")[below.codes]
     is_unstated = np.isnan(limit)
     smallest = np.fmin.reduce(numbers, axis=0, where=numbers > 0, initial=np.nan)
     limit[is_unstated] = smallest[below.columns[is_unstated]]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from eigenlens_engine.arrays import Bools
-from eigenlens_engine.readers.head import Head
+from eigenlens_engine.readers.head import Head, is_monotonic
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 
 _MOST_ANNOTATION_ROWS = 30
@@ -16,6 +16,8 @@ _VARIABLES = re.compile(
     r"|wave ?(length|number)|raman shift|m/z)s?([ _.]?(id|name|symbol))?( ?[(\[].*)?",
     re.IGNORECASE,
 )
+_AXIS = re.compile(r"nm|1/cm|cm\^?(-1|⁻¹)|ppm|ev|(2|two)[ -]?(theta|θ)( ?[(\[].*)?", re.IGNORECASE)
+_FEWEST_POINTS = 50  # of a spectrum; fewer rows of “ppm” are a calibration
 _ACCESSION = re.compile(r"ENS[A-Z]*[GT]\d{11}(\.\d+)?|\d+(_[a-z])?_at|ILMN_\d+|cg\d{8}|(?i:otu|asv)_?\d+")
 _DESCRIPTION = re.compile(r"taxonomy|description|entrez.*", re.IGNORECASE)
 # These count only together: alone, “start” is a time point and “RT” a temperature.
@@ -66,6 +68,10 @@ def has_variables_in_rows(head: Head, header: int | None, start: int, reading: R
     return False
 
 
+def heads_variables(corner: str) -> bool:
+    return bool(_VARIABLES.fullmatch(corner))
+
+
 def describes_variables(names: Sequence[str]) -> Bools:
     """The columns that, with variables in rows, are no samples even if they hold numbers."""
     folded = [name.casefold().removeprefix("row ") for name in names]
@@ -114,7 +120,11 @@ def _what_rows_are_called(head: Head, header: int, start: int, numeric: Bools, f
     measured = numeric.copy()
     measured[first] = False
     if measured.sum() >= 3 and _columns_share_a_scale(head, start, measured):
-        if _VARIABLES.fullmatch(corner):
+        values = head.values[start:, first][head.is_number[start:, first]]
+        is_axis = len(values) >= _FEWEST_POINTS and is_monotonic(values) and _AXIS.fullmatch(corner)
+        # Fractions in no order are measurements, whatever they are called, unless they are masses.
+        is_measured = np.any(values % 1) and not is_monotonic(values) and corner.casefold() != "m/z"
+        if is_axis or (heads_variables(corner) and not is_measured):
             return f"the first column is called {quoted(corner)}"
         accessions = list(filter(_ACCESSION.fullmatch, head.texts[start:, first]))
         if 2 * len(accessions) > len(head) - start:

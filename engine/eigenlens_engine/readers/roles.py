@@ -36,6 +36,7 @@ _GROUP = _named(
 _DESIGN = _named(r"(.*[ _.])?(batch|replicate|rep|block|plate|site|sex|gender|fold)([ _.]?(id|code|no))?")
 _IDENTIFIER = _named(
     r"(.*[ _.])?id|(?-i:.*[a-z]I[Dd])|id[ _.].*|#|(?-i:No|no)\.?|n[r°º]\.?|index|idx|obs|observation|unnamed: ?0"
+    r"|barcode|zip( ?code)?|post(al )?code|plz"
     r"|(sample|subject|patient|specimen|case|row|run|record|serial)[ _.]?(id|no\.?|nr\.?|number|names?|#)?"
 )
 _NUMBERING = _named(r"(?-i:No|no|Nr|N°)\.? (?!of )\w+|.*[ _.](code|(?-i:No|no|Nr|nr)\.?)")
@@ -52,6 +53,7 @@ def with_guessed_roles(data: Dataset) -> Dataset:
     guess.empty_columns()
     guess.identifiers()
     guess.calendar()
+    guess.axis()
     guess.named_classes()
     guess.text_target()
     guess.beside_spectrum()
@@ -165,10 +167,20 @@ class _Guess:
         whole = self._whole_features()
         years = [column for column in whole if _YEAR.fullmatch(column.name) and self._lies_in(column, 1700, 2200)]
         years += [column for column in self.features if "dat" in column.name.lower() and _DATE.fullmatch(column.name)]
-        years += [column for column in whole if column.name.lower() == "timestamp"]
+        years += [column for column in whole if column.name.lower() == "timestamp" or self._spells_days(column)]
         if years:
             parts = [column for column in whole if _DATE_PART.fullmatch(column.name) and self._lies_in(column, 0, 366)]
             self._take_out(years + parts, "annotation", "tell the date" if years[1:] + parts else "tells the date")
+
+    def axis(self) -> None:
+        """Evenly rising whole numbers are seen to as running numbers."""
+        first = self.columns[self.data.columns[0].name]
+        if first.role != "feature" or self.is_whole[first.slot] or len(self.features) < 3:
+            return
+        with np.errstate(over="ignore", invalid="ignore"):
+            steps = np.diff(self.data.values(first))
+            if len(steps) >= _FEWEST_RUNNING and steps[0] and np.allclose(steps, steps[0], rtol=0.02, atol=0):
+                self._doubt([first], "annotation", "moves in even steps, like a time or a wavelength")
 
     def named_classes(self) -> None:
         possible = [
@@ -237,6 +249,14 @@ class _Guess:
     def _lies_in(self, column: Column, low: float, high: float) -> bool:
         values = self.data.values(column)
         return bool(low <= np.nanmin(values) and np.nanmax(values) <= high)
+
+    def _spells_days(self, column: Column) -> bool:
+        """Such as 20240317."""
+        values = self.data.values(column)
+        if not 19_000_000 < values[0] < 21_000_000 or not self._lies_in(column, 19_000_000, 21_000_000):
+            return False
+        months, days = np.divmod(_levels(values) % 10_000, 100)
+        return bool(np.all((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)))
 
     def _could_be_target(self, column: Column) -> bool:
         return column.kind != "date" and 2 <= len(column.labels) <= min(_MOST_CLASSES, self.data.n_samples - 1)

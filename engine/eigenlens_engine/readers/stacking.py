@@ -51,9 +51,7 @@ class Stack:
 
     def _keys_of(self, table: Cells) -> dict[str, int]:
         """Each column's position by its name, in small letters. Empty columns with no name do not count."""
-        is_used = table.n_numbers() > 0
-        for part in table.words:
-            is_used[part.columns] = True
+        is_used = table.is_filled()
         exact = unique_names(table.names, Reading(self._reading.name, self._reading.options))
         folded = [name.casefold() for name in exact]
         names = folded if len(set(folded)) == len(folded) else exact

@@ -6,7 +6,7 @@ from eigenlens_engine import limits
 from eigenlens_engine.notices import counted, listed
 from eigenlens_engine.readers.cells import Cells, Words, words_of
 from eigenlens_engine.readers.head import is_monotonic
-from eigenlens_engine.readers.orientation import describes_variables
+from eigenlens_engine.readers.orientation import describes_variables, heads_variables
 from eigenlens_engine.readers.reading import Reading, quoted
 from eigenlens_engine.readers.rows import Rows
 from eigenlens_engine.readers.spellings import Cell, sort_words
@@ -20,14 +20,15 @@ def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
     limits.check_table(reading.name, len(cells.names), cells.n_rows)
     width = len(cells.names)
     words = cells.all_words()
-    n_numbers = cells.n_numbers()
     is_word = (sort_words(words.texts)[words.codes] == Cell.WORD) & (words.rows >= n_annotation_rows)
-    is_text = np.bincount(words.columns[is_word], minlength=width) > n_numbers
+    is_text = np.bincount(words.columns[is_word], minlength=width) > cells.n_numbers()
     is_text |= describes_variables(cells.names)
-    is_used = (n_numbers > 0) | (np.bincount(words.columns, minlength=width) > 0)
+    is_used = cells.is_filled()
     first = int(is_used.argmax())
     has_header = any(cells.names)
-    has_names = is_text[first] or (has_header and (not cells.names[first] or is_monotonic(cells.column(first))))
+    corner = cells.names[first]
+    has_names = is_text[first] or heads_variables(corner)
+    has_names |= has_header and (not corner or is_monotonic(cells.column(first)))
     names = cells.texts(first) if has_names else [""] * cells.n_rows
     is_sample = is_used & ~is_text
     is_sample[first] &= not has_names

@@ -47,7 +47,7 @@ def test_a_row_of_detection_limits_is_no_sample():
     text = f"{HEADER},mg,mm,mm\nLOR,0.5,0.1,1\n{BODY}"
     data = read_text(text)
     assert numbers(data) == VALUES
-    assert read_text(text, **fixed_options(notice(data, "limits-row"))).n_samples == 5
+    assert read_text(text, **fixed_options(notice(data, "describing-row"))).n_samples == 5
 
 
 def test_summaries_that_imagej_numbers_like_samples_are_left_out():
@@ -183,3 +183,50 @@ def test_an_xls_workbook():
     assert (features(data), numbers(data)) == (["mass", "Länge"], [[1.5, 20.25], [2.5, None], [4, 21], [3.25, 18]])
     assert cells(data, "date")[0] == "2024-03-01"
     assert "“data” was read" in notice(data, "sheet").text
+
+
+def test_a_questionnaires_wording_below_the_names_is_no_sample():
+    data = read_text(f"{HEADER}Who?,How heavy?,How long?,How deep?\nQID0,QID1,QID2,QID3\n{BODY}")
+    assert (features(data), numbers(data)) == (["mass", "len", "depth"], VALUES)
+
+
+def spectra(corner, n_points):
+    return f"{corner},k,l,m\n" + "".join(f"{10 + n / 4},{n % 7}.5,{n % 5}.5,{n % 3}.5\n" for n in range(n_points))
+
+
+@pytest.mark.parametrize("corner", ["cm-1", "nm", "ppm", "2Theta (°)"])
+def test_spectra_in_columns_are_known_by_the_unit_of_their_axis(corner):
+    data = read_text(spectra(corner, 60))
+    assert (cells(data, "sample"), features(data)[:2]) == (list("klm"), ["10.0", "10.25"])
+
+
+@pytest.mark.parametrize("corner", ["ppm", "Time (s)"])
+def test_a_short_evenly_rising_column_stays_a_feature_with_a_warning(corner):
+    data = read_text(spectra(corner, 12))
+    assert features(data)[0] == corner
+    assert "even steps" in notice(data, "doubtful-feature").text
+
+
+def test_measured_wavelengths_do_not_turn_the_table_round():
+    data = read_text("wavelength,k,l,m\n" + "".join(f"{n * 5 % 8}.5,{n % 7}.5,{n % 5}.5,{n % 3}.5\n" for n in range(8)))
+    assert features(data) == ["wavelength", "k", "l", "m"]
+
+
+def test_numbered_genes_in_no_order_name_the_features():
+    data = read_text(matrix("GeneID,k,l,m,n", "{n}07,{counts}").replace("307", "9907"))
+    assert (features(data)[:3], numbers(data)) == (["107", "207", "9907"], COUNTS.T.tolist())
+
+
+@pytest.mark.parametrize(("name", "cell"), [("barcode", "40{}0638133"), ("sampled", "2024031{}")])
+def test_barcodes_and_dates_in_digits_are_no_features(name, cell):
+    rows = [f"{row},{cell.format(digit)}\n" for row, digit in zip(BODY.splitlines(), "7294", strict=True)]
+    assert numbers(read_text(HEADER.replace("\n", f",{name}\n") + "".join(rows))) == VALUES
+
+
+def test_means_between_the_groups_are_pointed_out():
+    assert "“Mean”" in notice(read_text(HEADER + f"{BODY}Mean,2.8,19.75,6\n" * 2), "summary-rows").text
+
+
+def test_labels_of_merged_cells_are_pointed_out():
+    rows = [f"{group},{row}\n" for group, row in zip(["low", "", "high", ""], BODY.splitlines(), strict=True)]
+    assert "“dose”" in notice(read_text(f"dose,{HEADER}" + "".join(rows)), "merged-cells").text

@@ -50,6 +50,7 @@ _DETECTED: dict[str, tuple[str, Mapping[Any, str], str]] = {
 }
 _BELOW_LIMIT = {"missing": "Missing", "half": "Half the limit", "limit": "The limit", "zero": "Zero"}
 _MOST_LISTED_COLUMNS = 2000
+_LEFT_OUT = ("footer-rows", "second-table", "describing-row", "skipped-rows")
 
 
 class ReadChoices(SettingsForm):
@@ -135,7 +136,7 @@ class ReadChoices(SettingsForm):
             "day_first": "ambiguous-dates" in codes or options.day_first is not None,
             "below_limit": "below-limit" in codes,
             "merge_labels": "merged-labels" in codes or not options.merge_labels,
-            "keep_footer": "footer-rows" in codes or options.keep_footer,
+            "keep_footer": any(code in codes for code in _LEFT_OUT) or options.keep_footer,
         }
         for name, is_shown in applies.items():
             self.set_shown(self.fields[name], is_shown)
