@@ -13,6 +13,7 @@ import eigenlens_engine
 DOCS = Path(__file__).parents[2] / "docs" / "python.md"
 ARGUMENTS = {
     "pca": "X, n_components=None, scale='none'",
+    "project_table": "path, title",
     "mrmr": "X, y, k, *, method='mrmr', task=None",
     "sequential": "X, y, k, direction='forward', cv=5, *, task=None",
     "read_table": (
