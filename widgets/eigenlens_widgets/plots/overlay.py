@@ -74,7 +74,7 @@ class Overlay(QGraphicsItem):
             self._taken.append(box)
         return is_free
 
-    def _write(self, painter: QPainter, text: str, places: list[tuple[QPointF, int, int]], backed: bool) -> None:
+    def _write(self, painter: QPainter, text: str, places: list[tuple[QPointF, int, int]], backing: float) -> None:
         """At the first place with room. A place is a point and a side: -1, 0 or 1 across, and likewise down."""
         metrics = self._style.metrics
         text = self._style.elided(text, _WIDEST_LABEL * metrics.height())
@@ -83,8 +83,7 @@ class Overlay(QGraphicsItem):
             box = QRectF(0, 0, width, height)
             box.moveCenter(point + QPointF(across * (width / 2 + 5), down * (height / 2 + 3)))
             if self._area.contains(box) and self._claim(box):
-                if backed:
-                    painter.fillRect(box, self._style.colour("paper", 0.75))
+                painter.fillRect(box, self._style.colour("paper", backing))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextDontClip.value, text)
                 self.texts.append(text)
                 return
@@ -98,7 +97,7 @@ class Overlay(QGraphicsItem):
             ends = ((area.right(), -1), (area.left(), 1), (area.center().x(), 0))
             places = [(QPointF(x, point.y()), side, down) for x, side in ends for down in (-1, 1)]
         painter.setPen(self._style.colour(layer.colour))
-        self._write(painter, layer.label, places, backed=True)
+        self._write(painter, layer.label, places, backing=0.9)
 
     def _paint_labels(self, painter: QPainter, layer: Labels) -> None:
         origin = self._on_screen(0, 0)
@@ -112,7 +111,12 @@ class Overlay(QGraphicsItem):
             down = 1 if layer.arrows and point.y() > origin.y() else -1
             sides = ((across, 0), (across, down), (0, down), (across, -down), (-across, down), (-across, 0))
             if layer.texts[index]:
-                self._write(painter, layer.texts[index], [(point, *side) for side in sides], backed=layer.arrows)
+                self._write(
+                    painter,
+                    layer.texts[index],
+                    [(point, *side) for side in sides],
+                    backing=0.75 if layer.arrows else 0.55,
+                )
 
     def _paint_thumbnails(self, painter: QPainter, layer: Thumbnails) -> None:
         shape: tuple[int, ...] = ()

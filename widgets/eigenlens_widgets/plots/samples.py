@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from eigenlens_engine.dataset import Column, Dataset, Groups
+from eigenlens_engine.projection.names import feature_title
 from eigenlens_widgets.plots.figure import Colour, Points, Shades, Values
 
 _MOST_DATE_GROUPS = 12
@@ -39,7 +40,7 @@ def sample_points(data: Dataset, x: Values, y: Values, colour: str | None = None
         y,
         colouring(data, column),
         size=8 if len(x) < 300 else 6 if len(x) < 1500 else 5,
-        name=column.name if column else "",
+        name=feature_title(column.name, column.unit) if column else "",
         row_ids=data.row_ids,
         describe=row_describer(data, column),
     )
