@@ -67,7 +67,7 @@ def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None 
 def text_sorts_of(texts: pl.Series, reading: Reading) -> Ints:
     marks = reading.options.missing_marks
     if not marks and (is_name := texts.str.contains(_NUMBERED_NAME).to_numpy()).any():
-        sorts = np.full(len(texts), Cell.WORD, dtype=np.int8)
+        sorts: Ints = np.full(len(texts), Cell.WORD, dtype=np.int8)
         sorts[~is_name] = text_sorts_of(texts.filter(~is_name), reading)
         return sorts
     sorts = sort_words(texts, marks).copy()

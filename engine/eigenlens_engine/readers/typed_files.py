@@ -9,6 +9,7 @@ from typing import IO, Any, BinaryIO
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 from numpy.typing import NDArray
 
 from eigenlens_engine import limits
@@ -169,10 +170,9 @@ def cells_of_frames(frames: Iterator[pl.DataFrame], n_rows: int, reading: Readin
         reading.report(cells.n_rows / max(n_rows, 1))
         dtypes = frame.dtypes
         numeric = [at for at, dtype in enumerate(dtypes) if dtype.is_numeric()]
-        as_floats = {dtype: pl.Float64 for dtype in dtypes if dtype.is_numeric()}
         values = np.empty(frame.shape, order="F")
-        for at, series in enumerate(frame.cast(as_floats).get_columns()):
-            values[:, at] = series.to_numpy() if dtypes[at] in as_floats else np.nan
+        for at, series in enumerate(frame.cast({cs.numeric(): pl.Float64}).get_columns()):
+            values[:, at] = series.to_numpy() if dtypes[at].is_numeric() else np.nan
         words = _marks(values, reading)
         for at in sorted(set(range(frame.width)) - set(numeric)):
             series = frame.to_series(at)

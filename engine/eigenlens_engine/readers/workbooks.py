@@ -4,9 +4,10 @@ import datetime
 import posixpath
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import IO, BinaryIO
+from typing import IO, Any, BinaryIO
 from xml.etree import ElementTree
 
 import numpy as np
@@ -42,7 +43,7 @@ def sheet_rows(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
     limits.check_table(reading.name, sheet.height, sheet.width, limits.MOST_SHEET_CELLS)
     if is_zipped:
         _report_errors(file, sheet.name, reading)
-    for rows in _runs(sheet):
+    for rows in _runs(sheet, _unmerged(sheet, reading)):
         reading.report(min(rows.first / (sheet.total_height + 1), 1))
         yield rows
 
@@ -57,7 +58,7 @@ def _chosen_sheet(workbook: CalamineWorkbook, reading: Reading) -> CalamineSheet
     for name in shown or reading.sheets:
         reading.report(None)
         sheet = workbook.get_sheet_by_name(name)
-        n_numbers = Head.of(next(_runs(sheet))).is_number.sum(axis=1)
+        n_numbers = Head.of(next(_runs(sheet, sheet.iter_rows()))).is_number.sum(axis=1)
         # A cover sheet has a number here and there; a table has several rows with more than one.
         merit = int(n_numbers.sum()) + bool(sheet.height)
         if merit > most:
@@ -90,11 +91,30 @@ def sheet_named(chosen: str, reading: Reading) -> str:
     return name
 
 
-def _runs(sheet: CalamineSheet) -> Iterator[Rows]:
+def _unmerged(sheet: CalamineSheet, reading: Reading) -> Iterator[list[Any]]:
+    """A cell that is merged down over several samples holds for each of them."""
+    left = sheet.start[1] if sheet.start else 0
+    merges = defaultdict(list)
+    for (top, column), (bottom, right) in sheet.merged_cell_ranges or ():
+        if column == right and 0 <= column - left < sheet.width:
+            merges[top].append((column - left, bottom))
+    carried: dict[int, tuple[Any, int]] = {}
+    for number, row in enumerate(sheet.iter_rows()):
+        for column, (value, bottom) in carried.items():
+            if number <= bottom:
+                row[column] = value
+        # In a row without numbers, it is a name merged over its unit.
+        if number in merges and any(type(cell) in (int, float) for cell in row):
+            if not carried:
+                reading.note("merged-rows", "A cell that is merged over several rows was read in each of them.")
+            carried |= {column: (row[column], bottom) for column, bottom in merges[number]}
+        yield row
+
+
+def _runs(sheet: CalamineSheet, rows: Iterator[list[Any]]) -> Iterator[Rows]:
     if not sheet.height:
         yield Rows.of([[""]], 0)
         return
-    rows = sheet.iter_rows()
     first = 0
     while run := list(islice(rows, max(_CELLS_AT_ONCE // sheet.width, _FEWEST_ROWS_AT_ONCE))):
         is_typed = np.array([type(cell) is float for row in run for cell in row or [""]])

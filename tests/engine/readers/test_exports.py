@@ -230,3 +230,25 @@ def test_means_between_the_groups_are_pointed_out():
 def test_labels_of_merged_cells_are_pointed_out():
     rows = [f"{group},{row}\n" for group, row in zip(["low", "", "high", ""], BODY.splitlines(), strict=True)]
     assert "“dose”" in notice(read_text(f"dose,{HEADER}" + "".join(rows)), "merged-cells").text
+
+
+@pytest.mark.parametrize(("top", "left"), [(0, 0), (2, 3)])
+def test_a_merged_cell_labels_every_row_that_it_spans(tmp_path, top, left):
+    with xlsxwriter.Workbook(tmp_path / "merged.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, values in enumerate([["mass", "len", "depth"], ["g", "mm", "mm"], *VALUES]):
+            sheet.write_row(top + row, left + 1, values)
+        for row, label in ((0, "dose"), (2, "low"), (4, "high")):
+            sheet.merge_range(top + row, left, top + row + 1, left, label)
+    data = read_files(tmp_path / "merged.xlsx")
+    assert (cells(data, "dose"), numbers(data)) == (["low", "low", "high", "high"], VALUES)
+    assert "merged-rows" in codes(data)
+
+
+def test_an_empty_sheet_before_the_table_is_passed_over(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "second.xlsx") as book:
+        book.add_worksheet()
+        sheet = book.add_worksheet()
+        for row, values in enumerate([["mass", "len", "depth"], *VALUES]):
+            sheet.write_row(row, 0, values)
+    assert numbers(read_files(tmp_path / "second.xlsx")) == VALUES
