@@ -48,12 +48,11 @@ class Section:
     notices: list[Notice] = field(default_factory=list)
     problem: str = ""  # why it could not be computed, or not to its end
 
-    def draw(self, run: Run, figure: Callable[[Run], Drawing | None], caption: str) -> None:
+    def draw(self, run: Run, figure: Callable[[Run], Drawing], caption: str) -> None:
         if not self.wants_figures:
             return
         try:
-            if (drawing := figure(run)) is not None:
-                self.exhibits.append(Exhibit(drawing, caption))
+            self.exhibits.append(Exhibit(figure(run), caption))
         except EigenlensError as error:
             run.note(Notice("figure-left-out", f"A figure is left out. {error}"))
 

@@ -25,8 +25,7 @@ _MM = _DPI / MM_AN_INCH
 _TEXT = QRectF(22 * _MM, 20 * _MM, 166 * _MM, 255 * _MM)
 _FIGURE = QSizeF(SHEET.width_mm, SHEET.height_mm) * _MM
 _FONT_PIXELS, _FOOT_PIXELS = 12, 10
-_GAP, _HEADING_GAP = 7, 14
-_MOST_KEPT_WHOLE = _TEXT.height() / 2
+_GAP, _HEADING_GAP = 9, 12
 
 
 def pdf_steps(title: str, blocks: Sequence[Block]) -> Generator[None, None, bytes]:
@@ -65,6 +64,7 @@ def _font(pixels: int) -> QFont:
     font = QFont(QGuiApplication.font())
     font.setPixelSize(pixels)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setFeature(QFont.Tag("liga"), 0)  # a ligature would be copied into a paper as one odd letter
     return font
 
 
@@ -100,10 +100,8 @@ class _Pages:
     def write(self, text: QTextDocument) -> None:
         """Text that is longer than the rest of the page runs on over further ones."""
         room = _TEXT.height() - self._used
-        # A table with very long names shrinks rather than lose columns.
-        scale = min(_TEXT.width() / text.size().width(), 1)
-        if text.size().height() * scale > room:
-            text.setPageSize(QSizeF(_TEXT.width(), max(room, _MOST_KEPT_WHOLE) / scale))
+        if text.size().height() > room:
+            text.setPageSize(QSizeF(_TEXT.width(), room))
         context = QAbstractTextDocumentLayout.PaintContext()
         context.palette.setColor(QPalette.ColorRole.Text, LIGHT.colour("ink"))  # type: ignore[attr-defined]
         height = text.size().height() / text.pageCount()
@@ -113,12 +111,11 @@ class _Pages:
             context.clip = part = QRectF(0, page * height, text.size().width() + 1, height)  # type: ignore[attr-defined]
             self._painter.save()
             self._painter.translate(_TEXT.left(), _TEXT.top() + self._used)
-            self._painter.scale(scale, scale)
             self._painter.translate(0, -part.top())
             self._painter.setClipRect(part)
             text.documentLayout().draw(self._painter, context)
             self._painter.restore()
-        self._used += text.documentLayout().frameBoundingRect(text.rootFrame()).height() * scale + _GAP
+        self._used += text.documentLayout().frameBoundingRect(text.rootFrame()).height() + _GAP
 
     def _turn(self) -> None:
         if self._number:

@@ -12,7 +12,7 @@ from eigenlens_engine.extract.text.summary import text_classes
 from eigenlens_engine.faces import outputs as face_outputs
 from eigenlens_engine.faces.evaluation import evaluation
 from eigenlens_engine.faces.stages import gallery
-from eigenlens_engine.loading import open_source
+from eigenlens_engine.loading import open_source, source_stream
 from eigenlens_engine.notices import counted
 from eigenlens_engine.prepare.health import health
 from eigenlens_engine.prepare.stages import full_table, prepared
@@ -36,11 +36,12 @@ def data(run: Run, section: Section) -> None:
         return
     table = full_table(run)
     columns = column_facts(table)
-    section.findings.append(size_sentence(table, columns))
+    section.findings.append(_in_sample(run, size_sentence(table, columns)))
     section.facts += account.role_facts(run)
     section.tables.append(columns_table(columns))
     section.show(section.tables[-1])
-    section.draw(run, missing_figure, "Where values are missing, before any filling.")
+    if any(column.n_missing for column in columns if column.role == "feature"):
+        section.draw(run, missing_figure, "Where values are missing, before any filling.")
 
 
 def preparation(run: Run, section: Section) -> None:
@@ -52,11 +53,18 @@ def preparation(run: Run, section: Section) -> None:
     size = f"{counted(result.data.n_samples, 'sample')} and {counted(len(result.features), 'feature')}"
     checks = health(run)
     start = f"{size} are analysed{'' if section.steps else ' as they were read'}."
-    section.findings.append(f"{start} {checks.sentence}")
+    section.findings.append(_in_sample(run, f"{start} {checks.sentence}"))
     rows = [(check.title, check.level, check.text) for check in checks.checks]
     columns = zip(("check", "result", "detail"), zip(*rows, strict=True), strict=True)
     section.tables.append(ResultTable("Health checks", list(columns)))
     section.show(section.tables[-1])
+
+
+def _in_sample(run: Run, text: str) -> str:
+    stream = source_stream(run)
+    if stream is None or stream.n_rows == stream.sample.n_samples:
+        return text
+    return f"In a random sample of the {stream.n_rows:,} rows, which are read from disk: {text}"
 
 
 def texts(run: Run, section: Section) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from eigenlens_engine.faces.framing import size_text
 from eigenlens_engine.faces.stages import gallery
-from eigenlens_engine.loading import open_source
+from eigenlens_engine.loading import open_source, source_stream
 from eigenlens_engine.notices import counted, listed
 from eigenlens_engine.prepare.settings import Preparation
 from eigenlens_engine.prepare.stages import RowState, full_table, row_states
@@ -121,13 +121,21 @@ def _text_steps(run: Run) -> list[str]:
 def _row_steps(run: Run) -> list[str]:
     states, filters = row_states(run), run.read(lambda recipe: recipe.preparation.filters)
     counts = np.bincount(states, minlength=len(RowState)).tolist()
+    tests = joined([f"“{each}”" for each in filters])
+    if source_stream(run):  # the counts would be those of its sample
+        excluded, missing = run.read(lambda recipe: (recipe.excluded_rows, recipe.preparation.missing))
+        taken = [
+            (bool(excluded), f"{_were(len(excluded), 'sample')} excluded by hand."),
+            (bool(filters), f"Only samples with {tests} were kept."),
+            (missing == "drop-rows", "Samples with missing values were left out."),
+        ]
+        return [text for is_taken, text in taken if is_taken]
     steps = []
     if count := counts[RowState.EXCLUDED]:
         rows = full_table(run).row_ids[states == RowState.EXCLUDED] + 1
         which = f"{'row' if count == 1 else 'rows'} {listed(list(map(str, rows.tolist())), 30)}"
         steps.append(f"{_were(count, 'sample')} excluded by hand ({which}).")
     if filters:
-        tests = joined([f"“{each}”" for each in filters])
         steps.append(f"Only samples with {tests} were kept, which left out {counts[RowState.FILTERED]:,}.")
     if count := counts[RowState.INCOMPLETE]:
         steps.append(f"{_were(count, 'sample')} left out for missing values.")

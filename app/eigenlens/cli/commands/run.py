@@ -1,6 +1,8 @@
 """Repeat a project's analysis, and write its tables, figures, report and script."""
 
 import argparse
+import os
+import sys
 from pathlib import Path
 
 from eigenlens.cli.command import Answer, Command, print_answer
@@ -31,6 +33,8 @@ def _execute(arguments: argparse.Namespace) -> None:
     from eigenlens.launch import application
     from eigenlens.report.writing import paint_here, save_everything
 
+    if sys.platform == "linux":
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")  # a batch job may inherit a display that has gone
     application()
     report, written = save_everything(Run(opened.project.recipe.changed({"compute": compute})), folder, paint_here)
     findings = {section.title: section.findings[0] for section in report.sections if section.findings}
