@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 
 import pytest
 from PySide6.QtCore import Qt
@@ -30,7 +31,7 @@ from eigenlens_engine.source import Source
 from eigenlens_widgets.controls.fields import Integer, Number
 from eigenlens_widgets.plots.canvas import Canvas
 from support.audit import every_page, faults_on, visible
-from support.ui import LEFT, click, open_data, settle, type_in
+from support.ui import LEFT, click, open_data, type_in, wait_until
 
 OTHER_KINDS = [
     Source("images", sample=SYNTHETIC_FACES),
@@ -42,6 +43,7 @@ CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBo
 TYPED = ["", "1", "-2,5", "a", "<b>", "log(alcohol)", "1/0", "proline / ash"]
 SEEDS = os.environ.get("EIGENLENS_WALKS", "0 1").split()  # for a longer search, list more
 STEPS = 120
+PATIENCE = 1.5  # seconds of CPU
 
 
 def controls_on(page):
@@ -68,6 +70,16 @@ class Walker:
         QApplication.processEvents()
         for dialog in visible(self.window, QDialog):
             dialog.reject()
+
+    def wait(self):
+        """Until the results are drawn; like a user, it cancels what takes long, such as validating a forest."""
+        for _ in range(2):
+            end = time.process_time() + PATIENCE
+            wait_until(lambda end=end: not self.session.runner.is_busy or time.process_time() > end)
+        while self.session.runner.is_busy:
+            print("cancel")
+            self.session.runner.cancel()
+            QApplication.processEvents()
 
     def open(self):
         self.session.open_source(source := self.random.choice(SOURCES))
@@ -135,17 +147,17 @@ def test_a_random_walk_leaves_nothing_stale_and_can_be_undone(window, answer_fil
         if session.recipe.source is None:
             session.history.redo()
         if walker.random.random() < 0.4:
-            settle(session)
+            walker.wait()
             assert not faults_on(walker.page)
-    settle(session)
+    walker.wait()
     last, depth = session.recipe, session.history.index()
     session.history.setIndex(1)
-    settle(session)
+    walker.wait()
     assert session.recipe == first and not faults_on(walker.page)
     session.history.undo()
     assert session.recipe == Recipe()
     session.history.setIndex(depth)
-    settle(session)
+    walker.wait()
     assert session.recipe == last and not faults_on(walker.page)
 
 

@@ -32,7 +32,7 @@ def import_in_turns() -> None:
     each module, meet in a cycle and one of the imports fails. The window's thread is left out, so that it never waits.
     """
     # Every import passes through here, `import_module` too; Python has no public hook around loading.
-    machinery: Any = importlib._bootstrap  # type: ignore[attr-defined]
+    machinery: Any = importlib._bootstrap
     load, turn = machinery._find_and_load, threading.RLock()
 
     def load_in_turn(*arguments: Any, **keywords: Any) -> Any:

@@ -31,6 +31,7 @@ class DiscriminantPage(PcaPage):
         form = self.form
         form.heading("Fisher's discriminant")
         self.target = form.add(Choice({}), "Classes", "The column to separate by. It becomes the target.")
+        self.target.setPlaceholderText("Choose a column")
         self.target.edited.connect(self._choose_target)
         Watch(session, self.target, _class_columns, self._show_targets)
         self.shrinkage = form.choice(
