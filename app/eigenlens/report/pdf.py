@@ -103,12 +103,12 @@ class _Pages:
         if text.size().height() > room:
             text.setPageSize(QSizeF(_TEXT.width(), room))
         context = QAbstractTextDocumentLayout.PaintContext()
-        context.palette.setColor(QPalette.ColorRole.Text, LIGHT.colour("ink"))  # type: ignore[attr-defined]
+        context.palette.setColor(QPalette.ColorRole.Text, LIGHT.colour("ink"))
         height = text.size().height() / text.pageCount()
         for page in range(text.pageCount()):
             if page:
                 self._turn()
-            context.clip = part = QRectF(0, page * height, text.size().width() + 1, height)  # type: ignore[attr-defined]
+            context.clip = part = QRectF(0, page * height, text.size().width() + 1, height)
             self._painter.save()
             self._painter.translate(_TEXT.left(), _TEXT.top() + self._used)
             self._painter.translate(0, -part.top())

@@ -37,13 +37,13 @@ def write_workbook(
     if texts := [notice.text for notice in (*cuts, *notices)]:
         parts.append(ResultTable("Notices", [("notice", texts)]))
     names = _sheet_names(["Contents", *map(shown_title, parts)])
-    contents = [("sheet", names[1:]), ("rows", [part.n_rows for part in parts])]
+    contents = ResultTable("Contents", [("sheet", names[1:]), ("rows", [part.n_rows for part in parts])])
     # Rows go through files, and not through memory.
     with replacing(path) as draft, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = Workbook(draft, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         heading = book.add_format({"bold": True, "bottom": 1})
         try:
-            for name, table in zip(names, [ResultTable("Contents", contents), *parts], strict=True):
+            for name, table in zip(names, [contents, *parts], strict=True):
                 _fill(book.add_worksheet(name), table, heading, progress)
             book.close()
         except FileCreateError as error:

@@ -123,7 +123,7 @@ def spectra(run: Run) -> Spectra | None:
     rows = np.arange(n_rows)[spread_rows(n_rows, max(_MOST_CURVE_POINTS // max(count, 1), 5))]
     after, data = table.values[rows, :count], table.data.take(rows)
     axis = spectral_axis(table.features[:count], [column.unit for column in columns], after[0])
-    return axis and Spectra(axis, data, data.matrix(columns), after, len(rows) < n_rows)
+    return Spectra(axis, data, data.matrix(columns), after, len(rows) < n_rows) if axis else None
 
 
 def histogram_by_group(values: Floats, groups: Groups | None) -> tuple[Floats, Ints]:

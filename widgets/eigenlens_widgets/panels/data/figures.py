@@ -12,7 +12,7 @@ from eigenlens_engine.prepare.overview import Spectra, before_and_after, histogr
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.projection.names import feature_title
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.figure import Axis, Curve, Figure, Heat, histogram
+from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Heat, histogram
 from eigenlens_widgets.plots.samples import sample_points
 
 _MOST_OVERLAID = 8
@@ -70,7 +70,8 @@ def _spectra_figure(title: str, found: Spectra, values: Floats) -> Figure:
     def strokes(code: int) -> Curve:
         rows = np.flatnonzero(groups.codes == code)
         heights = np.pad(values[rows], ((0, 0), (0, 1)), constant_values=np.nan).ravel()
-        colour, name = (code, groups.labels[code]) if code >= 0 else ("muted", "missing")
+        colour: Colour = code if code >= 0 else "muted"
+        name = groups.labels[code] if code >= 0 else "missing"
 
         def describe(index: int) -> str:
             row, point = divmod(index, len(positions))
