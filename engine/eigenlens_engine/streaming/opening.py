@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from eigenlens_engine import limits
-from eigenlens_engine.arrays import Floats
 from eigenlens_engine.dataset import Dataset
 from eigenlens_engine.errors import LimitError, ReadError
 from eigenlens_engine.notices import Notice, counted, listed
@@ -16,6 +15,7 @@ from eigenlens_engine.progress import Progress
 from eigenlens_engine.readers.collection import is_archive
 from eigenlens_engine.readers.columns import dataset_of
 from eigenlens_engine.readers.files import table_parts
+from eigenlens_engine.readers.footer import is_total
 from eigenlens_engine.readers.names import unique_names
 from eigenlens_engine.readers.reading import Reading, option_fix, quoted
 from eigenlens_engine.readers.table import checked
@@ -130,14 +130,9 @@ def _survey(
         with np.errstate(over="ignore", invalid="ignore"):
             sums, n_rows = (sums + found.sums, n_rows + found.n_rows) if span.start else (found.sums, found.n_rows)
             may_be_total = span.is_last and n_rows >= 5 and not (span.part.has_total or span.part.options.keep_footer)
-            if may_be_total and _is_total(found.last, sums - found.last):
+            if may_be_total and is_total(found.last, sums - found.last):
                 totalled.add(span.part.number)
     return survey, tuple(placed), totalled, survey.thin(rate)
-
-
-def _is_total(last: Floats, above: Floats) -> bool:
-    columns = np.flatnonzero(np.isfinite(last) & (last != 0))[:3]
-    return len(columns) > 1 and np.allclose(above[columns], last[columns], rtol=1e-6, atol=0)
 
 
 def _streamed_notice(sample: Dataset, n_rows: int, n_drawn: int, budget: Budget, scheduler: str) -> Notice:

@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping
 from functools import reduce
 from pprint import pformat
 
-from eigenlens_engine.extract.derived.formula import _WORDS, _translated, names_in
+from eigenlens_engine.extract.derived.formula import as_python
 
 _WIDTH = 100
 _PAIRWISE = {"hypot": "hypot", "min": "minimum", "max": "maximum"}
@@ -42,8 +42,7 @@ def keywords(values: Mapping[str, object]) -> Code:
 
 def expression(formula: str, columns: Container[str]) -> Code:
     """A formula that Eigenlens has evaluated, over the columns of `table`."""
-    stand_ins = {name: f"_{place}" for place, name in enumerate(names_in(formula))}
-    text = _WORDS.sub(lambda word: _translated(word, stand_ins), " ".join(formula.splitlines())).strip()
+    text, stand_ins = as_python(formula)
     sources = {short: f"table[{name!r}]" if name in columns else "np.pi" for name, short in stand_ins.items()}
     return Code(ast.unparse(_Numpy(sources).visit(ast.parse(text, mode="eval"))))
 

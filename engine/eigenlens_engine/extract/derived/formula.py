@@ -50,16 +50,20 @@ def names_in(formula: str) -> list[str]:
     return list(dict.fromkeys(name for word in _WORDS.finditer(formula) if (name := _name_of(word)) is not None))
 
 
+def as_python(formula: str) -> tuple[str, dict[str, str]]:
+    """The formula in Python's syntax, and each name's stand-in: Python would refuse or alter `class` or `µg`."""
+    stand_ins = {name: f"_{place}" for place, name in enumerate(names_in(formula))}
+    return _WORDS.sub(lambda word: _translated(word, stand_ins), " ".join(formula.splitlines())).strip(), stand_ins
+
+
 def evaluate(formula: str, data: Dataset, extra: dict[str, Floats]) -> Floats:
     """The formula's value in each row, perhaps infinite or NaN. `extra` are columns beside those of `data`."""
     from simpleeval import InvalidExpression, SimpleEval
 
     if len(formula) > MOST_CHARACTERS:
         raise LimitError(f"A formula may have {MOST_CHARACTERS:,} characters. Split it into several columns.")
-    # Python would refuse or alter many names, such as `class` and `µg`, so it sees stand-ins.
-    stand_ins = {name: f"_{place}" for place, name in enumerate(names_in(formula))}
+    text, stand_ins = as_python(formula)
     values = {stand_in: _named_values(name, data, extra) for name, stand_in in stand_ins.items()}
-    text = _WORDS.sub(lambda word: _translated(word, stand_ins), " ".join(formula.splitlines())).strip()
     evaluator = SimpleEval(_operators(), {name: _checked(name) for name in FUNCTIONS}, values)
     allowed = (ast.Name, ast.UnaryOp, ast.BinOp, ast.Compare, ast.Call)
     evaluator.nodes = {node: evaluator.nodes[node] for node in allowed} | {ast.Constant: _number}

@@ -11,6 +11,7 @@ from eigenlens_engine.folds import Split, Target, labelled_rows, make_folds
 from eigenlens_engine.loading import is_streamed
 from eigenlens_engine.notices import Fix, Notice, counted, listed
 from eigenlens_engine.prepare.preparer import fit_preparer
+from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.projection.fisher.lda import LdaModel, fit_lda
 from eigenlens_engine.projection.sampling import sample_notices, sampled_rows
 from eigenlens_engine.projection.stages import PcaInput, pca_input
@@ -121,7 +122,7 @@ def lda_validation(run: Run) -> Validation:
     n_rows, n_classes = len(given.rows), len(given.target.labels)
     rows = sampled_rows(n_rows, max(_MOST_VALIDATED_CELLS // len(given.table.data.features), _FEWEST_VALIDATED_ROWS))
     subset = set(run.read(lambda recipe: recipe.pca.features)).intersection(given.table.features)
-    if 0 < len(subset) < len(given.table.features):
+    if 0 < len(subset) < len(prepared(run).features):
         text = (
             "If these features were chosen by looking at all rows, this accuracy is optimistic. "
             "Validate on the Feature selection tab, which chooses again in each fold."
