@@ -68,7 +68,7 @@ def read_body(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading, ce
             cells.add(reading.name, *parser.parse(rows))
 
     # While polars reads one run, this thread finishes the one before and fetches the next.
-    with ThreadPoolExecutor(max_workers=1) as helper:
+    with ThreadPoolExecutor(max_workers=2) as helper:
         waiting: deque[tuple[Rows | Lines, Future[Regular | None] | None]] = deque()
         for run in chain(_without_footer(runs, layout, reading), [None]):
             ahead = helper.submit(parser.read_regular, run) if parser and isinstance(run, Lines) else None

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from eigenlens_engine.arrays import Bools, Floats, Ints
+from eigenlens_engine.readers.cells import as_slice
 from eigenlens_engine.readers.footer import SUBTOTAL
 from eigenlens_engine.readers.rows import Lines
 from eigenlens_engine.readers.spellings import strings
@@ -37,13 +38,14 @@ def read_regular(lines: Lines, is_unusual: Bools, is_comma: Bools) -> Regular | 
         )
     except pl.exceptions.PolarsError:
         return None
-    blank = pl.Series(values=np.full(len(frame), np.nan))
-    columns = [blank if unusual else column for column, unusual in zip(frame, is_unusual, strict=True)]
-    values = pl.DataFrame(dict(zip(schema, columns, strict=True))).to_numpy(writable=True)
-    is_read = np.isfinite(values)
-    n_read = len(frame) * len(plain) - sum(column.null_count() for column in columns)
+    texts = [frame.drop_in_place(str(at)) for at in others]
+    numbers = frame.to_numpy()
+    is_read = np.isfinite(numbers)
+    n_read = numbers.size - (0 if is_read.all() else sum(frame.null_count().row(0)))
     # Rows with no number, and “nan” or “inf”, need the closer look.
     if len(frame) != len(lines) or np.count_nonzero(is_read) != n_read or not is_read.any(axis=1).all():
         return None
-    unread = pl.concat([strings([]), *map(frame.to_series, others.tolist())]).fill_null("").str.strip_chars()
+    values = np.empty((len(frame), width))
+    values[:, as_slice(plain)], values[:, others] = numbers, np.nan
+    unread = pl.concat([strings([]), *texts], rechunk=True).fill_null("").str.strip_chars()
     return None if unread.str.contains(SUBTOTAL).any() else Regular(values, unread, others)
