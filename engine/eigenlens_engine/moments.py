@@ -55,6 +55,17 @@ def centred_chunks(
         yield rows, np.subtract(values[rows], centre, out=buffer[: rows.stop - start])
 
 
+def centred_strips(values: Floats, centre: Floats) -> Iterator[tuple[slice, Floats]]:
+    """The same for wide data, in runs of columns. Near-square data is one run, since each costs a rows x rows sum."""
+    n_rows, n_columns = values.shape
+    step = max(chunk_rows(n_rows), 4 * n_rows)
+    by_column = abs(values.strides[0]) < abs(values.strides[1])
+    buffer = np.empty((n_rows, min(step, n_columns)), order="F" if by_column else "C")
+    for start in range(0, n_columns, step):
+        columns = slice(start, min(start + step, n_columns))
+        yield columns, np.subtract(values[:, columns], centre[columns], out=buffer[:, : columns.stop - start])
+
+
 def rough_centre(values: Floats) -> Floats:
     """Near the mean, and exactly the value of a constant column, which then centres to exact zeros."""
     first = values[0].astype(np.float64)

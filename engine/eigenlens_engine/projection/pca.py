@@ -7,7 +7,7 @@ import numpy as np
 
 from eigenlens_engine.arrays import Floats
 from eigenlens_engine.errors import DataError, SettingsError
-from eigenlens_engine.moments import Moments, centred_chunks, moments_of, rough_centre
+from eigenlens_engine.moments import Moments, centred_chunks, centred_strips, chunk_rows, moments_of
 from eigenlens_engine.notices import counted
 from eigenlens_engine.progress import Progress, silent
 from eigenlens_engine.projection.eigen import axis_signs, leading_eigenpairs
@@ -17,6 +17,8 @@ Solver = Literal["covariance", "gram", "svd"]
 
 # Squaring the data leaves a variance with a relative error of about 1e-16 times (the largest variance / itself).
 _SMALLEST_SAFE_RATIO = 1e-7
+# Centring after a product saves a pass over the data, and costs as many digits as the offset has over the spread.
+_LARGEST_SAFE_OFFSET = 1e3
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,14 @@ class PcaModel:
         """Scores on all components, or on those at the positions `which`."""
         axes = self.components if which is None else self.components[which]
         weights = np.ascontiguousarray((axes / self.divisor).T)
+        spread = np.sqrt(self.explained_variance if which is None else self.explained_variance[which])
         scores = np.empty((len(values), len(axes)))
+        if values.dtype == np.float64 and (np.abs(self.mean) @ np.abs(weights) < _LARGEST_SAFE_OFFSET * spread).all():
+            offset, step = self.mean @ weights, chunk_rows(values.shape[1])
+            for start in range(0, len(values), step):
+                progress(start / len(values), "Computing scores")
+                np.subtract(values[start : start + step] @ weights, offset, out=scores[start : start + step])
+            return scores
         for rows, chunk in centred_chunks(values, self.mean, progress, "Computing scores"):
             np.matmul(chunk, weights, out=scores[rows])
         return scores
@@ -123,6 +132,7 @@ def pca_from_moments(
 ) -> PcaModel:
     """The route for tall data. `span` is each column's maximum less its minimum, for range scaling."""
     covariance = moments.covariance
+    _check_variances(np.diag(covariance))
     divisor = _divisor(np.diag(covariance), scale, span)
     covariance /= divisor
     covariance /= divisor[:, None]
@@ -134,22 +144,31 @@ def pca_from_moments(
 
 def _from_gram(values: Floats, count: int, scale: Scale, span: Floats | None, progress: Progress) -> PcaModel:
     """The route for wide data: the rows' inner products have the same eigenvalues as the columns'."""
-    progress(None, "Comparing the samples")
     n_rows, n_columns = values.shape
-    centre = rough_centre(values)
-    centred = values - centre
-    rest = centred.mean(axis=0)
-    centred -= rest
-    variance = np.einsum("ij,ij->j", centred, centred) / (n_rows - 1)
+    mean, variance, gram = values[0].astype(np.float64), np.empty(n_columns), np.zeros((n_rows, n_rows))
+    # Measured from the first row, a constant column is exact zeros.
+    for columns, strip in centred_strips(values, mean):
+        progress(columns.start / n_columns, "Comparing the samples")
+        rest = strip.mean(axis=0)
+        strip -= rest
+        mean[columns] += rest
+        variance[columns] = np.einsum("ij,ij->j", strip, strip) / (n_rows - 1)
+        if scale != "none":
+            strip /= _divisor(variance[columns], scale, None if span is None else span[columns])
+        gram += strip @ strip.T
+    _check_variances(variance)
     divisor = _divisor(variance, scale, span)
-    if scale != "none":
-        centred /= divisor
-    squares, mixtures = leading_eigenpairs(centred @ centred.T, count, progress)
-    axes = mixtures @ centred
+    squares, mixtures = leading_eigenpairs(gram, count, progress)
+    if values.dtype == np.float64 and (np.abs(mean) <= _LARGEST_SAFE_OFFSET * np.sqrt(variance)).all():
+        axes = mixtures @ values
+        axes -= np.outer(mixtures.sum(axis=1), mean)
+    else:
+        axes = np.hstack([mixtures @ strip for _, strip in centred_strips(values, mean)])
+    axes /= divisor
     lengths = np.sqrt(np.einsum("ij,ij->i", axes, axes))
     axes /= np.where(lengths > 0, lengths, 1)[:, None]
     spectrum = squares[: min(n_rows - 1, n_columns)] / (n_rows - 1)
-    return PcaModel(n_rows, centre + rest, divisor, _signed(axes), spectrum, variance / divisor**2, "gram")
+    return PcaModel(n_rows, mean, divisor, _signed(axes), spectrum, variance / divisor**2, "gram")
 
 
 def _refined_by_svd(model: PcaModel, values: Floats, progress: Progress) -> PcaModel:
@@ -179,13 +198,16 @@ def refined_from(model: PcaModel, folded: Floats) -> PcaModel:
     return replace(model, components=components, spectrum=spectrum, solver="svd")
 
 
-def _divisor(variance: Floats, scale: Scale, span: Floats | None) -> Floats:
+def _check_variances(variance: Floats) -> None:
     if not np.isfinite(variance.sum()):
         raise DataError(
             "Some values are too large to square (beyond about 1e150). Take their logarithm or use a larger unit."
         )
     if not variance.any():
         raise DataError("No feature varies by more than about 1e-150, so there are no components to find.")
+
+
+def _divisor(variance: Floats, scale: Scale, span: Floats | None) -> Floats:
     if scale == "none":
         return np.ones_like(variance)
     divisor = span if span is not None else np.maximum(variance, 0) ** (0.5 if scale == "standard" else 0.25)

@@ -137,6 +137,8 @@ def sort_words(texts: pl.Series, missing_marks: Sequence[str] = ()) -> Ints:
 
 def factorized(texts: pl.Series) -> tuple[Ints, pl.Series]:
     """Each text's position among the distinct ones, and those in order of appearance."""
+    if len(texts) < 2:
+        return np.zeros(len(texts), dtype=np.int32), texts
     numbered = texts.to_frame("text").with_row_index("at")
     firsts = numbered.select(pl.col("at").first().over("text")).to_series().to_numpy()
     is_first = firsts == np.arange(len(texts))

@@ -171,7 +171,9 @@ def cells_of_frames(frames: Iterator[pl.DataFrame], n_rows: int, reading: Readin
         dtypes = frame.dtypes
         numeric = [at for at, dtype in enumerate(dtypes) if dtype.is_numeric()]
         values = np.empty(frame.shape, order="F")
-        for at, series in enumerate(frame.cast({cs.numeric(): pl.Float64}).get_columns()):
+        if any(dtypes[at] != pl.Float64 for at in numeric):
+            frame = frame.cast({cs.numeric(): pl.Float64})
+        for at, series in enumerate(frame.get_columns()):
             values[:, at] = series.to_numpy() if dtypes[at].is_numeric() else np.nan
         words = _marks(values, reading)
         for at in sorted(set(range(frame.width)) - set(numeric)):
@@ -196,7 +198,9 @@ def _marks(values: Floats, reading: Reading) -> list[Words]:
     """Infinities, and numbers that the user named as missing marks, become NaN and are kept as words."""
     found = []
     marks = reading.options.missing_marks
-    for text, value in (("inf", np.inf), ("-inf", -np.inf), *zip(marks, plain_numbers(strings(marks)), strict=True)):
+    sought = [("inf", np.inf), ("-inf", -np.inf)] if np.isinf(values).any() else []
+    sought += zip(marks, plain_numbers(strings(marks)), strict=True) if marks else ()
+    for text, value in sought:
         if (is_marked := values == value).any():
             values[is_marked] = np.nan
             rows, columns = np.nonzero(is_marked)
