@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer
 
 _SWITCH_SECONDS = 0.0002
 _COLLECT_MS = 500
+_YOUNG_COLLECTIONS = 120  # between two full ones
 
 
 def share_with_workers(owner: QObject) -> None:
@@ -45,7 +46,7 @@ def import_in_turns() -> None:
 
 
 def _collect() -> None:
-    """Python's own schedule: the oldest generation that is over its threshold."""
-    due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-    if due[0]:
-        gc.collect(2 if due[2] else int(due[1]))
+    """Both young generations each time: left to pile up, the objects of a late import take 100 ms to go through."""
+    young, _, since_full = gc.get_count()
+    if young > gc.get_threshold()[0]:
+        gc.collect(2 if since_full > _YOUNG_COLLECTIONS else 1)
