@@ -170,6 +170,8 @@ def test_noise_is_drawn_at_chance_below_the_leaky_curve(page_on):
     assert np.mean(honest.y) == pytest.approx(0.5, abs=0.1)
     assert "not clearly better than 0.50" in page.sentence.text()
     assert not page.suggestion.isEnabled()
+    final_picks, _ = layers(page.frequencies, Bars)
+    assert len(final_picks.heights) == 10, "a final pick keeps its bar, however rarely the folds chose it"
 
 
 def test_suggested_k_permutations_and_comparison(page_on, do):

@@ -49,8 +49,12 @@ class ResultModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.table.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        is_named = orientation == Qt.Orientation.Horizontal and section < len(self.table.columns)
-        return self.table.columns[section][0] if is_named and role == Qt.ItemDataRole.DisplayRole else None
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.table.columns):
+            return None
+        name, cells = self.table.columns[section]
+        if role == Qt.ItemDataRole.TextAlignmentRole and any(isinstance(cell, str) for cell in cells[:3]):
+            return _LEFT
+        return name if role == Qt.ItemDataRole.DisplayRole else None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         answer = _ANSWERS.get(role)
@@ -135,7 +139,7 @@ class ResultView(QTableView):
         measure = self.fontMetrics().horizontalAdvance
         for place, (name, cells) in enumerate(table.columns[:_MOST_FITTED_COLUMNS]):
             widest = max([measure(name) + 12, *(measure(_shown(cell)) for cell in cells[:30])])
-            self.setColumnWidth(place, min(widest + 18, _WIDEST_COLUMN))
+            self.setColumnWidth(place, min(widest + 20, _WIDEST_COLUMN))
 
     def chosen_rows(self) -> list[int]:
         selection = self.selectionModel().selection()

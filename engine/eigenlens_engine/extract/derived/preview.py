@@ -33,7 +33,7 @@ def derivation(run: Run, name: str) -> Derivation | None:
     sources = {made: [n for n in names_in(formula) if n in data.by_name] for made, formula in formulas.items()}
     siblings = [made for made in formulas if set(sources[made]) == set(sources[name])]
     pair = siblings[:2] if name in siblings[:2] else [siblings[0], name]
-    made, inputs = data.column(name), [data.column(source) for source in sources[pair[0]]]
+    made, inputs = data.column(name), [column for column in data.columns if column.name in sources[pair[0]]]
     return Derivation(data, made, tuple(inputs[:2]), tuple(map(data.column, pair)), _sentence(data, made, inputs))
 
 

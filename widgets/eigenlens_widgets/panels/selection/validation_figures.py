@@ -41,14 +41,17 @@ def curve_figure(result: Verdict) -> Figure:
 
 def frequency_figure(result: Verdict) -> Figure:
     table = frequency_table(result)
-    names, counts, is_picked = (np.asarray(cells[:_MOST_BARS]) for _, cells in table.columns)
+    columns = [np.asarray(cells) for _, cells in table.columns]
+    # The final picks get their bars first: one that no fold chose is the one to know about.
+    shown = np.sort(np.argsort(columns[2] != "yes", kind="stable")[:_MOST_BARS])
+    names, counts, is_picked = (cells[shown] for cells in columns)
     layers = [
         Bars(counts[places], places, 0 if answer == "yes" else "line", name, horizontal=True)
         for answer, name in (("yes", "final picks"), ("no", "others"))
         if len(places := np.flatnonzero(is_picked == answer))
     ]
     n_folds = len(result.design.splits)
-    title = "How often picked" + (f": top {len(names)} of {table.n_rows:,}" if table.n_rows > len(names) else "")
+    title = "How often picked" + (f": {len(names)} of {table.n_rows:,}" if table.n_rows > len(names) else "")
     folds = Axis(f"Folds, of {n_folds}", limits=(0, n_folds + 0.1), whole=True)
     return Figure(title, folds, Axis(names=names.tolist()), layers)
 
