@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
+from eigenlens_engine.errors import DataError
 from eigenlens_engine.export.files import file_stem
 from eigenlens_engine.export.tables import ResultTable, write_csv
 from eigenlens_engine.recipe import Recipe
@@ -110,7 +111,9 @@ class Page(QWidget):
 
     def save_table(self, title: str, table: Callable[[Run], ResultTable]) -> None:
         """Ask where, then compute the table and write it as CSV."""
-        if path := ask_save_path(self, f"Save {title}", f"{file_stem(title)}.csv", "CSV table (*.csv)"):
+        if reason := self.pane.message_text:
+            self.session.failed.emit(DataError(f"There is no result to save. {reason}"))
+        elif path := ask_save_path(self, f"Save {title}", f"{file_stem(title)}.csv", "CSV table (*.csv)"):
             self.session.perform(
                 lambda run: write_csv(table(run), path, run.progress),
                 lambda _: self.session.announced.emit(f"Saved {path.name}"),

@@ -50,6 +50,10 @@ class Tab(QWidget):
     def show_page(self, title: str) -> None:
         self.bar.setCurrentIndex([kind.title for kind in self._kinds].index(title))
 
+    def show_first_page(self) -> None:
+        if offered := self.page_titles:
+            self.show_page(offered[0])
+
     def showEvent(self, event: QShowEvent) -> None:
         self._show_current()
 

@@ -1,12 +1,13 @@
 """The arguments of every command that reads a table."""
 
 import argparse
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import get_args
 
 from eigenlens.cli.streaming_arguments import add_streaming_arguments, compute_from
 from eigenlens_engine.dataset import Kind, Role
+from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.readers.options import BelowLimit, ReadOptions, options_from
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.source import Source
@@ -49,7 +50,11 @@ def table_recipe(arguments: argparse.Namespace) -> Recipe:
         roles[arguments.target] = "target"
     options = options_from({field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
     paths = tuple(str(path.absolute()) for path in arguments.files)
-    return Recipe(Source(paths=paths, options=options), roles=tuple(roles.items()), compute=compute_from(arguments))
+    source = Source(paths=paths, options=options)
+    # Like the window, take texts, pictures and camera events by their features, unless told how to read a table.
+    if options == ReadOptions() and all(path.exists() for path in arguments.files):
+        source = replace(source, kind=source_for(arguments.files).kind)
+    return Recipe(source, roles=tuple(roles.items()), compute=compute_from(arguments))
 
 
 def _count(text: str) -> int:

@@ -24,6 +24,10 @@ class HelpWindow(QDialog):
         self.show()
         self.raise_()
         document, bar = self.text.document(), self.text.verticalScrollBar()
+        # Room below the text, so that the last headings can reach the top too.
+        margins = document.rootFrame().frameFormat()
+        margins.setBottomMargin(0.8 * self.text.viewport().height())
+        document.rootFrame().setFrameFormat(margins)
         blocks = (document.findBlockByNumber(number) for number in range(document.blockCount()))
         found = next(
             (block for block in blocks if block.blockFormat().headingLevel() and block.text() == heading), None

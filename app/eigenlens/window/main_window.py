@@ -32,11 +32,12 @@ class MainWindow(QMainWindow):
         self.session = session = Session(self)
         self.opening = Opening(session, self)
         self.exporting = Exporting(session, self)
-        self.start_page = StartPage(session, self.opening.choose_folder)
+        self.start_page = StartPage(session, self.opening)
         self.guide = ExampleGuide(session, self.opening.projects.when_settled)
         self.tabs = Tabs(session, self.start_page, self.guide)
         self.status = StatusBar(session)
         self.help = HelpWindow(self)
+        self._opened_title = ""
         self.setCentralWidget(self.tabs)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
@@ -134,8 +135,12 @@ class MainWindow(QMainWindow):
             action.setEnabled(len(self.session.selection.ids) > 0)
 
     def _show_opened(self) -> None:
-        """Go to where the new data is at home. For a table, that is wherever the user is."""
+        """Go to where the new data is at home. For a table, that is the tab that the user is on."""
         source = self.session.recipe.source
+        before, self._opened_title = self._opened_title, source.title if source else ""
+        if before and before != self._opened_title:
+            for tab in self.tabs.by_title.values():
+                tab.show_first_page()
         if source and source.kind == "images":
             self.tabs.show_page("Eigenfaces")
         elif source and source.kind != "table":

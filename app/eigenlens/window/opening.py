@@ -76,7 +76,7 @@ class Opening(QObject):
             self._preview(source)
 
     def remember(self, path: str) -> None:
-        QSettings().setValue(_RECENT, list(dict.fromkeys([path, *_recent()]))[:_MOST_RECENT])
+        QSettings().setValue(_RECENT, list(dict.fromkeys([path, *recent_paths()]))[:_MOST_RECENT])
 
     def _preview(self, source: Source) -> None:
         from eigenlens_widgets.importing.dialog import ImportDialog
@@ -102,7 +102,7 @@ class Opening(QObject):
 
     def _list_recent(self) -> None:
         self.recent_menu.clear()
-        for path in _recent():
+        for path in recent_paths():
             self.recent_menu.addAction(path.replace("&", "&&"), partial(self.open_paths, [Path(path)]))
         if self.recent_menu.isEmpty():
             self.recent_menu.addAction("Nothing yet").setEnabled(False)
@@ -116,6 +116,6 @@ def is_imported(source: Source) -> bool:
     return source.kind == "table" and not source.sample
 
 
-def _recent() -> list[str]:
+def recent_paths() -> list[str]:
     paths = QSettings().value(_RECENT, [], type=list)
     return [str(path) for path in paths] if isinstance(paths, list) else []

@@ -1,12 +1,13 @@
 """What the Data tab shows while nothing is open."""
 
-from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
+from eigenlens.window.opening import Opening, recent_paths
 from eigenlens_engine.extract.camera.settings import SIMULATED_SHOWERS
 from eigenlens_engine.extract.text.settings import MADE_UP_TEXTS
 from eigenlens_engine.faces.settings import SYNTHETIC_FACES
@@ -26,18 +27,20 @@ _MADE_UP = {
     "Made-up texts": Source("texts", sample=MADE_UP_TEXTS),
     "Simulated showers": Source("camera", sample=SIMULATED_SHOWERS),
 }
+_MOST_RECENT = 3
+_WIDEST_NAME = 190
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class StartPage(QWidget):
-    def __init__(self, session: Session, choose_folder: Callable[[], object]) -> None:
+    def __init__(self, session: Session, opening: Opening) -> None:
         super().__init__()
         logo = QLabel()
         logo.setPixmap(QIcon(str(resource_path("icons", "eigenlens.svg"))).pixmap(72, 72))
         buttons = QHBoxLayout()
         buttons.setAlignment(_CENTRE)
         buttons.addWidget(push_button("Open a file…", session.file_requested.emit, role="primary"))
-        buttons.addWidget(push_button("Open a folder…", choose_folder))
+        buttons.addWidget(push_button("Open a folder…", opening.choose_folder))
         inside = QVBoxLayout(drop := QFrame())
         drop.setProperty("role", "drop")
         inside.setContentsMargins(40, 30, 40, 34)
@@ -50,6 +53,7 @@ class StartPage(QWidget):
             label.setAlignment(_CENTRE)
             inside.addWidget(label)
         inside.addLayout(buttons)
+        inside.addLayout(self._recent_row(opening))
 
         self.samples: dict[str, QPushButton] = {}
         grid = QGridLayout()
@@ -80,3 +84,13 @@ class StartPage(QWidget):
         column.addLayout(made_up)
         column.addStretch(3)
         QHBoxLayout(self).addWidget(middle)
+
+    def _recent_row(self, opening: Opening) -> QHBoxLayout:
+        row = QHBoxLayout()
+        row.setAlignment(_CENTRE)
+        for path in map(Path, recent_paths()[:_MOST_RECENT]):
+            if row.isEmpty():
+                row.addWidget(plain_label("Recent:", role="muted", wrap=False))
+            name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
+            row.addWidget(push_button(name, partial(opening.open_paths, [path]), str(path), "link"))
+        return row

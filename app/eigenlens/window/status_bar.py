@@ -1,11 +1,14 @@
 """The data's size, the selection, and the progress of any work with its Cancel button."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QElapsedTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from eigenlens_engine.errors import EigenlensError
 from eigenlens_engine.loading import source_stream
 from eigenlens_engine.notices import counted
-from eigenlens_engine.prepare.stages import full_table
+from eigenlens_engine.prepare.stages import RowState, full_table, row_states
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.session import Session
@@ -14,17 +17,24 @@ from eigenlens_widgets.watch import Watch
 _QUIET_MS = 200  # quicker work would only make the bar flash
 _MESSAGE_MS = 6000
 _STEPS = 200
+_STEP_NAMES = {"snv": "SNV", "sum": "rows sum to 1", "sqrt": "square root"}
 
 
 def _size(run: Run) -> str:
     if run.read(lambda recipe: recipe.source is None):
         return "No data open"
     data = full_table(run)
-    parts = [f"{counted(data.n_samples, 'sample')} × {counted(len(data.features), 'feature')}"]
+    n_used = data.n_samples
+    with suppress(EigenlensError):  # the page says what is wrong with a filter
+        n_used = int((row_states(run) == RowState.USED).sum())
+    used = f"{n_used:,} of " if n_used < data.n_samples else ""
+    parts = [f"{used}{counted(data.n_samples, 'sample')} × {counted(len(data.features), 'feature')}"]
     if (stream := source_stream(run)) and stream.n_rows > data.n_samples:
         parts.append(f"drawn from {stream.n_rows:,} streamed rows")
     if data.target:
         parts.append(f"target: {data.target.name[:40]}")
+    steps = run.read(lambda recipe: (recipe.preparation.normalisation, recipe.preparation.transform))
+    parts += [_STEP_NAMES.get(step, step) for step in steps if step != "none"]
     return "  ·  ".join(parts)
 
 

@@ -8,6 +8,7 @@ from eigenlens_engine.projection.outliers import judging_model
 from eigenlens_engine.projection.retention.stages import retention
 from eigenlens_engine.projection.stages import pca_input, pca_kept
 from eigenlens_engine.selection.estimators import estimator_title
+from eigenlens_engine.selection.sentences import spread_text
 from eigenlens_engine.selection.stages import choice, current_method, forced_in
 from eigenlens_engine.selection.validation_stages import verdict
 from eigenlens_engine.selection.wrappers import criterion_title
@@ -101,7 +102,8 @@ def discriminant(run: Run) -> str:
     chosen = " The features were chosen beforehand, not again in each fold."
     return (
         f"The {len(target.labels):,} classes of “{target.name}” were separated by linear discriminant analysis "
-        f"(Fisher, 1936){shrunk if model.shrinkage else ''}. Its accuracy by {validation.scheme}, with the preparation "
+        f"(Fisher, 1936){shrunk if model.shrinkage else ''}. The priors were the classes' shares. "
+        f"Its accuracy by {validation.scheme}, with the preparation "
         f"refitted in each fold, was {validation.accuracy:.1%}, against {validation.baseline:.1%} for always naming "
         f"the largest class.{chosen if run.read(lambda recipe: recipe.pca.features) else ''}"
     )
@@ -140,8 +142,9 @@ def validation(run: Run) -> str:
         f"The selection was assessed with {estimator_title(design.estimator, design.target)}{library} by {kind}"
         f"{len(design.splits)}-fold cross-validation (seed {settings.seed}{grouped}). Preparation and selection were "
         "repeated within each training fold to avoid selection bias (Ambroise and McLachlan, 2002). The "
-        f"{metric} of the held-out predictions was {result.honest:.2f} (SD {result.spread:.2f} over the folds), "
-        f"against {result.validation.baseline:z.2f} by chance."
+        f"{metric} of the held-out predictions was {result.honest:.2f} (SD {spread_text(result.spread)} over the "
+        f"folds), against {result.validation.baseline:z.2f} by chance."
+        f"{' The classes were weighted equally.' if design.target.is_class else ''}"
     )
 
 

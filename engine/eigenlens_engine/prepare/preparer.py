@@ -33,6 +33,11 @@ class Preparer:
     notices: tuple[Notice, ...]
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        """All that a table must have."""
+        return (*self.inputs, *(coding.column for coding in self.one_hot))
+
+    @property
     def origins(self) -> tuple[str, ...]:
         """For each feature, the name of the column that it comes from."""
         return (*self.features[: len(self.kept)], *(coding.column for coding in self.one_hot for _ in coding.levels))
@@ -55,8 +60,7 @@ class Preparer:
 
     def _input_columns(self, data: Dataset) -> list[Column]:
         known = data.by_name
-        needed = (*self.inputs, *(coding.column for coding in self.one_hot))
-        if absent := [name for name in needed if name not in known]:
+        if absent := [name for name in self.columns if name not in known]:
             raise DataError(f"{data.name} lacks {counted(len(absent), 'column')} of the fit: {listed(absent)}.")
         columns = [known[name] for name in self.inputs]
         if texts := [column.name for column in columns if column.kind != "number"]:

@@ -12,6 +12,7 @@ from eigenlens_engine.errors import DataError, EigenlensError, ReadError
 from eigenlens_engine.export.tables import ResultTable, row_columns
 from eigenlens_engine.extract.derived.columns import with_derived
 from eigenlens_engine.notices import Fix, Notice, counted, listed
+from eigenlens_engine.prepare.matching import with_fitted_names
 from eigenlens_engine.prepare.stages import full_table, prepared
 from eigenlens_engine.projection.distances import Distances, q_limits, t2_and_q, t2_limits
 from eigenlens_engine.projection.names import component_names
@@ -56,7 +57,7 @@ def _right_way_round(run: Run, names: Sequence[str]) -> Dataset:
     guessed = _new_table(run, None)
     for transpose in (None, True, False):
         with suppress(ReadError):
-            data = _new_table(run, transpose)
+            data = with_fitted_names(_new_table(run, transpose), names)
             if any(name in data.by_name for name in names):
                 return data
     return guessed
@@ -68,7 +69,8 @@ def new_rows(run: Run) -> NewRows:
     preparer, features, fitted = prepared(run).preparer, pca_input(run).features, full_table(run)
     derived = run.read(lambda recipe: recipe.derived)
     try:
-        data = _right_way_round(run, preparer.inputs)
+        data = _right_way_round(run, preparer.columns)
+        run.note(*data.notices)
         data = with_derived(data, [column for column in derived if column.name not in data.by_name], run.progress)
         values = preparer.transform(data, run.progress)
     except EigenlensError as error:

@@ -85,15 +85,18 @@ def explain_row(run: Run, found: Distances, data: Dataset, values: Floats, row: 
     t2_roots, q_roots = distance_parts(judging_model(run), values[row])
     t2_parts, q_parts = t2_roots * np.abs(t2_roots), q_roots * np.abs(q_roots) * bool(found.q[row])
 
-    def causes(parts: Floats) -> str:
+    def causes(parts: Floats, high: str, low: str) -> str:
         leading = leaders(run, parts, np.abs(parts).max() / 4)
-        return listed([f"{'high' if is_high else 'low'} {name}" for name, is_high in leading])
+        return listed([(high if is_high else low).format(name) for name, is_high in leading])
 
     verdicts = []
     if found.t2[row] > found.t2_limits[0]:
-        verdicts.append(f"is extreme along the components (T² = {found.t2[row]:.3g}), led by {causes(t2_parts)}")
+        why = causes(t2_parts, "high {}", "low {}")
+        verdicts.append(f"is extreme along the components (T² = {found.t2[row]:.3g}), towards {why}")
     if found.q[row] > found.q_limits[0]:
-        verdicts.append(f"does not fit their pattern (Q = {found.q[row]:.3g}), led by {causes(q_parts)}")
+        # A residual's sign is relative to the row's other values: one far above the mean can still be too low.
+        why = causes(q_parts, "{} is too high", "{} is too low")
+        verdicts.append(f"does not fit the components' pattern (Q = {found.q[row]:.3g}): for its other values, {why}")
     name = data.row_name(row)
     return Explanation(name, t2_parts, q_parts, f"{name} {'; it '.join(verdicts) or 'lies within both 95% limits'}.")
 

@@ -12,6 +12,8 @@ from eigenlens_engine.readers.cells import Cells, words_of
 from eigenlens_engine.readers.names import unique_names
 from eigenlens_engine.readers.reading import Reading, quoted
 
+FILE_COLUMNS = ("file", "source file")  # the second where the first is taken
+
 
 class Stack:
     """Columns are matched by name, in any order. A further column tells each row's file."""
@@ -28,7 +30,7 @@ class Stack:
         if not self._first_file:
             self._first_file, self._keys = file, list(keys)
             own = list(keys.values())
-            title = "source file" if "file" in keys else "file"
+            title = FILE_COLUMNS[FILE_COLUMNS[0] in keys]
             self.cells = Cells([*(table.names[at] for at in own), title], [*(table.units[at] for at in own), ""])
             self.cells.declared = {own.index(at): kind for at, kind in table.declared.items()} | {len(own): "category"}
             self.cells.annotations = table.annotations

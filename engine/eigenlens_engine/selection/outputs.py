@@ -17,6 +17,7 @@ from eigenlens_engine.selection.shift_stages import Shift, has_other_side, shift
 from eigenlens_engine.selection.stages import (
     candidates,
     choice,
+    coded,
     current_method,
     every_feature,
     forced_in,
@@ -35,11 +36,22 @@ def ranking_table(run: Run, by: Measure, tested: Sequence[Measure] = get_args(Me
     found = ranking(run)
     order = strongest_first(found.tests[by].values)
     columns: list[tuple[str, Cells]] = [("feature", np.array(found.names, dtype=object)[order])]
+    if every_feature(run).target.is_class:
+        columns.append(("highest in", _highest_classes(run)[order]))
     columns += [(MEASURE_TITLES[measure], test.values[order]) for measure, test in found.tests.items()]
     for measure in tested:
         test, name = found.tests[measure], MEASURE_TITLES[measure].split()[0]
         columns += [(f"p ({name})", test.p[order]), (f"q ({name})", test.q[order])]
     return ResultTable("One at a time", columns)
+
+
+def _highest_classes(run: Run) -> np.ndarray:
+    """For each feature, the class with the largest mean. A category has none."""
+    problem = every_feature(run)
+    highest = problem.summary().link.argmax(axis=0)[problem.features.layout.starts]
+    labels = np.array(problem.target.labels, dtype=object)[highest]
+    labels[[problem.features.places[category.name] for category in coded(run).coding.categories]] = None
+    return labels
 
 
 def pairs_table(run: Run) -> ResultTable:

@@ -25,7 +25,8 @@ def metric_title(target: Target) -> str:
 def choice_sentence(choice: Choice) -> str:
     problem = choice.problem
     start = f"{METHOD_TITLES[choice.method]} picks {len(choice.names):,} of {counted(len(problem.features), 'feature')}"
-    return f"{start} for “{problem.target.name}”" + (f": {listed(choice.names)}." if choice.names else ".")
+    sentence = f"{start} for “{problem.target.name}”" + (f": {listed(choice.names)}." if choice.names else ".")
+    return f"{sentence} Lower K to leave some out." if 1 < len(problem.features) == len(choice.names) else sentence
 
 
 def ranking_sentence(ranking: Ranking, measure: Measure, target: Target) -> str:
@@ -84,11 +85,15 @@ def verdict_sentence(verdict: Verdict) -> str:
     auc = "" if verdict.auc is None else f"; AUC {verdict.auc:.2f}"
     comparison = "against" if validation.beats_chance(verdict.k) else "which is not clearly better than"
     return (
-        f"Report {metric} of {_fixed(verdict.honest)} (SD {verdict.spread:.2f} over {folds}{auc}) for "
+        f"Report {metric} of {_fixed(verdict.honest)} (SD {spread_text(verdict.spread)} over {folds}{auc}) for "
         f"{estimator_title(design.estimator, design.target)} on {counted(verdict.k, 'feature')} picked in each fold "
         f"by {_in_text(METHOD_TITLES[verdict.method])}, {comparison} {_fixed(validation.baseline)} by chance"
         + (f"; do not report the leaky {_fixed(verdict.leaky)}." if verdict.leaky - verdict.honest >= 0.005 else ".")
     )
+
+
+def spread_text(spread: float) -> str:
+    return "under 0.01" if 0 < spread < 0.005 else f"{spread:.2f}"
 
 
 def suggestion_sentence(verdict: Verdict) -> str:

@@ -8,11 +8,13 @@ import numpy as np
 
 from eigenlens_engine.arrays import Ints
 from eigenlens_engine.dataset import Dataset, Role
+from eigenlens_engine.extract.text.settings import PART_COLUMN
 from eigenlens_engine.folds import Labelled, group_codes, labelled_rows
 from eigenlens_engine.loading import is_streamed, note_sample_only
 from eigenlens_engine.notices import Fix, Notice, counted, listed
 from eigenlens_engine.prepare.one_hot import fit_one_hot
 from eigenlens_engine.prepare.stages import table
+from eigenlens_engine.readers.stacking import FILE_COLUMNS
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.selection.coding import MOST_LEVELS, Coding, fit_coding
 from eigenlens_engine.selection.features import Features, tamed
@@ -54,7 +56,9 @@ class Choice:
 def offered_table(run: Run) -> Dataset:
     """A category is guessed to be an annotation for the sake of PCA. Here it competes, unless the user said so too."""
     data, settled = table(run), run.read(lambda recipe: recipe.roles)
-    others = {*dict(settled), *_organisers(run)}
+    is_corpus = run.read(lambda recipe: recipe.source is not None and recipe.source.kind == "texts")
+    # These only tell which file or folder a row was read from.
+    others = {*dict(settled), *_organisers(run), *FILE_COLUMNS, *([PART_COLUMN] if is_corpus else [])}
     names = [
         column.name
         for column in data.columns

@@ -55,7 +55,7 @@ def test_the_spoilt_cell_is_named_as_the_cause(tmp_path):
     found, given = outliers(run), pca_input(run)
     assert furthest_row(found) == 17
     why = explain_row(run, found, given.data, given.values, 17)
-    assert "led by low v5" in why.sentence
+    assert "for its other values, v5 is too low" in why.sentence
     assert np.abs(why.q_parts).sum() == pytest.approx(found.q[17])
     assert np.abs(why.t2_parts).sum() == pytest.approx(found.t2[17])
 

@@ -16,6 +16,7 @@ from eigenlens_widgets.plots.scale import Scale, heat_extent
 from eigenlens_widgets.plots.style import Style, heat_limits, ramp
 
 _MOST_TRIED = 300
+_MOST_AVOIDED = 30
 _MOST_CELLS = 700
 _WIDEST_LABEL = 14  # in line heights
 
@@ -26,6 +27,7 @@ class Overlay(QGraphicsItem):
         self._view, self._figure, self._x, self._y, self._style = view, figure, x, y, style
         self._area = QRectF()
         self._taken: list[QRectF] = []
+        self._avoided: list[QRectF] = []  # lines and named points, which a label covers only if it must
         self.texts: list[str] = []  # those that found room when it was last painted
         self.setZValue(1000)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
@@ -38,7 +40,7 @@ class Overlay(QGraphicsItem):
         self._area = area
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        self._taken, self.texts = [], []
+        self._taken, self._avoided, self.texts = [], list(self._obstacles()), []
         painter.setClipRect(self._area)
         painter.setFont(self._style.font)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
@@ -68,6 +70,19 @@ class Overlay(QGraphicsItem):
         for index in islice(inside, _MOST_TRIED):
             yield int(index), self._view.mapViewToScene(QPointF(xs[index], ys[index]))
 
+    def _obstacles(self) -> Iterator[QRectF]:
+        area = self._area
+        for layer in self._figure.layers:
+            if isinstance(layer, Guide):
+                at = self._on_screen(layer.value, layer.value)
+                upright, level = (
+                    QRectF(at.x(), area.top(), 1, area.height()),
+                    QRectF(area.left(), at.y(), area.width(), 1),
+                )
+                yield upright if layer.vertical else level
+            elif isinstance(layer, Labels) and len(layer.texts) <= _MOST_AVOIDED and not layer.arrows:
+                yield from (QRectF(point.x() - 4, point.y() - 4, 8, 8) for _, point in self._in_view(layer))
+
     def _claim(self, box: QRectF) -> bool:
         is_free = not any(map(box.intersects, self._taken))
         if is_free:
@@ -79,9 +94,12 @@ class Overlay(QGraphicsItem):
         metrics = self._style.metrics
         text = self._style.elided(text, _WIDEST_LABEL * metrics.height())
         width, height = metrics.horizontalAdvance(text) + 2, metrics.height() - 2
-        for point, across, down in places:
-            box = QRectF(0, 0, width, height)
-            box.moveCenter(point + QPointF(across * (width / 2 + 5), down * (height / 2 + 3)))
+        boxes = [QRectF(0, 0, width, height) for _ in places]
+        for box, (point, across, down) in zip(boxes, places, strict=True):
+            box.moveCenter(point + QPointF(across * (width / 2 + 6), down * (height / 2 + 4)))
+        if self._avoided:
+            boxes.sort(key=lambda box: sum(map(box.intersects, self._avoided)))
+        for box in boxes:
             if self._area.contains(box) and self._claim(box):
                 painter.fillRect(box, self._style.colour("paper", backing))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextDontClip.value, text)
@@ -109,7 +127,7 @@ class Overlay(QGraphicsItem):
         for index, point in self._in_view(layer):
             across = -1 if layer.arrows and point.x() < origin.x() else 1
             down = 1 if layer.arrows and point.y() > origin.y() else -1
-            sides = ((across, 0), (across, down), (0, down), (across, -down), (-across, down), (-across, 0))
+            sides = ((across, 0), (across, down), (0, down), (across, -down), (-across, down), (-across, 0), (0, -down))
             if layer.texts[index]:
                 self._write(
                     painter,

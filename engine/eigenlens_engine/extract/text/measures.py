@@ -15,6 +15,8 @@ from eigenlens_engine.progress import Progress, silent
 
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 MOST_CELLS = 200_000_000  # of the table of documents by words
+# What is left of “don't” or “we've” once the apostrophe is gone.
+_CONTRACTED = "aren couldn didn doesn don hadn hasn isn ll shouldn ve wasn weren wouldn"
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +84,12 @@ def bag_of_words(counted: WordCounts, size: int, *, skip_common: bool, tfidf: bo
     """The words of two or more characters that occur in the most documents, and each document's counts or weights."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
 
-    matrix = counted.matrix
+    matrix, common = counted.matrix, ENGLISH_STOP_WORDS.union(_CONTRACTED.split())
     spread = np.bincount(counted.columns, minlength=len(counted.words))
     # One character is a whole word in Chinese or Japanese, but only a stray letter or digit in ASCII.
     allowed = np.flatnonzero(
         [
-            (len(word) > 1 or not word.isascii()) and not (skip_common and word.lower() in ENGLISH_STOP_WORDS)
+            (len(word) > 1 or not word.isascii()) and not (skip_common and word.lower() in common)
             for word in counted.words
         ]
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+PART_COLUMN = "part"
 MADE_UP_TEXTS = "made-up texts"  # the `Source.sample` of the built-in corpus
 
 Features = Literal["tfidf", "counts", "lengths"]

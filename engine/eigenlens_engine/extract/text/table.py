@@ -7,6 +7,7 @@ import numpy as np
 from eigenlens_engine.dataset import Column, Dataset, Groups, Role, build_dataset
 from eigenlens_engine.errors import SettingsError
 from eigenlens_engine.extract.text.measures import MEASURES
+from eigenlens_engine.extract.text.settings import PART_COLUMN
 from eigenlens_engine.extract.text.stages import documents, lengths, table_of_texts, text_column, word_table
 from eigenlens_engine.loading import open_source
 from eigenlens_engine.notices import listed
@@ -23,7 +24,7 @@ def text_table(run: Run) -> Dataset:
         [],
         identifier=("document", Groups(np.arange(len(found)), [one.name for one in found])),
         target=("class", classes) if classes.labels else None,
-        annotations=[("part", parts)] if len(parts.labels) > 1 else [],
+        annotations=[(PART_COLUMN, parts)] if len(parts.labels) > 1 else [],
     )
     return _with_features(run, described, "", "word")
 

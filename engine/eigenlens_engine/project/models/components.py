@@ -14,6 +14,7 @@ from eigenlens_engine.extract.derived.columns import with_derived
 from eigenlens_engine.extract.derived.settings import DerivedColumn
 from eigenlens_engine.loading import open_source
 from eigenlens_engine.notices import Notice, counted, listed
+from eigenlens_engine.prepare.matching import with_fitted_names
 from eigenlens_engine.prepare.preparer import Preparer
 from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.progress import Progress
@@ -93,7 +94,7 @@ class SavedPca:
         return self._table(source, meanings, progress)
 
     def _table(self, source: Source, options: ReadOptions, progress: Progress) -> Dataset:
-        data = read_source(replace(source, options=options), progress)
+        data = with_fitted_names(read_source(replace(source, options=options), progress), self.preparer.columns)
         return with_derived(data, [column for column in self.derived if column.name not in data.by_name], progress)
 
     def _notices(self, data: Dataset) -> tuple[Notice, ...]:

@@ -127,6 +127,8 @@ def lda_validation(run: Run) -> Validation:
             "If these features were chosen by looking at all rows, this accuracy is optimistic. "
             "Validate on the Feature selection tab, which chooses again in each fold."
         )
+        if np.ptp(given.target.class_sizes):
+            text += " It also weighs the classes equally, where this page goes by their sizes."
         run.note(Notice("optimistic-accuracy", text, "warning"))
     if is_streamed(run):
         from eigenlens_engine.streaming.discriminant import whole_validation

@@ -13,6 +13,9 @@ from eigenlens_engine.projection.retention.parallel import ParallelAnalysis, lea
 from eigenlens_engine.projection.stages import count_reaching, pca_fit, pca_input
 from eigenlens_engine.stages import Run, stage
 
+_USELESS_ERROR = 0.95  # of the error of guessing the mean
+_MOST_OF_THE_GAIN = 0.95
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -49,11 +52,15 @@ class Retention:
             advice = "No component stands above what unrelated columns give by chance (parallel analysis)."
         if self.cellwise is None:
             return advice
-        other = self.cellwise.count
+        other, error = self.cellwise.count, self.cellwise.error
+        if other and error[other] > _USELESS_ERROR:
+            return f"{advice} In cross-validation, no number predicts a left-out value much better than its mean."
         if other == count:
             return f"{advice} Cross-validation agrees."
         if other > count:
-            return f"{advice} Cross-validation finds weaker structure up to {counted(other, 'component')}."
+            main = int(np.argmax(1 - error >= _MOST_OF_THE_GAIN * (1 - error[other])))
+            gains = f"gains most from the first {main}, and " if count < main < other else ""
+            return f"{advice} Cross-validation {gains}finds weaker structure up to {counted(other, 'component')}."
         enough = f"{other} enough" if other else "none that helps"
         return f"{advice} Cross-validation finds {enough} to predict a left-out value."
 

@@ -11,7 +11,7 @@ from eigenlens_widgets.plots.figure import Axis, Colour, Figure, Guide, Labels, 
 from eigenlens_widgets.plots.samples import sample_points
 from eigenlens_widgets.plots.style import RASTER_FROM
 
-_MOST_NAMED = 12
+MOST_NAMED = 12
 _LIMIT_COLOURS: tuple[Colour, ...] = ("warning", "bad")
 
 
@@ -20,7 +20,7 @@ def distance_figure(title: str, found: Distances, data: Dataset, colour_by: str 
     has_q = bool(found.q.any())
     up = found.q if has_q else data.row_ids.astype(float) + 1
     beyond = np.flatnonzero(found.beyond(0.95))
-    named = beyond[np.argsort(-found.remoteness[beyond])[:_MOST_NAMED]]
+    named = beyond[np.argsort(-found.remoteness[beyond])[:MOST_NAMED]]
     # In a raster, a lone row is a dot that needs a ring to be seen.
     rings = [Points(found.t2[named], up[named], "ink", size=9, hollow=True)] if len(up) >= RASTER_FROM else []
     layers: list[Layer] = [*rings, sample_points(data, found.t2, up, colour_by)]

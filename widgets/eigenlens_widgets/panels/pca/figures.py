@@ -31,7 +31,7 @@ def scree_figure(run: Run) -> Figure:
     return Figure(
         "Scree plot",
         Axis(label, limits=(0.3, len(shares) * 1.02 + 0.7), whole=True),
-        Axis("Share of variance", limits=(0, 1.05), percent=True),
+        Axis("Share of variance", limits=(0, min(1.05, 1.25 * cumulative[-1])), percent=True),
         [
             Bars(shares, numbers, [0 if number <= n_kept else "line" for number in numbers], "each", describe=describe),
             Curve(numbers, cumulative, 1, "cumulative", markers=True, describe=describe),

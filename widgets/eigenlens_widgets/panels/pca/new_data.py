@@ -14,9 +14,9 @@ from eigenlens_widgets.controls.file_dialogs import TABLES, ask_open_path
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
-from eigenlens_widgets.panels.pca.distance_figures import distance_figure, parts_figure
+from eigenlens_widgets.panels.pca.distance_figures import MOST_NAMED, distance_figure, parts_figure
 from eigenlens_widgets.panels.pca.figures import score_figure
-from eigenlens_widgets.plots.figure import Figure, Layer, Points
+from eigenlens_widgets.plots.figure import Figure, Labels, Layer, Points
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.plots.samples import row_describer
 from eigenlens_widgets.session import Session
@@ -49,7 +49,7 @@ class NewDataPage(PcaPage):
         self._why = self.watch(partial(_explained, None), self._show_why)
         self.table, self.parts = ResultView("The new rows"), Plot()
         self.watch(new_rows_table, self.table.show_table)
-        self.scores, self.distances = self.plot(_scores), self.plot(_distances)
+        self.scores, self.distances = Plot(session.selection), Plot(session.selection)
         self.table.row_chosen.connect(self._explain)
         for plot in (self.scores, self.distances):
             plot.clicked.connect(self._explain_point)
@@ -71,22 +71,25 @@ class NewDataPage(PcaPage):
         self._explain(None)
 
     def _explain_point(self, layer: Layer, row: int) -> None:
-        if isinstance(layer, Points) and layer.row_ids is None:
+        if isinstance(layer, Points) and layer.row_ids is None and layer.describe:
             self._explain(row)
 
     def _explain(self, row: int | None) -> None:
         self._why.ask(partial(_explained, row))
 
-    def _show_why(self, explained: tuple[str, Figure]) -> None:
-        self.say(explained[0])
-        self.parts.draw(explained[1])
+    def _show_why(self, explained: tuple[str, Figure, Figure, Figure]) -> None:
+        sentence, *figures = explained
+        self.say(sentence)
+        for plot, figure in zip((self.scores, self.distances, self.parts), figures, strict=True):
+            plot.draw(figure)
 
 
 def _scores(run: Run) -> Figure:
     figure, data, scores = score_figure(run), new_rows(run).data, new_scores(run, shown_plane(run))
     up = scores[:, 1] if pca_fit(run).n_components > 1 else data.row_ids.astype(float) + 1
     new = Points(scores[:, 0], up, "ink", size=10, name="new rows", describe=row_describer(data), hollow=True)
-    return replace(figure, layers=[*figure.layers, new])
+    names = [data.row_name(row) for row in range(data.n_samples)] if data.n_samples <= MOST_NAMED else []
+    return replace(figure, layers=[*figure.layers, new, *([Labels(new.x, new.y, names)] if names else [])])
 
 
 def _distances(run: Run) -> Figure:
@@ -99,9 +102,16 @@ def _distances(run: Run) -> Figure:
     return replace(figure, layers=layers)
 
 
-def _explained(row: int | None, run: Run) -> tuple[str, Figure]:
+def _marked(figure: Figure, row: int) -> Figure:
+    """With one of the new rows filled in. They are the figure's last points."""
+    new = [layer for layer in figure.layers if isinstance(layer, Points)][-1]
+    return replace(figure, layers=[Points([new.x[row]], [new.y[row]], "bad", size=11), *figure.layers])
+
+
+def _explained(row: int | None, run: Run) -> tuple[str, Figure, Figure, Figure]:
     found, new = new_distances(run), new_rows(run)
     row = row if row is not None and row < len(found.t2) else furthest_row(found)
     why = explain_row(run, found, new.data, new.values, row)
     is_off = found.q[row] * found.t2_limits[0] > found.t2[row] * found.q_limits[0]
-    return f"{new_rows_sentence(run)}\n{why.sentence}", parts_figure(run, why, "Q" if is_off else "T²")
+    parts = parts_figure(run, why, "Q" if is_off else "T²")
+    return f"{new_rows_sentence(run)}\n{why.sentence}", _marked(_scores(run), row), _marked(_distances(run), row), parts

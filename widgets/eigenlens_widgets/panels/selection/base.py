@@ -124,7 +124,7 @@ class SelectionPage(Page):
         def carry(fix: Fix) -> None:
             if self.session.recipe.source == source:
                 self.session.replace(fix.label, self.session.recipe.fixed(fix).changed({"selection.method": method}))
-                self.session.page_requested.emit("PCA", "")
+                self.session.page_requested.emit("PCA", "Overview")
 
         self.session.perform(lambda run: carried_to_pca(run, selected_features(run, method)), carry)
 

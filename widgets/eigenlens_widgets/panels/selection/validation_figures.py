@@ -28,7 +28,16 @@ def curve_figure(result: Verdict) -> Figure:
 
     layers: list[Layer] = [
         Guide(validation.baseline, "chance", vertical=False),
-        Curve(sizes, leaky.scores, 1, "leaky: picked once, on all rows", dashed=True, markers=validation.depth == 1),
+        # Wider, so that it still shows where the honest curve lies on top of it.
+        Curve(
+            sizes,
+            leaky.scores,
+            1,
+            "leaky: picked once, on all rows",
+            width=3.5,
+            dashed=True,
+            markers=validation.depth == 1,
+        ),
         Curve(sizes, honest.scores, 0, "honest ± SD", markers=True, band=(low, high), describe=describe),
     ]
     if k := validation.suggested_k:

@@ -130,6 +130,6 @@ def _documents_figure(run: Run) -> Figure:
     # One stroke a class: round the box, then down the median.
     across = np.column_stack([quartiles[:, [1, 0, 0, 2, 2, 1, 1]], np.full(len(classes), np.nan)])
     up = np.arange(len(classes))[:, None] + 0.38 * np.array([1, 1, -1, -1, 1, 1, -1, 0])
-    names = [f"{group.name} ({round(median, 2):,g})" for group, median in zip(classes, quartiles[:, 1], strict=True)]
+    names = [group.name for group in classes]
     boxes = Curve(across.ravel(), up.ravel(), "ink", width=1.3)
     return Figure("Each document, with median and quartiles", _length_axis(found), Axis(names=names), [dots, boxes])

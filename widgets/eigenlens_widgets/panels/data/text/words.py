@@ -48,7 +48,11 @@ class WordsPage(TextPage):
         self.vocabulary = form.integer(
             "Words", "text.vocabulary", 1, 50_000, "Those that occur in the most documents become columns."
         )
-        common = form.check("Skip common English words", "text.skip_common", "Such as “the”, “and” and “because”.")
+        common = form.check(
+            "Skip common English words",
+            "text.skip_common",
+            "Such as “the” and “because”. The top words still count them.",
+        )
         form.show_when(lambda recipe: recipe.text.features != "lengths", self.vocabulary, common)
         self.rank = form.button(
             "Rank the separating words",
