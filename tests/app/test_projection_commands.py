@@ -2,10 +2,13 @@ import json
 
 import numpy as np
 import pytest
+from sklearn.decomposition import PCA
 
 from support.cli import json_of, refusal_of, run_command
 from support.components import AWKWARD, planted, saved, saved_awkward
+from support.faces import face_files, write_files
 from support.shared import reference
+from support.showers import simulated_arrays
 
 
 def test_diagnostics_of_gasoline_match_r(shared, tmp_path):
@@ -65,3 +68,19 @@ def test_awkward_tables_end_in_finite_numbers_or_a_message(tmp_path, name, comma
         facts = json.loads(out)
         facts.get("suggested_components", {}).pop("cross_validation", None)
         assert "null" not in json.dumps(facts)
+
+
+def test_pictures_are_analysed_by_their_pixels(tmp_path):
+    files = face_files(3, 4)
+    pixels = np.array(list(files.values())).reshape(12, -1) / 255
+    facts = json_of("pca", write_files(tmp_path, files), "--scale", "none", "--components", 3)
+    assert facts["explained_variance_ratio"] == pytest.approx(
+        PCA(3, svd_solver="full").fit(pixels).explained_variance_ratio_, rel=1e-5
+    )
+
+
+def test_texts_and_camera_events_are_analysed_by_their_features(tmp_path):
+    texts = write_files(tmp_path / "texts", {"a/1.txt": b"ravens fly", "a/2.txt": b"ravens", "b/1.txt": b"owls fly"})
+    np.savez(tmp_path / "run.npz", **simulated_arrays(30))
+    assert "word: ravens" in json_of("pca", texts)["features"]
+    assert any("width" in name for name in json_of("pca", tmp_path / "run.npz")["features"])

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from eigenlens.window.faults import report_faults
 from eigenlens.window.main_window import MainWindow
+from eigenlens.window.start_page import StartPage
+from eigenlens_engine.prepare.settings import RowFilter
 from eigenlens_widgets.plots.figure import Points
 from eigenlens_widgets.theme import DARK, current_theme
 from support.cli import refusal_of, run_command
-from support.ui import LEFT, click, layers, legend, open_data, settle, wait_until
+from support.ui import LEFT, button, click, layers, legend, open_data, settle, wait_until
 
 TABLE = "a,b,kind\n1.5,2.1,x\n2.5,3.9,x\n3.1,6.2,y\n4.7,8.1,y\n5.2,9.1,y\n"
 BAD_FILES = {
@@ -114,6 +116,43 @@ def test_an_opened_file_is_recent_and_is_read_anew_once_edited(window, table, an
     window.opening.recent_menu.actions()[0].trigger()
     settle(window.session)
     assert window.status.data_size.text().startswith("6 samples")
+
+
+def test_the_next_start_page_links_to_a_recent_file(window, table, qtbot):
+    drop(window, table)
+    page = StartPage(window.session, window.opening)
+    qtbot.addWidget(page)
+    page.show()
+    open_data(window.session, "iris")
+    click(button(page, "b.csv"))
+    settle(window.session)
+    assert window.status.data_size.text().startswith("5 samples")
+
+
+def test_another_file_starts_on_the_first_page_of_each_tab(window, table):
+    open_data(window.session, "iris")
+    window.tabs.show_page("PCA", "Outliers")
+    drop(window, table)
+    assert window.tabs.current.page.title == "Overview"
+
+
+def test_the_status_bar_tells_of_filtered_rows_and_a_transform(window, table):
+    drop(window, table)
+    changes = {"preparation.filters": (RowFilter("kind", "=", "y"),), "preparation.transform": "sqrt"}
+    window.session.replace("Prepare", window.session.recipe.changed(changes))
+    settle(window.session)
+    assert window.status.data_size.text() == "3 of 5 samples × 2 features  ·  target: kind  ·  square root"
+
+
+def test_saving_a_result_that_is_not_there_says_why(window, table):
+    table.write_text(TABLE.replace("y", "x"))
+    drop(window, table)
+    window.tabs.show_page("PCA", "Discriminant")
+    settle(window.session)
+    page = window.tabs.current.page
+    click(button(page, "Coefficients"))
+    (box,) = boxes(window)
+    assert f"no result to save. {page.pane.message_text}" in box.text() + box.informativeText()
 
 
 def test_a_pasted_table_opens(window):

@@ -35,7 +35,7 @@ def with_fitted_names(data: Dataset, wanted: Sequence[str]) -> Dataset:
 
 
 def _folded(text: str) -> str:
-    return re.sub(r"[\s_]", "", text.casefold())
+    return re.sub(r"[\s_()\[\]]", "", text.casefold())
 
 
 def _parts(name: str) -> tuple[str | float, str]:

@@ -63,6 +63,16 @@ def test_a_new_table_is_read_like_the_fitted_one_unless_that_fails(tmp_path):
         assert np.array(json_of("apply", tmp_path / "m", tmp_path / name)["scores"]) == pytest.approx(expected)
 
 
+def test_a_saved_pca_finds_its_columns_in_another_letter_case(tmp_path):
+    rows = "1.5,2.5\n3.5,1.25\n2.25,7.5\n"
+    (tmp_path / "fit.csv").write_text("mass,length\n" + rows)
+    (tmp_path / "new.csv").write_text("Mass,LENGTH\n" + rows)
+    json_of("pca", tmp_path / "fit.csv", "--save-model", tmp_path / "m")
+    same, other = (json_of("apply", tmp_path / "m", tmp_path / name) for name in ("fit.csv", "new.csv"))
+    assert other["scores"] == same["scores"]
+    assert "“Mass” as “mass”" in " ".join(other["notices"])
+
+
 def test_a_table_that_lacks_a_column_is_refused_by_name(model, tmp_path):
     (tmp_path / "new.csv").write_text("mass,b\n1.5,2\n2.5,7\n")
     assert "conc<LOD" in refusal_of("apply", model, tmp_path / "new.csv")

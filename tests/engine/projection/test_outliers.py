@@ -83,6 +83,13 @@ def test_new_columns_are_matched_by_name_and_gaps_filled_from_the_fitted_rows(tm
     assert "1 missing value" in notice_text(run, "new-missing-filled")
 
 
+def test_new_columns_in_another_letter_case_give_the_same_scores(tmp_path):
+    values = planted(30, 4)
+    run = projecting(tmp_path, values, values[:4], 2, ["V1", "V2", "v3", "V 4"])
+    assert new_scores(run, (0, 1)) == pytest.approx(kept_scores(run)[:4])
+    assert notice_text(run, "matched-names").startswith("3 columns matched")
+
+
 def test_new_rows_get_the_derived_columns_and_the_feature_subset(tmp_path):
     values = planted(30, 4)
     changes = {"derived": (DerivedColumn("product", "v1 * v2"),), "pca.features": ("product", "v3", "v1")}

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -69,6 +71,26 @@ def test_the_simple_rules_follow_their_definitions(tmp_path):
 def test_wine_keeps_three_components():
     run = run_on("", {"source.paths": (), "source.sample": "wine"})
     assert retention(run).sentence.startswith("Keep 3 components, with 66.5% of the variance")
+
+
+@pytest.mark.parametrize(
+    ("count", "errors", "ending"),
+    [
+        (3, [1, 0.7, 0.5, 0.4], "agrees."),
+        (2, [1, 0.7, 0.5, 0.6], "finds 2 enough to predict a left-out value."),
+        (4, [1, 0.7, 0.6, 0.5, 0.3], "Cross-validation finds weaker structure up to 4 components."),
+        (
+            5,
+            [1, 0.7, 0.6, 0.5, 0.3, 0.29],
+            "gains most from the first 4, and finds weaker structure up to 5 components.",
+        ),
+        (3, [1, 0.99, 0.98, 0.97], "no number predicts a left-out value much better than its mean."),
+    ],
+)
+def test_the_advice_says_what_cross_validation_adds(count, errors, ending):
+    wine = retention(run_on("", {"source.paths": (), "source.sample": "wine"}))
+    cellwise = replace(wine.cellwise, count=count, error=np.array(errors))
+    assert replace(wine, cellwise=cellwise).sentence.endswith(ending)
 
 
 def test_a_variance_target_beyond_the_fitted_components_is_pointed_out(tmp_path):

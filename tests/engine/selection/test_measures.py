@@ -12,10 +12,12 @@ from eigenlens_engine.selection import redundancy
 from eigenlens_engine.selection.api import mrmr
 from eigenlens_engine.selection.features import Features, Layout
 from eigenlens_engine.selection.mrmr import by_correlation
+from eigenlens_engine.selection.outputs import ranking_table
 from eigenlens_engine.selection.stages import carried_to_pca, selected_features
 from eigenlens_engine.selection.summary import correlate, summary_of_moments, target_moments
 from eigenlens_engine.selection.survey import compared, correlation_map, grouping, ranking
-from support.selection import frame_of, run_on, two_classes
+from eigenlens_engine.stages import Run
+from support.selection import frame_of, recipe_for, run_on, saved, two_classes
 
 
 def test_measures_against_a_number_equal_scipys(tmp_path):
@@ -40,6 +42,20 @@ def test_measures_against_three_classes(tmp_path):
     assert tests["f"].p == pytest.approx(expected.pvalue)
     assert tests["pearson"].values[0] == pytest.approx(stats.pearsonr(values[:, 0], y == 1).statistic)
     assert tests["mi"].values * np.log(2) == pytest.approx([mutual_info_score(x.astype(str), y) for x in values.T])
+
+
+def test_the_ranking_names_the_class_with_the_highest_mean(tmp_path):
+    frame = frame_of(np.random.default_rng(0).normal(size=(60, 8)), list("abc") * 20).assign(site=list("pq") * 30)
+    columns = dict(ranking_table(run_on(tmp_path, frame), "pearson").columns)
+    expected = frame.groupby("y").mean(numeric_only=True).idxmax().to_dict()
+    assert dict(zip(columns["feature"], columns["highest in"], strict=True)) == expected | {"site": None}
+
+
+def test_the_file_that_a_row_came_from_does_not_compete(tmp_path):
+    frame = two_classes()
+    paths = tuple(str(saved(tmp_path, rows, f"{label}.csv")) for label, rows in frame.groupby("y"))
+    run = Run(recipe_for(paths[0]).changed({"source.paths": paths}))
+    assert sorted(ranking(run).names) == list(frame.columns[:-1])
 
 
 def test_mutual_information_sees_a_bend_that_correlation_misses(tmp_path):

@@ -95,6 +95,11 @@ def test_the_word_table_is_that_of_scikit_learn(features, peer):
     assert [column.name for column in table(run).features] == [f"word: {word}" for word in bag.words]
 
 
+def test_the_halves_of_contractions_count_as_common_words(tmp_path):
+    written(tmp_path, {"a/1.txt": "We've ravens, don't we", "b/1.txt": "You'll see it isn't owls"})
+    assert set(word_table(Run(Recipe(Source("texts", paths=(str(tmp_path),))))).words) == {"ravens", "owls"}
+
+
 def test_the_made_up_classes_differ_in_length_and_in_words():
     run = Run(made_up(cleaning=STRIPPED))
     astronomy, baking, _ = text_classes(run)

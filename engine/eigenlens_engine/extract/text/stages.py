@@ -43,7 +43,7 @@ def documents(run: Run) -> tuple[Document, ...]:
     if parts and not part:
         largest = max(parts, key=parts.__getitem__)
         sizes = listed([f"{name} ({count:,})" for name, count in parts.items()])
-        text = f"The parts {sizes} are mixed. To use one alone, choose it on the Texts page or give --part {largest}."
+        text = f"The parts {sizes} are mixed. Choose one on the Texts page, or give the text command --part {largest}."
         fix = Fix(f"Use only {largest}", (("text.part", largest),))
         run.note(Notice("parts-mixed", text, "warning", fix))
     return tuple(document for document in everything.documents if not part or document.part == part)
