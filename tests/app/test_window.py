@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from eigenlens.window.faults import report_faults
 from eigenlens.window.main_window import MainWindow
@@ -120,9 +120,11 @@ def test_an_opened_file_is_recent_and_is_read_anew_once_edited(window, table, an
 
 def test_the_next_start_page_links_to_a_recent_file(window, table, qtbot):
     drop(window, table)
+    window.opening.remember(str(table.with_name("other.csv")))
     page = StartPage(window.session, window.opening)
     qtbot.addWidget(page)
     page.show()
+    assert [label.text() for label in page.findChildren(QLabel)].count("Recent:") == 1
     open_data(window.session, "iris")
     click(button(page, "b.csv"))
     settle(window.session)

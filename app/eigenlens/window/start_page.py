@@ -89,7 +89,7 @@ class StartPage(QWidget):
         row = QHBoxLayout()
         row.setAlignment(_CENTRE)
         for path in map(Path, recent_paths()[:_MOST_RECENT]):
-            if row.isEmpty():
+            if not row.count():
                 row.addWidget(plain_label("Recent:", role="muted", wrap=False))
             name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
             row.addWidget(push_button(name, partial(opening.open_paths, [path]), str(path), "link"))
