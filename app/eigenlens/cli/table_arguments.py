@@ -1,13 +1,13 @@
 """The arguments of every command that reads a table."""
 
 import argparse
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
 from eigenlens.cli.streaming_arguments import add_streaming_arguments, compute_from
 from eigenlens_engine.dataset import Kind, Role
-from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.readers.identify import kind_of
 from eigenlens_engine.readers.options import BelowLimit, ReadOptions, options_from
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.source import Source
@@ -49,11 +49,10 @@ def table_recipe(arguments: argparse.Namespace) -> Recipe:
     if arguments.target is not None:
         roles[arguments.target] = "target"
     options = options_from({field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
-    paths = tuple(str(path.absolute()) for path in arguments.files)
-    source = Source(paths=paths, options=options)
+    paths = [path.absolute() for path in arguments.files]
     # Like the window, take texts, pictures and camera events by their features, unless told how to read a table.
-    if options == ReadOptions() and all(path.exists() for path in arguments.files):
-        source = replace(source, kind=source_for(arguments.files).kind)
+    kind = kind_of(paths) if options == ReadOptions() and all(path.exists() for path in paths) else "table"
+    source = Source(kind, tuple(map(str, paths)), options=options)
     return Recipe(source, roles=tuple(roles.items()), compute=compute_from(arguments))
 
 

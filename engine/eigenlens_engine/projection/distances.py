@@ -47,6 +47,13 @@ def t2_and_q(model: PcaModel, values: Floats, progress: Progress = silent) -> tu
     return t2, q
 
 
+def new_row_distances(model: PcaModel, values: Floats, limits_of_q: tuple[float, ...], progress: Progress) -> Distances:
+    """Of rows that took no part in the fit. A Q that is only rounding error counts as 0."""
+    t2, q = t2_and_q(model, values, progress)
+    q = np.where(q > 1e-20 * model.total_variance * (1 + t2), q, 0)
+    return Distances(t2, q, t2_limits(model.n_samples, model.n_components, new_rows=True), limits_of_q)
+
+
 def t2_limits(n_rows: int, count: int, *, new_rows: bool = False) -> tuple[float, ...]:
     from scipy.special import fdtri
 

@@ -14,7 +14,7 @@ from eigenlens_engine.extract.derived.columns import with_derived
 from eigenlens_engine.notices import Fix, Notice, counted, listed
 from eigenlens_engine.prepare.matching import with_fitted_names
 from eigenlens_engine.prepare.stages import full_table, prepared
-from eigenlens_engine.projection.distances import Distances, q_limits, t2_and_q, t2_limits
+from eigenlens_engine.projection.distances import Distances, new_row_distances, q_limits
 from eigenlens_engine.projection.names import component_names
 from eigenlens_engine.projection.outliers import distance_columns, judging_model, outliers
 from eigenlens_engine.projection.retention.cellwise import FEWEST_ROWS, held_out_folds
@@ -96,10 +96,7 @@ def new_scores(run: Run, which: tuple[int, ...]) -> Floats:
 
 @stage
 def new_distances(run: Run) -> Distances:
-    model = judging_model(run)
-    t2, q = t2_and_q(model, new_rows(run).values, run.progress)
-    q = np.where(q > 1e-20 * model.total_variance * (1 + t2), q, 0)
-    return Distances(t2, q, t2_limits(model.n_samples, model.n_components, new_rows=True), new_q_limits(run))
+    return new_row_distances(judging_model(run), new_rows(run).values, new_q_limits(run), run.progress)
 
 
 def new_q_limits(run: Run) -> tuple[float, ...]:

@@ -67,7 +67,7 @@ def read_body(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading, ce
             parser = parser or Parser(rows, layout.width, reading, spelled)
             cells.add(reading.name, *parser.parse(rows))
 
-    # While polars reads one run, this thread finishes the one before and fetches the next.
+    # While polars reads the runs ahead, this thread finishes an earlier one and fetches the next.
     with ThreadPoolExecutor(max_workers=2) as helper:
         waiting: deque[tuple[Rows | Lines, Future[Regular | None] | None]] = deque()
         for run in chain(_without_footer(runs, layout, reading), [None]):

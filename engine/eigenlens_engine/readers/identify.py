@@ -34,7 +34,7 @@ def source_for(paths: Sequence[Path]) -> Source:
     for path in paths:
         if not path.exists():
             raise ReadError(f"{path} does not exist. Check its name, or whether it was moved.")
-    return Source(_kind(paths), tuple(map(str, paths)), stamp=max(map(_stamp, paths)))
+    return Source(kind_of(paths), tuple(map(str, paths)), stamp=max(map(_stamp, paths)))
 
 
 def is_picture(start: bytes) -> bool:
@@ -42,7 +42,7 @@ def is_picture(start: bytes) -> bool:
     return _PICTURE_START.match(start[:2048]) is not None
 
 
-def _kind(paths: Sequence[Path]) -> SourceKind:
+def kind_of(paths: Sequence[Path]) -> SourceKind:
     first = paths[0]
     if not first.is_dir() and not first.is_file():
         return "table"  # a pipe can be read only once, so it gets no look

@@ -30,7 +30,8 @@ class Stack:
         if not self._first_file:
             self._first_file, self._keys = file, list(keys)
             own = list(keys.values())
-            title = FILE_COLUMNS[FILE_COLUMNS[0] in keys]
+            usual, spare = FILE_COLUMNS
+            title = spare if usual in keys else usual
             self.cells = Cells([*(table.names[at] for at in own), title], [*(table.units[at] for at in own), ""])
             self.cells.declared = {own.index(at): kind for at, kind in table.declared.items()} | {len(own): "category"}
             self.cells.annotations = table.annotations

@@ -19,7 +19,7 @@ from eigenlens_engine.prepare.preparer import Preparer
 from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.progress import Progress
 from eigenlens_engine.project.models.applied import Applied, require
-from eigenlens_engine.projection.distances import LEVELS, Distances, t2_and_q, t2_limits
+from eigenlens_engine.projection.distances import LEVELS, new_row_distances
 from eigenlens_engine.projection.names import component_names
 from eigenlens_engine.projection.new_data import new_q_limits
 from eigenlens_engine.projection.outliers import distance_columns, judging_model
@@ -62,10 +62,7 @@ class SavedPca:
         data = self._read(paths, progress)
         places = {name: place for place, name in enumerate(self.preparer.features)}
         values = self.preparer.transform(data, progress)[:, [places[name] for name in self.features]]
-        judge = self.pca.first(self.diagnostic_components)
-        t2, q = t2_and_q(judge, values, progress)
-        q = np.where(q > 1e-20 * judge.total_variance * (1 + t2), q, 0)
-        found = Distances(t2, q, t2_limits(judge.n_samples, judge.n_components, new_rows=True), self.q_limits)
+        found = new_row_distances(self.pca.first(self.diagnostic_components), values, self.q_limits, progress)
         scores = self.pca.transform(values, progress=progress)
         named = zip(component_names(self.pca.n_components), scores.T, strict=True)
         beyond = int(found.beyond(0.99).sum())
@@ -73,7 +70,13 @@ class SavedPca:
             f"{counted(len(scores), 'row')} of {data.name} projected; {beyond:,} beyond a 99% limit for new rows.",
             ResultTable("New rows", [*row_columns(data), *named, *distance_columns(found)]),
             scores,
-            {"scores": scores, "t2": t2, "q": q, "t2_limit": found.t2_limits[0], "q_limit": found.q_limits[0]},
+            {
+                "scores": scores,
+                "t2": found.t2,
+                "q": found.q,
+                "t2_limit": found.t2_limits[0],
+                "q_limit": found.q_limits[0],
+            },
             self._notices(data),
         )
 

@@ -9,7 +9,7 @@ from eigenlens_engine.projection.outliers import explain_row, furthest_row
 from eigenlens_engine.projection.stages import pca_fit, shown_plane
 from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.source import Source
-from eigenlens_engine.stages import Run
+from eigenlens_engine.stages import Run, stage
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_open_path
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
@@ -84,14 +84,18 @@ class NewDataPage(PcaPage):
             plot.draw(figure)
 
 
+@stage
 def _scores(run: Run) -> Figure:
     figure, data, scores = score_figure(run), new_rows(run).data, new_scores(run, shown_plane(run))
     up = scores[:, 1] if pca_fit(run).n_components > 1 else data.row_ids.astype(float) + 1
     new = Points(scores[:, 0], up, "ink", size=10, name="new rows", describe=row_describer(data), hollow=True)
-    names = [data.row_name(row) for row in range(data.n_samples)] if data.n_samples <= MOST_NAMED else []
-    return replace(figure, layers=[*figure.layers, new, *([Labels(new.x, new.y, names)] if names else [])])
+    layers = [*figure.layers, new]
+    if data.n_samples <= MOST_NAMED:
+        layers.append(Labels(new.x, new.y, [data.row_name(row) for row in range(data.n_samples)]))
+    return replace(figure, layers=layers)
 
 
+@stage
 def _distances(run: Run) -> Figure:
     figure = distance_figure("Distances of the new rows", new_distances(run), new_rows(run).data, "")
     # Their row numbers are those of another file, so they take no part in the shared selection.
