@@ -11,12 +11,12 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from harness import extra_megabytes, print_ratio, timed
 
-from eigenlens_engine.extract.camera.accuracy import errors
-from eigenlens_engine.extract.camera.settings import CameraSettings
-from eigenlens_engine.extract.camera.stages import measured, recording
+from eigenlens_engine.methods.camera.accuracy import errors
 from eigenlens_engine.prepare.stages import table
-from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.camera import CameraSettings
+from eigenlens_engine.sources.camera.stages import measured, recording
+from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.stages import Run
 from support.showers import simulated_arrays
 

@@ -17,14 +17,14 @@ from harness import print_ratio, timed
 from sklearn.decomposition import PCA
 
 from eigenlens_engine.cache import StageCache
-from eigenlens_engine.faces.decoding import png_bytes
-from eigenlens_engine.faces.evaluation import evaluation
-from eigenlens_engine.faces.recognition import recognised
-from eigenlens_engine.faces.settings import SYNTHETIC_FACES, Crop, FaceSettings, Framing, Query, Validation
-from eigenlens_engine.faces.stages import gallery, uncropped_mean
-from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.methods.faces.recognition import recognised
+from eigenlens_engine.methods.faces.stages import gallery, uncropped_mean
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.faces import SYNTHETIC_FACES, Crop, FaceSettings, Framing, Query, Validation
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.sources.pictures.decoding import png_bytes
 from eigenlens_engine.stages import Run
 
 FRAME_SECONDS = 1 / 60

@@ -7,7 +7,7 @@ from harness import extra_megabytes, print_ratio, timed
 from sklearn.decomposition import PCA
 
 from eigenlens_engine import pca
-from eigenlens_engine.projection.pca import fit_pca
+from eigenlens_engine.maths.pca import fit_pca
 
 CASES = {"tall": (1_000_000, 100, 10, 20), "square": (3000, 4400, 100, 10), "wide": (100, 50_000, 10, 20)}
 

@@ -10,10 +10,10 @@ from sklearn.feature_selection import VarianceThreshold
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 
-from eigenlens_engine.dataset import build_dataset
+from eigenlens_engine.core.dataset import build_dataset
 from eigenlens_engine.prepare.duplicates import duplicates
 from eigenlens_engine.prepare.preparer import fit_preparer
-from eigenlens_engine.prepare.settings import Preparation
+from eigenlens_engine.settings.preparation import Preparation
 
 
 def table_of(n_rows, n_columns, share_missing=0.0):

@@ -10,12 +10,12 @@ import pandas as pd
 import polars as pl
 from harness import print_ratio, timed
 
-from eigenlens_engine.readers.api import read_table
+from eigenlens_engine.prepare.api import read_table
 
 # The whole process is measured, since the parser's own memory is invisible to tracemalloc.
 _PEAK = """
 import sys
-from eigenlens_engine.readers.api import read_table
+from eigenlens_engine.prepare.api import read_table
 read_table(sys.argv[1])
 print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
 """

@@ -14,11 +14,11 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import SequentialFeatureSelector
 
 from eigenlens_engine.cache import StageCache
+from eigenlens_engine.methods.selection.api import mrmr, sequential
+from eigenlens_engine.methods.selection.validation.stages import verdict
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.selection.api import mrmr, sequential
-from eigenlens_engine.selection.validation_stages import verdict
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from eigenlens_engine.moments import moments_of
+from eigenlens_engine.maths.moments import moments_of
 
 N_COLUMNS = 50
 N_PARTS = 10

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from eigenlens_engine.faces.decoding import png_bytes
-from eigenlens_engine.faces.synthetic import drawn_faces
+from eigenlens_engine.sources.pictures.decoding import png_bytes
+from eigenlens_engine.sources.pictures.synthetic import drawn_faces
 
 folder = Path(sys.argv[1])
 values = np.random.default_rng(0).normal(size=(60, 6))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from eigenlens.window.faults import report_faults
 from eigenlens.window.main_window import MainWindow
 from eigenlens.window.tabs import load_panels_ahead
-from eigenlens_engine.errors import EigenlensError
+from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.version import __version__
 from eigenlens_resources import resource_path
 from eigenlens_widgets.threads import share_with_workers

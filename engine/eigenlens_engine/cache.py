@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from eigenlens_engine.notices import Notice
-from eigenlens_engine.progress import Progress
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.recipe import Recipe
 
 Value = TypeVar("Value", covariant=True)

@@ -9,18 +9,19 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any, TypeVar, cast
 
-from eigenlens_engine.dataset import Role
-from eigenlens_engine.dimension.settings import DimensionSettings
-from eigenlens_engine.extract.camera.settings import CameraSettings
-from eigenlens_engine.extract.derived.settings import DerivedColumn
-from eigenlens_engine.extract.text.settings import TextSettings
-from eigenlens_engine.faces.settings import FaceSettings
-from eigenlens_engine.notices import Fix
-from eigenlens_engine.prepare.settings import Preparation
-from eigenlens_engine.projection.settings import LdaSettings, PcaSettings, PcaView
-from eigenlens_engine.selection.settings import SelectionSettings
-from eigenlens_engine.source import Source
-from eigenlens_engine.streaming.settings import ComputeSettings
+from eigenlens_engine.core.dataset import Role
+from eigenlens_engine.core.notices import Fix
+from eigenlens_engine.settings.camera import CameraSettings
+from eigenlens_engine.settings.compute import ComputeSettings
+from eigenlens_engine.settings.derived import DerivedColumn
+from eigenlens_engine.settings.dimension import DimensionSettings
+from eigenlens_engine.settings.faces import FaceSettings
+from eigenlens_engine.settings.pca import PcaSettings, PcaView
+from eigenlens_engine.settings.predict import LdaSettings
+from eigenlens_engine.settings.preparation import Preparation
+from eigenlens_engine.settings.selection import SelectionSettings
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.settings.texts import TextSettings
 
 Part = TypeVar("Part")
 

@@ -14,8 +14,8 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
 from eigenlens_engine.cache import Outcome, Reads, StageCache, unchanged
-from eigenlens_engine.notices import Notice
-from eigenlens_engine.progress import Progress, silent
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.recipe import Recipe
 
 Value = TypeVar("Value")

@@ -14,17 +14,17 @@ from eigenlens.report.gathering import gather
 from eigenlens.report.markup import Block
 from eigenlens.report.pdf import pdf_steps
 from eigenlens.report.writing import paint_here
+from eigenlens_engine.core.figure import Points
 from eigenlens_engine.export import methods
-from eigenlens_engine.extract.camera.settings import SIMULATED_SHOWERS
-from eigenlens_engine.extract.derived.settings import DerivedColumn
-from eigenlens_engine.extract.text.settings import MADE_UP_TEXTS
-from eigenlens_engine.faces.settings import SYNTHETIC_FACES
 from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.saving import save_project
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.camera import SIMULATED_SHOWERS
+from eigenlens_engine.settings.derived import DerivedColumn
+from eigenlens_engine.settings.faces import SYNTHETIC_FACES
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.settings.texts import MADE_UP_TEXTS
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.figure import Points
 from support.cli import json_of, refusal_of
 from support.exports import AWKWARD, awkward_study, script_results, study, study_recipe
 from support.selection import awkward_tables

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QLabel, QMenu
 
 from eigenlens.window.large_data import LargeDataDialog, add_large_data_action
-from eigenlens_engine.streaming.settings import ComputeSettings
+from eigenlens_engine.settings.compute import ComputeSettings
 from support.cli import json_of, refusal_of
 from support.streaming import N_ROWS, assert_same, measurements
 from support.ui import button, click, settle

@@ -8,11 +8,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMessageBox
 
 from eigenlens.window.model_dialog import ModelDialog
+from eigenlens_engine.core.figure import Points
 from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.opening import open_project
 from eigenlens_engine.project.saving import save_project
-from eigenlens_engine.source import Source
-from eigenlens_widgets.plots.figure import Points
+from eigenlens_engine.settings.source import Source
 from support.projects import busy_recipe, write_table
 from support.ui import button, click, drawn_points, layers, open_data, settle, wait_until
 

@@ -23,11 +23,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from eigenlens_engine.extract.camera.settings import SIMULATED_SHOWERS
-from eigenlens_engine.extract.text.settings import MADE_UP_TEXTS
-from eigenlens_engine.faces.settings import SYNTHETIC_FACES
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.camera import SIMULATED_SHOWERS
+from eigenlens_engine.settings.faces import SYNTHETIC_FACES
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.settings.texts import MADE_UP_TEXTS
 from eigenlens_widgets.controls.fields import Integer, Number
 from eigenlens_widgets.plots.canvas import Canvas
 from support.audit import every_page, faults_on, visible

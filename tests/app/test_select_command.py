@@ -3,7 +3,7 @@ from typing import get_args
 import pandas as pd
 import pytest
 
-from eigenlens_engine.selection.settings import Method
+from eigenlens_engine.settings.selection import Method
 from support.cli import json_of, refusal_of, run_command
 from support.selection import awkward_tables, greedy_trap, saved, two_classes
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 from eigenlens.window.faults import report_faults
 from eigenlens.window.main_window import MainWindow
 from eigenlens.window.start_page import StartPage
-from eigenlens_engine.prepare.settings import RowFilter
-from eigenlens_widgets.plots.figure import Points
+from eigenlens_engine.core.figure import Points
+from eigenlens_engine.settings.preparation import RowFilter
 from eigenlens_widgets.theme import DARK, current_theme
 from support.cli import refusal_of, run_command
 from support.ui import LEFT, button, click, layers, legend, open_data, settle, wait_until

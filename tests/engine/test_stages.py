@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from eigenlens_engine.cache import StageCache
-from eigenlens_engine.notices import Fix, Notice
-from eigenlens_engine.projection.stages import pca_fit, pca_kept
+from eigenlens_engine.core.notices import Fix, Notice
+from eigenlens_engine.methods.pca.stages import pca_fit, pca_kept
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run, source_stage, stage
 
 WINE = Recipe(Source(sample="wine"))

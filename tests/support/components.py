@@ -5,7 +5,7 @@ import csv
 import numpy as np
 
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 
 NOISE = np.random.default_rng(0).normal(size=(80, 4))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 
 AWKWARD = ["<img src=x onerror=alert(1)>", "conc<LOD", 'it\'s "5"', "=SUM(A1)"]
 

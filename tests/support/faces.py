@@ -4,9 +4,9 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from eigenlens_engine.faces.synthetic import drawn_faces
-from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.sources.pictures.synthetic import drawn_faces
 from eigenlens_engine.stages import Run
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from eigenlens_engine.dataset import Column, Dataset
+from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 
 
 def dataset_of(columns):

@@ -4,10 +4,10 @@ import csv
 
 import numpy as np
 
-from eigenlens_engine.extract.derived.settings import DerivedColumn
-from eigenlens_engine.prepare.settings import RowFilter
-from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.derived import DerivedColumn
+from eigenlens_engine.settings.preparation import RowFilter
+from eigenlens_engine.sources.identify import source_for
 
 NAMES = ("<img src=x onerror=alert(1)>", "conc<LOD", 'it\'s "5"')
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 
 

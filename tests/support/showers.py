@@ -1,6 +1,6 @@
 import numpy as np
 
-from eigenlens_engine.extract.camera.simulator import simulate
+from eigenlens_engine.sources.camera.simulator import simulate
 
 
 def simulated_arrays(n_events, seed=0):

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from eigenlens_engine.loading import is_streamed
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.compute import ComputeSettings
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.loading import is_streamed
 from eigenlens_engine.stages import Run
-from eigenlens_engine.streaming.settings import ComputeSettings
 
 N_ROWS = 9000
 SMALL = ComputeSettings(memory_limit=1_000_000)

@@ -1,8 +1,8 @@
 """Reading small tables in tests."""
 
-from eigenlens_engine.readers.options import ReadOptions
-from eigenlens_engine.readers.table import read_source
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.reading import ReadOptions
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.tables.table import read_source
 
 
 def read_text(text, **options):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QPushButton
 
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 
 LEFT = Qt.MouseButton.LeftButton
 

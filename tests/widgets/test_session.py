@@ -4,8 +4,8 @@ import time
 import pytest
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.notices import Fix, Notice
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_widgets.controls.labels import without_flags
 from eigenlens_widgets.page import Page
 from support.ui import button, choose, click, open_data, settle, type_in, wait_until

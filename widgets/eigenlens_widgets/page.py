@@ -7,18 +7,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.export.files import file_stem
-from eigenlens_engine.export.tables import ResultTable, write_csv
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.figure import Figure
+from eigenlens_engine.core.files import file_stem
+from eigenlens_engine.core.tables import ResultTable, write_csv
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.file_dialogs import ask_save_path
 from eigenlens_widgets.controls.form import SettingsForm
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.controls.notice_bar import NoticeBar
 from eigenlens_widgets.controls.pane import Message, Pane
-from eigenlens_widgets.plots.figure import Figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
-from eigenlens_engine.arrays import Bools, Ints
+from eigenlens_engine.core.arrays import Bools, Ints
 
 
 class RowSelection(QObject):

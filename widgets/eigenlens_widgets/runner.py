@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from eigenlens_engine.errors import EigenlensError, LimitError
-from eigenlens_engine.progress import Cancelled, Progress
+from eigenlens_engine.core.errors import EigenlensError, LimitError
+from eigenlens_engine.core.progress import Cancelled, Progress
 from eigenlens_widgets.threads import import_in_turns
 
 Result = TypeVar("Result")

@@ -9,13 +9,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from eigenlens_engine.cache import StageCache
-from eigenlens_engine.loading import source_table
-from eigenlens_engine.notices import Fix, Notice, counted
-from eigenlens_engine.prepare.edits import excluding
-from eigenlens_engine.progress import Progress
-from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.core.notices import Fix, Notice, counted
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.edits import excluding
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.sources.loading import source_table
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.row_selection import RowSelection
 from eigenlens_widgets.runner import Runner

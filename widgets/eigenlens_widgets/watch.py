@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from eigenlens_engine.cache import Outcome
-from eigenlens_engine.errors import EigenlensError
-from eigenlens_engine.notices import Notice
-from eigenlens_engine.progress import Progress
-from eigenlens_engine.source import Source
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import without_flags
 from eigenlens_widgets.controls.pane import Pane

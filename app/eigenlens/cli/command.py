@@ -10,9 +10,9 @@ from typing import Literal
 
 import numpy as np
 
-from eigenlens_engine.errors import SettingsError
-from eigenlens_engine.export.tables import ResultTable, write_tables
-from eigenlens_engine.notices import Notice
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.tables import ResultTable, write_tables
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from eigenlens.cli import commands
-from eigenlens_engine.errors import EigenlensError, SettingsError
+from eigenlens_engine.core.errors import EigenlensError, SettingsError
 from eigenlens_engine.version import __version__
 
 REFUSED = 2

@@ -4,7 +4,7 @@ import argparse
 from typing import get_args
 
 from eigenlens.cli.command import positive_integer
-from eigenlens_engine.prepare.settings import Missing, Normalisation, Preparation, Transform
+from eigenlens_engine.settings.preparation import Missing, Normalisation, Preparation, Transform
 
 
 def add_preparation_arguments(parser: argparse.ArgumentParser) -> None:

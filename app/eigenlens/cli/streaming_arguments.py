@@ -2,7 +2,7 @@
 
 import argparse
 
-from eigenlens_engine.streaming.settings import ComputeSettings, parse_address, parse_size
+from eigenlens_engine.settings.compute import ComputeSettings, parse_address, parse_size
 
 
 def add_streaming_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import get_args
 
 from eigenlens.cli.streaming_arguments import add_streaming_arguments, compute_from
-from eigenlens_engine.dataset import Kind, Role
-from eigenlens_engine.readers.identify import kind_of
-from eigenlens_engine.readers.options import BelowLimit, ReadOptions, options_from
+from eigenlens_engine.core.dataset import Kind, Role
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.reading import BelowLimit, ReadOptions, options_from
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.identify import kind_of
 
 
 def add_table_arguments(

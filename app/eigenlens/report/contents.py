@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 
-from eigenlens_engine.errors import EigenlensError
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.tables import Cells, ResultTable
 from eigenlens_engine.export.account import Facts
-from eigenlens_engine.export.tables import Cells, ResultTable
 from eigenlens_engine.export.workbook import shown_title
-from eigenlens_engine.notices import Notice
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.plots.export import Drawing, Sheet
 

@@ -6,12 +6,12 @@ from datetime import date
 from eigenlens.report import source_sections as sources
 from eigenlens.report import table_sections as tables
 from eigenlens.report.contents import Report, Section
-from eigenlens_engine.errors import EigenlensError
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.export import methods
 from eigenlens_engine.export.account import library_versions
 from eigenlens_engine.export.scope import Analysis, analyses
-from eigenlens_engine.loading import open_source
-from eigenlens_engine.notices import Notice
+from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.stages import Run
 
 Fill = Callable[[Run, Section], None]

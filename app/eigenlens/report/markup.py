@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from eigenlens.report.contents import Report, Section
-from eigenlens_engine.notices import Notice, counted
+from eigenlens_engine.core.notices import Notice, counted
 from eigenlens_resources import resource_path
 from eigenlens_widgets.plots.export import Drawing
 

@@ -4,19 +4,20 @@ from dataclasses import replace
 from functools import partial
 
 from eigenlens.report.contents import Section
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.export import account, methods
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.extract.camera import outputs as camera_outputs
-from eigenlens_engine.extract.text import outputs as text_outputs
-from eigenlens_engine.extract.text.summary import text_classes
-from eigenlens_engine.faces import outputs as face_outputs
-from eigenlens_engine.faces.evaluation import evaluation
-from eigenlens_engine.faces.stages import gallery
-from eigenlens_engine.loading import open_source, source_stream
-from eigenlens_engine.notices import counted
+from eigenlens_engine.methods.camera import outputs as camera_outputs
+from eigenlens_engine.methods.faces import outputs as face_outputs
+from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.methods.faces.stages import gallery
+from eigenlens_engine.methods.texts import outputs as text_outputs
+from eigenlens_engine.methods.texts.summary import text_classes
+from eigenlens_engine.prepare.facts import column_facts, columns_table, size_sentence
 from eigenlens_engine.prepare.health import health
 from eigenlens_engine.prepare.stages import full_table, prepared
-from eigenlens_engine.readers.outputs import column_facts, columns_table, size_sentence
+from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.loading import source_stream
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.data.camera.figures import cleaned_figure
 from eigenlens_widgets.panels.data.figures import missing_figure

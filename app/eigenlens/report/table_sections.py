@@ -5,22 +5,23 @@ from typing import get_args
 import numpy as np
 
 from eigenlens.report.contents import Section
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.export import methods
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.notices import Notice
-from eigenlens_engine.projection import new_data as new_rows
-from eigenlens_engine.projection import outliers as screening
-from eigenlens_engine.projection import outputs
-from eigenlens_engine.projection.fisher import outputs as fisher
-from eigenlens_engine.projection.meaning import outputs as meaning
-from eigenlens_engine.projection.meaning.formula import component_formula
-from eigenlens_engine.projection.retention.stages import retention, retention_table
-from eigenlens_engine.projection.stages import kept_positions, pca_kept
-from eigenlens_engine.selection import outputs as picks
-from eigenlens_engine.selection import sentences, shift_stages
-from eigenlens_engine.selection.settings import MrmrForm
-from eigenlens_engine.selection.stages import choice, current_method
-from eigenlens_engine.selection.validation_stages import verdict
+from eigenlens_engine.methods.pca import new_data as new_rows
+from eigenlens_engine.methods.pca import outliers as screening
+from eigenlens_engine.methods.pca import outputs
+from eigenlens_engine.methods.pca.meaning import outputs as meaning
+from eigenlens_engine.methods.pca.meaning.formula import component_formula
+from eigenlens_engine.methods.pca.retention.stages import retention, retention_table
+from eigenlens_engine.methods.pca.stages import kept_positions, pca_kept
+from eigenlens_engine.methods.predict.fisher import outputs as fisher
+from eigenlens_engine.methods.selection import outputs as picks
+from eigenlens_engine.methods.selection import sentences
+from eigenlens_engine.methods.selection.shift import stages as shift_stages
+from eigenlens_engine.methods.selection.stages import choice, current_method
+from eigenlens_engine.methods.selection.validation.stages import verdict
+from eigenlens_engine.settings.selection import MrmrForm
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.pca import discriminant_figures, figures, how_many
 from eigenlens_widgets.panels.pca.outliers import distances_figure

@@ -9,11 +9,11 @@ from eigenlens.report.contents import SHEET, Report
 from eigenlens.report.gathering import gather
 from eigenlens.report.markup import blocks_of, html_page
 from eigenlens.report.pdf import pdf_steps
-from eigenlens_engine.export.files import file_stem, replacing
+from eigenlens_engine.core.files import file_stem, replacing
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.core.tables import write_tables
 from eigenlens_engine.export.script.writing import Written, save_script
-from eigenlens_engine.export.tables import write_tables
 from eigenlens_engine.export.workbook import write_workbook
-from eigenlens_engine.progress import Progress
 from eigenlens_engine.project.links import linked_paths
 from eigenlens_engine.project.saving import check_target
 from eigenlens_engine.stages import Run

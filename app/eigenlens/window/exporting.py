@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from eigenlens_engine.export.files import file_stem
+from eigenlens_engine.core.files import file_stem
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.file_dialogs import ask_folder, ask_save_path
 from eigenlens_widgets.controls.messages import message_box

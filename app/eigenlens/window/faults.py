@@ -10,7 +10,7 @@ from types import TracebackType
 from platformdirs import user_log_path
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from eigenlens_engine.errors import EigenlensError
+from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.version import __version__
 from eigenlens_widgets.controls.messages import message_box, show_error
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QMenu, QVBoxLayout, QWidget
 
-from eigenlens_engine.errors import SettingsError
-from eigenlens_engine.streaming.settings import ComputeSettings, parse_address, parse_size, size_text
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.settings.compute import ComputeSettings, parse_address, parse_size, size_text
 from eigenlens_widgets.controls.labels import plain_label, plain_tip
 from eigenlens_widgets.session import Session
 

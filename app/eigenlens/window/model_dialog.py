@@ -8,9 +8,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
-from eigenlens_engine.errors import EigenlensError
-from eigenlens_engine.export.files import file_stem
-from eigenlens_engine.export.tables import write_csv
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.figure import Axis, Figure, Points
+from eigenlens_engine.core.files import file_stem
+from eigenlens_engine.core.tables import write_csv
 from eigenlens_engine.project.models.applied import Applied
 from eigenlens_engine.project.models.faces import SavedFaces
 from eigenlens_engine.project.models.files import Model
@@ -18,7 +19,6 @@ from eigenlens_widgets.controls.file_dialogs import TABLES, ask_folder, ask_open
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.controls.notice_bar import NoticeBar
 from eigenlens_widgets.controls.result_view import ResultView
-from eigenlens_widgets.plots.figure import Axis, Figure, Points
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 

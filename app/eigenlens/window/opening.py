@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from eigenlens.window.model_files import ModelFiles
 from eigenlens.window.project_files import ProjectFiles
-from eigenlens_engine.errors import EigenlensError, ReadError
+from eigenlens_engine.core.errors import EigenlensError, ReadError
 from eigenlens_engine.project.contents import MODEL_SUFFIX, PROJECT_SUFFIX, MissingDataError
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_folder, ask_open_paths
 from eigenlens_widgets.controls.messages import message_box, show_error
 from eigenlens_widgets.session import Session

@@ -13,9 +13,9 @@ from shiboken6 import isValid
 
 from eigenlens.window.recovery import Abandoned, Recovery
 from eigenlens.window.tabs import Tabs
-from eigenlens_engine.errors import EigenlensError
-from eigenlens_engine.notices import Notice
-from eigenlens_engine.progress import Progress
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project, View, same_analysis
 from eigenlens_engine.recipe import Recipe
 from eigenlens_widgets.controls.file_dialogs import ask_folder, ask_open_paths, ask_save_path

@@ -12,8 +12,8 @@ from platformdirs import user_state_path
 from PySide6.QtCore import QLockFile, QObject, QSettings, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from eigenlens_engine.errors import EigenlensError
-from eigenlens_engine.progress import Progress
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project
 from eigenlens_widgets.controls.messages import message_box
 from eigenlens_widgets.session import Session

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication
 
 from eigenlens.launch import application
 from eigenlens.window.main_window import MainWindow
-from eigenlens_engine.errors import EigenlensError, WriteError
+from eigenlens_engine.core.errors import EigenlensError, WriteError
+from eigenlens_engine.core.files import file_stem, replacing
 from eigenlens_engine.examples import examples
-from eigenlens_engine.export.files import file_stem, replacing
 from eigenlens_widgets.theme import THEMES, apply_theme
 
 _SIZE = (1366, 768)

@@ -8,10 +8,10 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from eigenlens.window.opening import Opening, recent_paths
-from eigenlens_engine.extract.camera.settings import SIMULATED_SHOWERS
-from eigenlens_engine.extract.text.settings import MADE_UP_TEXTS
-from eigenlens_engine.faces.settings import SYNTHETIC_FACES
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.camera import SIMULATED_SHOWERS
+from eigenlens_engine.settings.faces import SYNTHETIC_FACES
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.settings.texts import MADE_UP_TEXTS
 from eigenlens_resources import resource_path
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.session import Session

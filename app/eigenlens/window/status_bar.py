@@ -5,10 +5,10 @@ from contextlib import suppress
 from PySide6.QtCore import QElapsedTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from eigenlens_engine.errors import EigenlensError
-from eigenlens_engine.loading import source_stream
-from eigenlens_engine.notices import counted
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.notices import counted
 from eigenlens_engine.prepare.stages import RowState, full_table, row_states
+from eigenlens_engine.sources.loading import source_stream
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.session import Session

@@ -6,16 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from eigenlens_engine.faces.framing import size_text
-from eigenlens_engine.faces.stages import gallery
-from eigenlens_engine.loading import open_source, source_stream
-from eigenlens_engine.notices import counted, listed
-from eigenlens_engine.prepare.settings import Preparation
+from eigenlens_engine.core.notices import counted, listed
+from eigenlens_engine.formats.reading import Reading
+from eigenlens_engine.methods.faces.stages import gallery
 from eigenlens_engine.prepare.stages import RowState, full_table, row_states
 from eigenlens_engine.project.links import checksum, stamp_of
-from eigenlens_engine.readers.options import ALIGNED, WHITESPACE
-from eigenlens_engine.readers.preview import preview_of
-from eigenlens_engine.readers.reading import Reading
+from eigenlens_engine.settings.preparation import Preparation
+from eigenlens_engine.settings.reading import ALIGNED, WHITESPACE
+from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.loading import source_stream
+from eigenlens_engine.sources.pictures.framing import size_text
+from eigenlens_engine.sources.tables.preview import preview_of
 from eigenlens_engine.stages import Run, stage
 from eigenlens_engine.version import __version__
 

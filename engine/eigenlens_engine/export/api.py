@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eigenlens_engine.errors import SettingsError
-from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.stages import Run
 
 if TYPE_CHECKING:
@@ -21,9 +21,9 @@ def project_table(path: str | os.PathLike[str], title: str) -> "pd.DataFrame":
     """
     import pandas as pd
 
+    from eigenlens_engine.prepare.api import Table
     from eigenlens_engine.prepare.stages import full_table, prepared
     from eigenlens_engine.project.opening import open_project
-    from eigenlens_engine.readers.api import Table
 
     results = _results()
     if title not in (titles := ["Data", "Prepared", *results]):
@@ -42,12 +42,12 @@ def project_table(path: str | os.PathLike[str], title: str) -> "pd.DataFrame":
 
 
 def _results() -> dict[str, Callable[[Run], ResultTable]]:
-    from eigenlens_engine.faces import outputs as faces
-    from eigenlens_engine.projection import outputs as components
-    from eigenlens_engine.projection.fisher import outputs as fisher
-    from eigenlens_engine.selection import outputs as selection
-    from eigenlens_engine.selection.stages import current_method
-    from eigenlens_engine.selection.validation_stages import verdict
+    from eigenlens_engine.methods.faces import outputs as faces
+    from eigenlens_engine.methods.pca import outputs as components
+    from eigenlens_engine.methods.predict.fisher import outputs as fisher
+    from eigenlens_engine.methods.selection import outputs as selection
+    from eigenlens_engine.methods.selection.stages import current_method
+    from eigenlens_engine.methods.selection.validation.stages import verdict
 
     return {
         "Variance": components.variance_table,

@@ -1,17 +1,18 @@
 """What each analysis did, in the words of a paper's methods. A source is cited as it is keyed in `REFERENCES`."""
 
-from eigenlens_engine.faces.evaluation import evaluation
-from eigenlens_engine.faces.outputs import metric_text, model_in_use
-from eigenlens_engine.notices import counted, listed
-from eigenlens_engine.projection.fisher.stages import lda_fit, lda_input, lda_validation
-from eigenlens_engine.projection.outliers import judging_model
-from eigenlens_engine.projection.retention.stages import retention
-from eigenlens_engine.projection.stages import pca_input, pca_kept
-from eigenlens_engine.selection.estimators import estimator_title
-from eigenlens_engine.selection.sentences import spread_text
-from eigenlens_engine.selection.stages import choice, current_method, forced_in
-from eigenlens_engine.selection.validation_stages import verdict
-from eigenlens_engine.selection.wrappers import criterion_title
+from eigenlens_engine.core.notices import counted, listed
+from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.methods.faces.outputs import metric_text, model_in_use
+from eigenlens_engine.methods.pca.outliers import judging_model
+from eigenlens_engine.methods.pca.retention.stages import retention
+from eigenlens_engine.methods.pca.stages import pca_kept
+from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_input, lda_validation
+from eigenlens_engine.methods.selection.sentences import spread_text
+from eigenlens_engine.methods.selection.stages import choice, current_method, forced_in
+from eigenlens_engine.methods.selection.validation.stages import verdict
+from eigenlens_engine.methods.selection.wrappers.estimators import estimator_title
+from eigenlens_engine.methods.selection.wrappers.plan import criterion_title
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
 from eigenlens_engine.version import __version__
 
@@ -73,7 +74,7 @@ def cited_in(text: str) -> list[str]:
 
 def components(run: Run) -> str:
     kept, settings = pca_kept(run), run.read(lambda recipe: recipe.pca)
-    subset = f" ({listed(pca_input(run).features, 20)})" if settings.features else ""
+    subset = f" ({listed(chosen_features(run).features, 20)})" if settings.features else ""
     share = kept.explained_variance_ratio.sum()
     return (
         f"Principal component analysis (Jolliffe, 2002) was applied to {counted(kept.n_samples, 'sample')} and "

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from eigenlens_engine.loading import open_source
+from eigenlens_engine.methods.pca.new_data import has_new_rows
+from eigenlens_engine.methods.selection.shift.stages import has_other_side
 from eigenlens_engine.prepare.stages import full_table
-from eigenlens_engine.projection.new_data import has_new_rows
-from eigenlens_engine.selection.shift_stages import has_other_side
+from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.stages import Run
 
 Analysis = Literal["texts", "camera", "eigenfaces", "pca", "new data", "discriminant", "selection", "shift"]

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from eigenlens_engine.errors import WriteError
-from eigenlens_engine.export.files import replacing
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.notices import Notice
-from eigenlens_engine.progress import Progress, silent
+from eigenlens_engine.core.errors import WriteError
+from eigenlens_engine.core.files import replacing
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.core.tables import ResultTable
 
 MOST_CELLS = 2_000_000  # of one sheet
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_384, 31  # Excel's

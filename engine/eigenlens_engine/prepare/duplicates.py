@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.dataset import Column, Dataset
-from eigenlens_engine.moments import chunk_rows
-from eigenlens_engine.progress import Progress, silent
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.maths.moments import chunk_rows
 
 _ACTIVITY = "Looking for duplicates"
 

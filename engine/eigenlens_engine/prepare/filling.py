@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats
-from eigenlens_engine.moments import chunk_rows
-from eigenlens_engine.prepare.columns import column_means, extremes, means_and_deviations, spread_rows
-from eigenlens_engine.prepare.settings import Preparation
-from eigenlens_engine.progress import Progress, silent
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.maths.columns import column_means, extremes, means_and_deviations, spread_rows
+from eigenlens_engine.maths.moments import chunk_rows
+from eigenlens_engine.settings.preparation import Preparation
 
 MOST_DONORS = 5_000
 MOST_PCA_ROWS = 20_000

@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from eigenlens_engine.arrays import Bools, Floats, Ints
-from eigenlens_engine.dataset import Column, Dataset, Role
-from eigenlens_engine.notices import Fix, counted, listed
-from eigenlens_engine.prepare.columns import means_and_deviations, missing_counts, missing_in_rows, varying
+from eigenlens_engine.core.arrays import Bools, Floats, Ints
+from eigenlens_engine.core.dataset import Column, Dataset, Role
+from eigenlens_engine.core.notices import Fix, counted, listed
+from eigenlens_engine.edits import excluding
+from eigenlens_engine.maths.columns import means_and_deviations, missing_counts, missing_in_rows, varying
 from eigenlens_engine.prepare.duplicates import duplicates
-from eigenlens_engine.prepare.edits import excluding
 from eigenlens_engine.prepare.leaks import leaks
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.recipe import Recipe

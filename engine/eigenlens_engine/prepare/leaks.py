@@ -4,10 +4,10 @@ from math import lgamma, log
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.dataset import Column, Dataset
-from eigenlens_engine.prepare.columns import means_and_deviations, spread_rows
-from eigenlens_engine.progress import Progress, silent
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.maths.columns import means_and_deviations, spread_rows
 
 NEAR_PERFECT = 0.98
 _LEAST_ROWS = 12

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from eigenlens_engine.dataset import Dataset
-from eigenlens_engine.notices import Notice, counted, listed
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.notices import Notice, counted, listed
 
 _POSITION = re.compile(r"x?(\d+(?:[.,]\d+)?)([^\W\d].*)?")  # 900, 900.0nm, or X900 as R renames it
 

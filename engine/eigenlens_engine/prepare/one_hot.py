@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats
-from eigenlens_engine.dataset import Column, Dataset
-from eigenlens_engine.errors import LimitError
-from eigenlens_engine.notices import Fix, Notice, counted, listed
-from eigenlens_engine.prepare.settings import Preparation
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.errors import LimitError
+from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.settings.preparation import Preparation
 
 MOST_LEVELS = 100
 MOST_CELLS = 300_000_000

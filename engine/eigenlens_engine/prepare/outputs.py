@@ -1,6 +1,6 @@
 """The prepared data as a table."""
 
-from eigenlens_engine.export.tables import ResultTable, row_columns
+from eigenlens_engine.core.tables import ResultTable, row_columns
 from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.stages import Run
 

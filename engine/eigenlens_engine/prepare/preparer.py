@@ -5,16 +5,16 @@ from itertools import compress
 
 import numpy as np
 
-from eigenlens_engine.arrays import Bools, Floats, Ints
-from eigenlens_engine.dataset import Column, Dataset
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.notices import Fix, Notice, counted, listed
-from eigenlens_engine.prepare.columns import column_means, gap_counts, means_and_deviations, varying
+from eigenlens_engine.core.arrays import Bools, Floats, Ints
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.maths.columns import column_means, gap_counts, means_and_deviations, varying
 from eigenlens_engine.prepare.filling import MOST_DONORS, Filler, fit_filler
 from eigenlens_engine.prepare.one_hot import OneHot, fit_one_hot
 from eigenlens_engine.prepare.rescaling import Rescaler, fit_rescaler
-from eigenlens_engine.prepare.settings import Preparation
-from eigenlens_engine.progress import Progress, silent
+from eigenlens_engine.settings.preparation import Preparation
 
 ROUNDING = 1e-12  # a normalised column that varies by less than this share of its size is constant
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.dataset import Column, Dataset
-from eigenlens_engine.extract.derived.stages import derived_table
-from eigenlens_engine.moments import chunk_rows
-from eigenlens_engine.notices import counted
-from eigenlens_engine.prepare.columns import extremes, missing_counts, spread_rows
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.maths.columns import extremes, missing_counts, spread_rows
+from eigenlens_engine.maths.moments import chunk_rows
 from eigenlens_engine.prepare.stages import RowState
-from eigenlens_engine.progress import Progress
+from eigenlens_engine.sources.derived.stages import derived_table
 from eigenlens_engine.stages import Run, stage
 
 N_BARS = 16

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats
-from eigenlens_engine.moments import chunk_rows
-from eigenlens_engine.notices import Fix, Notice, counted, listed
-from eigenlens_engine.prepare.settings import Normalisation, Preparation, Transform
-from eigenlens_engine.progress import Progress, silent
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.maths.moments import chunk_rows
+from eigenlens_engine.settings.preparation import Normalisation, Preparation, Transform
 
 # Each function, and the value at or below which it has no finite result (or, for the root, none but 0).
 _TRANSFORMS: dict[Transform, tuple[np.ufunc, float]] = {

@@ -4,13 +4,13 @@ from itertools import compress
 
 import numpy as np
 
-from eigenlens_engine.arrays import Bools
-from eigenlens_engine.dataset import Column, Dataset
-from eigenlens_engine.errors import SettingsError
-from eigenlens_engine.notices import listed
-from eigenlens_engine.prepare.columns import missing_counts, missing_in_rows
+from eigenlens_engine.core.arrays import Bools
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.core.notices import listed
+from eigenlens_engine.maths.columns import missing_counts, missing_in_rows
 from eigenlens_engine.prepare.preparer import too_sparse
-from eigenlens_engine.prepare.settings import Preparation, RowFilter, Test
+from eigenlens_engine.settings.preparation import Preparation, RowFilter, Test
 
 _COMPARISONS: dict[Test, np.ufunc] = {
     "=": np.equal,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats
+from eigenlens_engine.core.arrays import Floats
 
 _FEWEST_POINTS = 16
 _LEAST_SMOOTHNESS = 0.7

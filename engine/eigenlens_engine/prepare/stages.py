@@ -5,16 +5,16 @@ from enum import IntEnum
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.dataset import Column, Dataset
-from eigenlens_engine.errors import DataError, SettingsError
-from eigenlens_engine.extract.derived.stages import derived_table
-from eigenlens_engine.loading import is_streamed
-from eigenlens_engine.notices import Fix, Notice, counted, listed
-from eigenlens_engine.prepare.edits import forgetting
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.edits import forgetting
 from eigenlens_engine.prepare.preparer import Preparer, fit_and_rescale
 from eigenlens_engine.prepare.rows import complete_rows, passing_rows
-from eigenlens_engine.prepare.settings import Preparation
+from eigenlens_engine.settings.preparation import Preparation
+from eigenlens_engine.sources.derived.stages import derived_table
+from eigenlens_engine.sources.loading import is_streamed
 from eigenlens_engine.stages import Run, stage
 
 MOST_CLASS_CODES = 20
@@ -155,7 +155,7 @@ def table(run: Run) -> Dataset:
 @stage
 def prepared(run: Run) -> Prepared:
     if is_streamed(run):
-        from eigenlens_engine.streaming.preparation import whole_prepared
+        from eigenlens_engine.prepare.streamed.preparation import whole_prepared
 
         return whole_prepared(run)
     data = table(run)

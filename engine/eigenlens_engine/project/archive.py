@@ -12,8 +12,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from eigenlens_engine.errors import LimitError, ReadError, WriteError
-from eigenlens_engine.progress import Progress
+from eigenlens_engine.core.errors import LimitError, ReadError, WriteError
+from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.project.documents import Body, Format
 from eigenlens_engine.project.links import blocks, checksum, folder_members, is_there
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, fields
 
-from eigenlens_engine.errors import ReadError
-from eigenlens_engine.limits import MOST_ROWS
+from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.limits import MOST_ROWS
 from eigenlens_engine.recipe import Recipe
 
 PROJECT_SUFFIX = ".eigenlens"

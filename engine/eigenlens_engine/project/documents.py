@@ -11,8 +11,8 @@ from typing import Any, Generic, TypeVar
 import msgspec
 import numpy as np
 
-from eigenlens_engine.errors import ReadError
-from eigenlens_engine.notices import Notice, listed
+from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.notices import Notice, listed
 from eigenlens_engine.version import __version__
 
 Body = TypeVar("Body")

@@ -7,14 +7,14 @@ from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from eigenlens_engine.errors import ReadError
-from eigenlens_engine.faces.settings import Query
-from eigenlens_engine.progress import Progress
+from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.formats.collection import Member, members
 from eigenlens_engine.project.contents import MODEL_SUFFIX, PROJECT_SUFFIX
-from eigenlens_engine.readers.collection import Member, members
-from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.faces import Query
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.identify import source_for
 
 Part = TypeVar("Part")
 Relink = Callable[[tuple[str, ...], int], tuple[tuple[str, ...], int]]

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 
-from eigenlens_engine.errors import ReadError
-from eigenlens_engine.notices import Notice, counted, listed
-from eigenlens_engine.progress import Progress, silent
+from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.notices import Notice, counted, listed
+from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.project.archive import MOST_DOCUMENT_BYTES, opened_archive, read_document, unpack, unreadable
 from eigenlens_engine.project.contents import MissingDataError, Project
 from eigenlens_engine.project.links import checksum, is_there, linked_paths, relinked, restamped
 from eigenlens_engine.project.schema import DOCUMENT_NAME, PROJECT, DataFile, Saved
-from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.sources.identify import source_for
 
 _KINDS = {"table": "a table", "images": "pictures", "texts": "texts", "camera": "camera events"}
 

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from eigenlens_engine.errors import ReadError, WriteError
-from eigenlens_engine.export.files import replacing
-from eigenlens_engine.notices import Notice
-from eigenlens_engine.progress import Progress, silent
+from eigenlens_engine.core.errors import ReadError, WriteError
+from eigenlens_engine.core.files import replacing
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.project.archive import new_archive, pack, unpacked_folder
 from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.links import checksum, is_there, linked_paths, relative_to, relinked, stamp_of

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from eigenlens_engine.errors import LimitError, ReadError
-from eigenlens_engine.extract.camera import npz
-from eigenlens_engine.extract.camera.settings import SIMULATED_SHOWERS, CameraSettings
-from eigenlens_engine.extract.camera.viewer import event_view
+from eigenlens_engine.core.errors import LimitError, ReadError
+from eigenlens_engine.methods.camera.viewer import event_view
 from eigenlens_engine.prepare.stages import table
-from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.camera import SIMULATED_SHOWERS, CameraSettings
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.camera import npz
+from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.stages import Run
 from support.showers import simulated_arrays
 

@@ -3,17 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from eigenlens_engine.extract.camera.accuracy import errors
-from eigenlens_engine.extract.camera.hillas import clean, measure
-from eigenlens_engine.extract.camera.pulses import find_pulses
-from eigenlens_engine.extract.camera.settings import SIMULATED_SHOWERS, CameraSettings
-from eigenlens_engine.extract.camera.simulator import draw_showers, simulate
-from eigenlens_engine.extract.camera.stages import calibrated, measured, step_sizes
-from eigenlens_engine.extract.camera.stereo import crossings
-from eigenlens_engine.extract.camera.viewer import event_view
+from eigenlens_engine.methods.camera.accuracy import errors
+from eigenlens_engine.methods.camera.viewer import event_view
 from eigenlens_engine.prepare.stages import prepared, table
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.camera import SIMULATED_SHOWERS, CameraSettings
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.camera.hillas import clean, measure
+from eigenlens_engine.sources.camera.pulses import find_pulses
+from eigenlens_engine.sources.camera.simulator import draw_showers, simulate
+from eigenlens_engine.sources.camera.stages import calibrated, measured, step_sizes
+from eigenlens_engine.sources.camera.stereo import crossings
 from eigenlens_engine.stages import Run
 
 TELESCOPE = simulate(1).telescopes[0]

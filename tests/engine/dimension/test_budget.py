@@ -1,11 +1,11 @@
 import pytest
 
-from eigenlens_engine.dimension.budget import PRESETS, budget_of, size_text
-from eigenlens_engine.dimension.settings import BudgetSettings, Rate
-from eigenlens_engine.dimension.sizes import own_sizes
-from eigenlens_engine.errors import SettingsError
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.maths.data_budget import PRESETS, budget_of, size_text
+from eigenlens_engine.methods.dimension.sizes import own_sizes
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.dimension import BudgetSettings, Rate
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 
 

@@ -4,10 +4,10 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from eigenlens_engine.dimension.concentration import accuracy_with_noise, ball_share, growing_distances
-from eigenlens_engine.dimension.distances import distances
+from eigenlens_engine.methods.dimension.concentration import accuracy_with_noise, ball_share, growing_distances
+from eigenlens_engine.methods.dimension.distances import distances
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 
 

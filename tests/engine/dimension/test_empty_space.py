@@ -3,11 +3,11 @@ from decimal import Decimal, localcontext
 import numpy as np
 import pytest
 
-from eigenlens_engine.dimension import occupancy
-from eigenlens_engine.dimension.space import empty_space
-from eigenlens_engine.errors import SettingsError
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.methods.dimension import occupancy
+from eigenlens_engine.methods.dimension.space import empty_space
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 
 

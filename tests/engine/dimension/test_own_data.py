@@ -5,15 +5,15 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import scale
 
-from eigenlens_engine.dimension import outputs, own_data
-from eigenlens_engine.dimension.distances import distances
-from eigenlens_engine.dimension.intrinsic import intrinsic_dimension, neighbour_distances, participation_ratio
-from eigenlens_engine.dimension.points import normalised
-from eigenlens_engine.dimension.sizes import data_budget
-from eigenlens_engine.dimension.space import empty_space
-from eigenlens_engine.errors import DataError
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.methods.dimension import outputs, own_data
+from eigenlens_engine.methods.dimension.distances import distances
+from eigenlens_engine.methods.dimension.intrinsic import intrinsic_dimension, neighbour_distances, participation_ratio
+from eigenlens_engine.methods.dimension.points import normalised
+from eigenlens_engine.methods.dimension.sizes import data_budget
+from eigenlens_engine.methods.dimension.space import empty_space
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 
 RNG = np.random.default_rng(0)

@@ -5,8 +5,8 @@ from scipy.special import rel_entr
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE
 
-from eigenlens_engine.dimension.tsne import affinities, tsne
-from eigenlens_engine.progress import Cancelled
+from eigenlens_engine.core.progress import Cancelled
+from eigenlens_engine.methods.dimension.tsne import affinities, tsne
 
 POINTS = load_digits().data[:200] - 5
 START = np.random.default_rng(0).normal(0, 1e-4, (200, 2))

@@ -3,9 +3,9 @@ import csv
 import numpy as np
 import pytest
 
-from eigenlens_engine.errors import WriteError
-from eigenlens_engine.export.files import file_stem, replacing
-from eigenlens_engine.export.tables import ResultTable, write_csv
+from eigenlens_engine.core.errors import WriteError
+from eigenlens_engine.core.files import file_stem, replacing
+from eigenlens_engine.core.tables import ResultTable, write_csv
 
 
 def test_numbers_keep_every_digit_and_text_stays_text(tmp_path):

@@ -6,22 +6,23 @@ import numpy as np
 import pytest
 
 import eigenlens_engine
-from eigenlens_engine.errors import SettingsError
+from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.export.scope import analyses
 from eigenlens_engine.export.script.writing import save_script
-from eigenlens_engine.extract.camera.settings import SIMULATED_SHOWERS
-from eigenlens_engine.extract.derived.settings import DerivedColumn
-from eigenlens_engine.extract.text.settings import MADE_UP_TEXTS
-from eigenlens_engine.faces.evaluation import evaluation
-from eigenlens_engine.faces.outputs import model_in_use
-from eigenlens_engine.prepare.settings import RowFilter
-from eigenlens_engine.projection.fisher.stages import lda_fit, lda_validation
-from eigenlens_engine.projection.outliers import outliers
-from eigenlens_engine.projection.stages import kept_scores, pca_input, pca_kept
+from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.methods.faces.outputs import model_in_use
+from eigenlens_engine.methods.pca.outliers import outliers
+from eigenlens_engine.methods.pca.stages import kept_scores, pca_kept
+from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_validation
+from eigenlens_engine.methods.selection.stages import selected_features
+from eigenlens_engine.methods.selection.validation.stages import verdict
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.selection.stages import selected_features
-from eigenlens_engine.selection.validation_stages import verdict
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.camera import SIMULATED_SHOWERS
+from eigenlens_engine.settings.derived import DerivedColumn
+from eigenlens_engine.settings.preparation import RowFilter
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.settings.texts import MADE_UP_TEXTS
 from eigenlens_engine.stages import Run
 from support.exports import AWKWARD, awkward_study, script_results, study, study_recipe
 from support.faces import face_files, face_run, write_files
@@ -33,7 +34,7 @@ def exported(recipe, folder):
     run, path = Run(recipe), folder / "analysis.py"
     save_script(run, path)
     found, kept = script_results(path), pca_kept(run)
-    assert list(found["loadings"].index) == list(pca_input(run).features)
+    assert list(found["loadings"].index) == list(chosen_features(run).features)
     np.testing.assert_allclose(found["variance"]["variance"], kept.explained_variance, rtol=1e-8)
     np.testing.assert_allclose(found["variance"]["share"], kept.explained_variance_ratio, rtol=1e-8)
     np.testing.assert_allclose(found["loadings"].T, kept.components, atol=1e-7)

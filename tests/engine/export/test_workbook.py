@@ -2,11 +2,11 @@ import numpy as np
 import openpyxl
 import pytest
 
-from eigenlens_engine.errors import WriteError
+from eigenlens_engine.core.errors import WriteError
+from eigenlens_engine.core.progress import Cancelled
+from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.export import workbook
-from eigenlens_engine.export.tables import ResultTable
 from eigenlens_engine.export.workbook import write_workbook
-from eigenlens_engine.progress import Cancelled
 from support.exports import AWKWARD
 
 

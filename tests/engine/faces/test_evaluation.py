@@ -9,12 +9,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from eigenlens_engine.cache import StageCache
-from eigenlens_engine.errors import DataError, SettingsError
-from eigenlens_engine.faces.duplicates import duplicates
-from eigenlens_engine.faces.evaluation import curves, evaluation
-from eigenlens_engine.faces.recognition import recognised
-from eigenlens_engine.faces.settings import Crop, Framing, Query, Validation
-from eigenlens_engine.faces.stages import eigenfaces, gallery
+from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.methods.faces.duplicates import duplicates
+from eigenlens_engine.methods.faces.evaluation import curves, evaluation
+from eigenlens_engine.methods.faces.recognition import recognised
+from eigenlens_engine.methods.faces.stages import eigenfaces, gallery
+from eigenlens_engine.settings.faces import Crop, Framing, Query, Validation
 from support.faces import encoded, face, face_files, face_run, notice, write_files
 from support.shared import reference
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.faces.holding_out import fit_without
-from eigenlens_engine.faces.reconstruction import costs, reconstruction, walked_face
-from eigenlens_engine.faces.settings import Query
-from eigenlens_engine.faces.space import FaceSpace, face_space
-from eigenlens_engine.faces.stages import eigenfaces, gallery
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.methods.faces.holding_out import fit_without
+from eigenlens_engine.methods.faces.reconstruction import costs, reconstruction, walked_face
+from eigenlens_engine.methods.faces.space import FaceSpace, face_space
+from eigenlens_engine.methods.faces.stages import eigenfaces, gallery
+from eigenlens_engine.settings.faces import Query
 from support.faces import face_files, face_run, write_files
 from support.shared import aligned
 

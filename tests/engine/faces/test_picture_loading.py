@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from eigenlens_engine.errors import DataError, LimitError, ReadError, SettingsError
-from eigenlens_engine.faces import decoding, framing
-from eigenlens_engine.faces.from_table import NotPictures
-from eigenlens_engine.faces.people import guess_grouping, people_of
-from eigenlens_engine.faces.settings import SYNTHETIC_FACES, Crop, Framing
-from eigenlens_engine.faces.stages import eigenfaces, gallery, uncropped_mean
-from eigenlens_engine.faces.table import pixel_table
+from eigenlens_engine.core.errors import DataError, LimitError, ReadError, SettingsError
+from eigenlens_engine.methods.faces.from_table import NotPictures
+from eigenlens_engine.methods.faces.stages import eigenfaces, gallery, uncropped_mean
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.faces import SYNTHETIC_FACES, Crop, Framing
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.pictures import decoding, framing
+from eigenlens_engine.sources.pictures.people import guess_grouping, people_of
+from eigenlens_engine.sources.pictures.table import pixel_table
 from eigenlens_engine.stages import Run
 from support.faces import encoded, face, face_files, face_run, notice, write_files
 

@@ -5,7 +5,7 @@ import pytest
 from eigenlens_engine.prepare.duplicates import duplicates
 from eigenlens_engine.prepare.health import health
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 from support.preparing import dataset_of, fixed, recipe_of
 

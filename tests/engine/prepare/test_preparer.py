@@ -9,9 +9,9 @@ from scipy.stats import zscore
 from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.preprocessing import normalize
 
-from eigenlens_engine.errors import DataError
+from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.prepare.preparer import fit_preparer
-from eigenlens_engine.prepare.settings import Missing, Normalisation, Preparation, Transform
+from eigenlens_engine.settings.preparation import Missing, Normalisation, Preparation, Transform
 from support.preparing import dataset_of
 
 nan = np.nan

@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenlens_engine.errors import DataError, SettingsError
-from eigenlens_engine.prepare.edits import excluding, restoring
+from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.edits import excluding, restoring
 from eigenlens_engine.prepare.overview import before_and_after, histogram_by_group, missing_map
 from eigenlens_engine.prepare.profile import N_BARS, column_profile, sorted_rows
-from eigenlens_engine.prepare.settings import RowFilter
 from eigenlens_engine.prepare.stages import RowState, full_table, prepared, row_states, table
+from eigenlens_engine.settings.preparation import RowFilter
 from eigenlens_engine.stages import Run
 from support.cli import json_of, refusal_of
 from support.preparing import fixed, recipe_of

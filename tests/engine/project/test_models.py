@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from eigenlens_engine.errors import DataError, ReadError
-from eigenlens_engine.faces.recognition import recognised
-from eigenlens_engine.faces.settings import Crop, Query
-from eigenlens_engine.faces.stages import gallery
-from eigenlens_engine.progress import silent
+from eigenlens_engine.core.errors import DataError, ReadError
+from eigenlens_engine.core.progress import silent
+from eigenlens_engine.methods.faces.recognition import recognised
+from eigenlens_engine.methods.faces.stages import gallery
+from eigenlens_engine.methods.pca.new_data import new_distances, new_scores
 from eigenlens_engine.project.models.files import open_model, save_model
-from eigenlens_engine.projection.new_data import new_distances, new_scores
-from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.faces import Crop, Query
+from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.stages import Run
 from support.cli import json_of, refusal_of
 from support.faces import encoded, face, face_files, write_files

@@ -11,18 +11,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from eigenlens_engine.errors import ReadError, WriteError
-from eigenlens_engine.faces.settings import Query
-from eigenlens_engine.faces.stages import gallery
+from eigenlens_engine.core.errors import ReadError, WriteError
+from eigenlens_engine.methods.faces.stages import gallery
+from eigenlens_engine.methods.pca.stages import kept_scores, pca_kept
 from eigenlens_engine.project.contents import MissingDataError, Project, View
 from eigenlens_engine.project.documents import Format
 from eigenlens_engine.project.links import restamped
 from eigenlens_engine.project.opening import open_project
 from eigenlens_engine.project.saving import has_unpacked_data, save_project
-from eigenlens_engine.projection.stages import kept_scores, pca_kept
-from eigenlens_engine.readers.identify import source_for
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.faces import Query
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.stages import Run
 from support.cli import json_of, refusal_of, run_command
 from support.faces import face_files, write_files

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from eigenlens_engine.faces.recognition import recognised
-from eigenlens_engine.progress import silent
+from eigenlens_engine.core.progress import silent
+from eigenlens_engine.methods.faces.recognition import recognised
+from eigenlens_engine.methods.pca.stages import kept_scores
 from eigenlens_engine.project.models.files import open_model
 from eigenlens_engine.project.opening import open_project
 from eigenlens_engine.project.schema import PROJECT
-from eigenlens_engine.projection.stages import kept_scores
 from eigenlens_engine.stages import Run
 
 FOLDER = Path(__file__).with_name("version_1")

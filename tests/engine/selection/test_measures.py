@@ -7,16 +7,16 @@ import pytest
 from scipy import stats
 from sklearn.metrics import mutual_info_score
 
-from eigenlens_engine.folds import Target
-from eigenlens_engine.selection import redundancy
-from eigenlens_engine.selection.api import mrmr
-from eigenlens_engine.selection.features import Features, Layout
-from eigenlens_engine.selection.mrmr import by_correlation
-from eigenlens_engine.selection.outputs import ranking_table
-from eigenlens_engine.selection.stages import carried_to_pca, selected_features
-from eigenlens_engine.selection.summary import correlate, summary_of_moments, target_moments
-from eigenlens_engine.selection.survey import compared, correlation_map, grouping, ranking
+from eigenlens_engine.methods.selection.api import mrmr
+from eigenlens_engine.methods.selection.candidates.features import Features, Layout
+from eigenlens_engine.methods.selection.candidates.summary import correlate, summary_of_moments, target_moments
+from eigenlens_engine.methods.selection.filters import redundancy
+from eigenlens_engine.methods.selection.filters.mrmr import by_correlation
+from eigenlens_engine.methods.selection.filters.survey import compared, correlation_map, grouping, ranking
+from eigenlens_engine.methods.selection.outputs import ranking_table
+from eigenlens_engine.methods.selection.stages import carried_to_pca, selected_features
 from eigenlens_engine.stages import Run
+from eigenlens_engine.validate.folds import Target
 from support.selection import frame_of, recipe_for, run_on, saved, two_classes
 
 

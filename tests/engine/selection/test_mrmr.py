@@ -8,11 +8,11 @@ from sklearn.datasets import load_diabetes, make_classification
 from sklearn.metrics import mutual_info_score
 
 from eigenlens_engine.cache import StageCache
-from eigenlens_engine.errors import DataError, SettingsError
-from eigenlens_engine.selection import outputs
-from eigenlens_engine.selection.api import mrmr
-from eigenlens_engine.selection.stages import choice, method_picks, selected_features
-from eigenlens_engine.selection.validation_stages import second_opinion
+from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.methods.selection import outputs
+from eigenlens_engine.methods.selection.api import mrmr
+from eigenlens_engine.methods.selection.stages import choice, method_picks, selected_features
+from eigenlens_engine.methods.selection.validation.stages import second_opinion
 from eigenlens_engine.stages import Run
 from support.selection import notice, recipe_for, run_on, saved, two_classes
 from support.shared import reference

@@ -11,11 +11,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from eigenlens_engine.errors import LimitError, SettingsError
-from eigenlens_engine.selection import outputs
-from eigenlens_engine.selection.api import sequential
-from eigenlens_engine.selection.sentences import greedy_sentence
-from eigenlens_engine.selection.stages import search_cost, selected_features
+from eigenlens_engine.core.errors import LimitError, SettingsError
+from eigenlens_engine.methods.selection import outputs
+from eigenlens_engine.methods.selection.api import sequential
+from eigenlens_engine.methods.selection.sentences import greedy_sentence
+from eigenlens_engine.methods.selection.stages import search_cost, selected_features
 from support.selection import frame_of, greedy_trap, notice, run_on, two_classes
 
 WINE, DIABETES = load_wine(return_X_y=True), load_diabetes(return_X_y=True)

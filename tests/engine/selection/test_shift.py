@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.selection.shift_stages import shift
-from eigenlens_engine.source import Source
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.methods.selection.shift.stages import shift
+from eigenlens_engine.settings.source import Source
 from support.selection import notice, run_on, saved, two_classes
 
 

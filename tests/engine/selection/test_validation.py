@@ -9,15 +9,15 @@ from sklearn.model_selection import KFold, StratifiedKFold, cross_val_predict, c
 from sklearn.pipeline import make_pipeline
 
 from eigenlens_engine.cache import StageCache
-from eigenlens_engine.dataset import Groups, build_dataset
-from eigenlens_engine.folds import labelled_rows, make_folds
-from eigenlens_engine.prepare.settings import Preparation
-from eigenlens_engine.selection.api import mrmr
-from eigenlens_engine.selection.methods import Plan
-from eigenlens_engine.selection.sentences import verdict_sentence
-from eigenlens_engine.selection.validation import Design, validate
-from eigenlens_engine.selection.validation_stages import comparison, permutations, verdict
+from eigenlens_engine.core.dataset import Groups, build_dataset
+from eigenlens_engine.methods.selection.api import mrmr
+from eigenlens_engine.methods.selection.methods import Plan
+from eigenlens_engine.methods.selection.sentences import verdict_sentence
+from eigenlens_engine.methods.selection.validation.curves import Design, validate
+from eigenlens_engine.methods.selection.validation.stages import comparison, permutations, verdict
+from eigenlens_engine.settings.preparation import Preparation
 from eigenlens_engine.stages import Run
+from eigenlens_engine.validate.folds import labelled_rows, make_folds
 from support.selection import frame_of, notice, recipe_for, run_on, two_classes
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from eigenlens_engine.readers import text_files
-from eigenlens_engine.streaming import plan, spans
+from eigenlens_engine.formats import text_files
+from eigenlens_engine.sources.streaming import plan, spans
 from support.streaming import measurements
 
 

@@ -10,15 +10,15 @@ import time
 import numpy as np
 import pytest
 
+from eigenlens_engine.methods.pca.stages import pca_fit
+from eigenlens_engine.methods.predict.fisher.stages import lda_validation
+from eigenlens_engine.methods.selection.stages import method_picks
 from eigenlens_engine.project.opening import open_project
-from eigenlens_engine.projection.fisher.stages import lda_validation
-from eigenlens_engine.projection.stages import pca_fit
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.selection.stages import method_picks
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.compute import ComputeSettings
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.streaming import cluster as on_cluster
 from eigenlens_engine.stages import Run
-from eigenlens_engine.streaming import cluster as on_cluster
-from eigenlens_engine.streaming.settings import ComputeSettings
 from support.cli import json_of, refusal_of
 from support.streaming import assert_same, both_ways, measurements
 

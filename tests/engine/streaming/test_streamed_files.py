@@ -4,10 +4,11 @@ import numpy as np
 import polars as pl
 import pytest
 
-from eigenlens_engine.errors import LimitError, ReadError, SettingsError
-from eigenlens_engine.loading import source_table
-from eigenlens_engine.projection.stages import pca_fit, pca_input
-from eigenlens_engine.streaming.settings import ComputeSettings, parse_address, parse_size
+from eigenlens_engine.core.errors import LimitError, ReadError, SettingsError
+from eigenlens_engine.methods.pca.stages import pca_fit
+from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.settings.compute import ComputeSettings, parse_address, parse_size
+from eigenlens_engine.sources.loading import source_table
 from support.streaming import N_ROWS, assert_same, both_ways, measurements, notice
 
 
@@ -49,7 +50,7 @@ TEXTS = {
 
 def assert_same_pca(streamed, held):
     ours, theirs = pca_fit(streamed), pca_fit(held)
-    assert pca_input(streamed).features == pca_input(held).features
+    assert chosen_features(streamed).features == chosen_features(held).features
     assert ours.n_samples == theirs.n_samples
     assert_same(ours.mean, theirs.mean)
     assert_same(ours.spectrum, theirs.spectrum)

@@ -2,17 +2,18 @@ import numpy as np
 import polars as pl
 import pytest
 
-from eigenlens_engine.errors import LimitError
-from eigenlens_engine.export.tables import write_csv
-from eigenlens_engine.extract.derived.settings import DerivedColumn
-from eigenlens_engine.prepare.settings import RowFilter
-from eigenlens_engine.projection import outputs
-from eigenlens_engine.projection.fisher import outputs as fisher
-from eigenlens_engine.projection.fisher.stages import lda_fit, lda_validation, training_accuracy
-from eigenlens_engine.projection.stages import pca_fit, pca_input
-from eigenlens_engine.selection.stages import choice, method_picks
-from eigenlens_engine.selection.survey import correlation_map, measure_test
-from eigenlens_engine.streaming.budget import Budget
+from eigenlens_engine.core.errors import LimitError
+from eigenlens_engine.core.tables import write_csv
+from eigenlens_engine.methods.pca import outputs
+from eigenlens_engine.methods.pca.stages import pca_fit
+from eigenlens_engine.methods.predict.fisher import outputs as fisher
+from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_validation, training_accuracy
+from eigenlens_engine.methods.selection.filters.survey import correlation_map, measure_test
+from eigenlens_engine.methods.selection.stages import choice, method_picks
+from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.settings.derived import DerivedColumn
+from eigenlens_engine.settings.preparation import RowFilter
+from eigenlens_engine.sources.streaming.budget import Budget
 from support.streaming import N_ROWS, assert_same, both_ways, notice
 
 ROWS = {
@@ -39,7 +40,7 @@ RECIPES = {
 def test_pca_is_that_of_all_rows_however_they_are_prepared(parquet, name):
     streamed, held = both_ways(parquet, RECIPES[name])
     ours, theirs = pca_fit(streamed), pca_fit(held)
-    assert pca_input(streamed).features == pca_input(held).features
+    assert chosen_features(streamed).features == chosen_features(held).features
     assert (ours.n_samples, ours.rank, ours.solver) == (theirs.n_samples, theirs.rank, theirs.solver)
     assert_same(ours.spectrum, theirs.spectrum)
     assert_same(ours.components[:3], theirs.components[:3], 1e-8)

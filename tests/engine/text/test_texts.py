@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
-from eigenlens_engine.errors import DataError, LimitError, ReadError
-from eigenlens_engine.extract.text import measures
-from eigenlens_engine.extract.text.cleaning import body_of, words_of
-from eigenlens_engine.extract.text.corpus import read_corpus
-from eigenlens_engine.extract.text.settings import MADE_UP_TEXTS, Cleaning, TextSettings
-from eigenlens_engine.extract.text.stages import bodies, word_table
-from eigenlens_engine.extract.text.summary import class_words, length_histograms, text_classes
+from eigenlens_engine.core.errors import DataError, LimitError, ReadError
+from eigenlens_engine.methods.texts.summary import class_words, length_histograms, text_classes
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.settings.texts import MADE_UP_TEXTS, Cleaning, TextSettings
+from eigenlens_engine.sources.texts import measures
+from eigenlens_engine.sources.texts.cleaning import body_of, words_of
+from eigenlens_engine.sources.texts.corpus import read_corpus
+from eigenlens_engine.sources.texts.stages import bodies, word_table
 from eigenlens_engine.stages import Run
 
 MAIL = "From: a@b.example\nSubject: Hi\n\nSomeone wrote:\n> quoted\nMy answer.\n--\nsigned\n"

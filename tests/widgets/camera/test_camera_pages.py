@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from eigenlens_engine.extract.camera.settings import SIMULATED_SHOWERS, CameraSettings
-from eigenlens_engine.extract.camera.simulator import draw_showers, hexagonal_pixels
+from eigenlens_engine.core.figure import Bars, Curve, Heat, Points
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.camera import SIMULATED_SHOWERS, CameraSettings
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.camera.simulator import draw_showers, hexagonal_pixels
 from eigenlens_widgets.panels.data.camera import CameraPage, ShowersPage
-from eigenlens_widgets.plots.figure import Bars, Curve, Heat, Points
 from support.ui import choose, click, click_at, drawn_points, layers, legend, settle, type_in
 
 TRUE = draw_showers(40, 0)

@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtTest import QTest
 from sklearn.datasets import make_circles
 
+from eigenlens_engine.core.figure import Bars, Points
 from eigenlens_widgets.panels.data.derived_page import DerivedPage
-from eigenlens_widgets.plots.figure import Bars, Points
 from support.preparing import recipe_of
 from support.ui import choose, click, drawn_points, layers, legend, settle, type_in
 

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from eigenlens_engine.core.figure import Bars, Curve, Heat
 from eigenlens_widgets.panels.data.prepare_page import PreparePage
-from eigenlens_widgets.plots.figure import Bars, Curve, Heat
 from support.preparing import recipe_of
 from support.ui import button, choose, click, layers, legend, settle, type_in
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from sklearn.datasets import load_iris
 
+from eigenlens_engine.core.figure import Bars, Curve, Heat, Points
 from eigenlens_widgets.panels.dimensionality import BudgetPage, DistancesPage, EmptySpacePage, MyDataPage
-from eigenlens_widgets.plots.figure import Bars, Curve, Heat, Points
 from support.ui import button, choose, click, click_at, drawn_points, layers, legend, open_data, settle, type_in
 
 

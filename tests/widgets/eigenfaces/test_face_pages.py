@@ -5,7 +5,8 @@ from PySide6.QtTest import QTest
 from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier
 
-from eigenlens_engine.faces.settings import Crop, Framing
+from eigenlens_engine.core.figure import Bars, Curve, Heat, Points, Thumbnails
+from eigenlens_engine.settings.faces import Crop, Framing
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.panels.eigenfaces import (
     PAGES,
@@ -15,7 +16,6 @@ from eigenlens_widgets.panels.eigenfaces import (
     RecognisePage,
     ReconstructPage,
 )
-from eigenlens_widgets.plots.figure import Bars, Curve, Heat, Points, Thumbnails
 from support.faces import face, face_files, write_files
 from support.faces_ui import click_tile, drag_crop, drop_file, tiles
 from support.shared import aligned

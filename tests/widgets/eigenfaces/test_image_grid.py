@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from eigenlens_engine.faces.settings import Crop
+from eigenlens_engine.settings.faces import Crop
 from eigenlens_widgets.plots.crop_box import CropBox
 from eigenlens_widgets.plots.export_dialog import ExportDialog
 from eigenlens_widgets.plots.image_grid import ImageGrid

@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from eigenlens_engine.readers.options import ReadOptions
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.reading import ReadOptions
+from eigenlens_engine.settings.source import Source
 from eigenlens_widgets.importing.dialog import ImportDialog
 from support.ui import LEFT, button, choose, click, settle, type_in
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
+from eigenlens_engine.core.figure import Bars, Curve, Guide, Heat, Points
 from eigenlens_widgets.panels.pca.new_data import NewDataPage
 from eigenlens_widgets.panels.pca.outliers import OutliersPage
 from eigenlens_widgets.panels.pca.reconstruct import ReconstructPage
 from eigenlens_widgets.panels.pca.steps import StepsPage
-from eigenlens_widgets.plots.figure import Bars, Curve, Guide, Heat, Points
 from support.components import planted, saved
 from support.shared import reference
 from support.ui import button, choose, click, click_at, layers, open_data, settle, type_in

@@ -4,11 +4,11 @@ import re
 import numpy as np
 import pytest
 
+from eigenlens_engine.core.figure import Bars, Curve, Guide, Heat, Labels, Points
 from eigenlens_widgets.panels.pca.annotations import AnnotationsPage
 from eigenlens_widgets.panels.pca.how_many import HowManyPage
 from eigenlens_widgets.panels.pca.meaning import MeaningPage
 from eigenlens_widgets.panels.pca.stability import StabilityPage
-from eigenlens_widgets.plots.figure import Bars, Curve, Guide, Heat, Labels, Points
 from support.components import planted, saved
 from support.shared import aligned, reference
 from support.ui import button, choose, click, click_at, layers, legend, open_data, settle, type_in

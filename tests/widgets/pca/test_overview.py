@@ -4,8 +4,8 @@ import pytest
 from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
 
+from eigenlens_engine.core.figure import Bars, Points
 from eigenlens_widgets.panels.pca.overview import OverviewPage
-from eigenlens_widgets.plots.figure import Bars, Points
 from support.shared import aligned, reference
 from support.ui import choose, click, drag, drawn_points, layers, legend, open_data, settle, type_in
 

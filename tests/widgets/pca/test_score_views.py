@@ -3,9 +3,9 @@ import pytest
 from sklearn.datasets import load_wine
 from sklearn.decomposition import PCA
 
+from eigenlens_engine.core.figure import Curve, Labels, Points
 from eigenlens_widgets.panels.pca.scores import ScoresPage
 from eigenlens_widgets.panels.pca.space import PairsPage, ThreeDPage
-from eigenlens_widgets.plots.figure import Curve, Labels, Points
 from support.components import planted, saved
 from support.shared import aligned
 from support.ui import choose, click, click_at, drag, drawn_points, layers, legend, open_data, settle, type_in

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
-from eigenlens_engine.dataset import Groups
-from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Points, Shades, Thumbnails
+from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Points, Shades, Thumbnails
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.plots.scale import Scale
 from eigenlens_widgets.theme import DARK, LIGHT, apply_theme

@@ -5,7 +5,8 @@ from PySide6.QtTest import QTest
 from scipy import stats
 from sklearn.datasets import load_wine
 
-from eigenlens_engine.projection.stages import pca_input
+from eigenlens_engine.core.figure import Bars, Curve, Guide, Heat, Points
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.selection import PAGES
 from eigenlens_widgets.panels.selection.mrmr_page import MrmrPage
@@ -14,7 +15,6 @@ from eigenlens_widgets.panels.selection.redundancy_page import RedundancyPage
 from eigenlens_widgets.panels.selection.search_page import SearchPage
 from eigenlens_widgets.panels.selection.shift_page import ShiftPage
 from eigenlens_widgets.panels.selection.validation_page import ValidationPage
-from eigenlens_widgets.plots.figure import Bars, Curve, Guide, Heat, Points
 from support.selection import awkward_tables, greedy_trap, recipe_for, saved, two_classes
 from support.ui import (
     LEFT,
@@ -216,7 +216,7 @@ def test_the_picks_go_on_to_validation_and_to_pca_with_a_category(window, tmp_pa
     click(tab.page.use)
     settle(session)
     assert window.tabs.by_title["PCA"].isVisible()
-    assert set(pca_input(Run(session.recipe, session.cache)).features) == {
+    assert set(chosen_features(Run(session.recipe, session.cache)).features) == {
         "x1",
         "soil = clay",
         "soil = peat",

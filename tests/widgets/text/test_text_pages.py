@@ -2,10 +2,10 @@ import zipfile
 
 import pytest
 
+from eigenlens_engine.core.figure import Bars, Guide, Points
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.data.text import TextsPage, WordsPage
-from eigenlens_widgets.plots.figure import Bars, Guide, Points
 from support.ui import button, choose, click, click_at, layers, open_data, settle, type_in
 
 TEXTS = {

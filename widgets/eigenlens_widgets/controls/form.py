@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from eigenlens_engine.dataset import Column
+from eigenlens_engine.core.dataset import Column
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from eigenlens_engine.notices import Fix, Notice
+from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_widgets.controls.labels import plain_label, push_button, without_flags
 from eigenlens_widgets.theme import themed_icon
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from eigenlens_engine.arrays import Ints
-from eigenlens_engine.export.tables import ResultTable, inert
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.tables import ResultTable, inert
 from eigenlens_widgets.controls.labels import plain_tip
 from eigenlens_widgets.theme import current_theme
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
-from eigenlens_engine.dataset import Kind
-from eigenlens_engine.readers.options import ALIGNED, WHITESPACE, ReadOptions
-from eigenlens_engine.readers.preview import Preview
+from eigenlens_engine.core.dataset import Kind
+from eigenlens_engine.settings.reading import ALIGNED, WHITESPACE, ReadOptions
+from eigenlens_engine.sources.tables.preview import Preview
 from eigenlens_widgets.controls.fields import Check, Choice, Text
 from eigenlens_widgets.controls.form import SettingsForm
 from eigenlens_widgets.session import Session

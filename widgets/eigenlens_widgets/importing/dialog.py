@@ -9,11 +9,11 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QSplitter, QVBoxLayout, QWidget
 
-from eigenlens_engine.errors import EigenlensError
-from eigenlens_engine.notices import Fix, Notice
-from eigenlens_engine.readers.options import ReadOptions
-from eigenlens_engine.readers.preview import Preview, preview_of
-from eigenlens_engine.source import Source
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.notices import Fix, Notice
+from eigenlens_engine.settings.reading import ReadOptions
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.tables.preview import Preview, preview_of
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.controls.notice_bar import NoticeBar
 from eigenlens_widgets.importing.choices import ReadChoices

@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QTableView
 
-from eigenlens_engine.dataset import Column, Dataset
-from eigenlens_engine.readers.names import unit_in
-from eigenlens_engine.readers.reading import Reading
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.formats.parsing.names import unit_in
+from eigenlens_engine.formats.reading import Reading
 from eigenlens_widgets.controls.labels import plain_tip
 from eigenlens_widgets.theme import current_theme
 

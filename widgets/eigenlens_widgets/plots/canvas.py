@@ -6,8 +6,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QResizeEvent
 
-from eigenlens_engine.arrays import Bools
-from eigenlens_widgets.plots.figure import Axis, Figure, Guide, Layer, Points
+from eigenlens_engine.core.arrays import Bools
+from eigenlens_engine.core.figure import Axis, Figure, Guide, Layer, Points
 from eigenlens_widgets.plots.frame import Frame
 from eigenlens_widgets.plots.items import items_for, points_item
 from eigenlens_widgets.plots.overlay import Overlay

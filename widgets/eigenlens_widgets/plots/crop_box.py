@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from eigenlens_engine.faces.settings import Crop
+from eigenlens_engine.settings.faces import Crop
 from eigenlens_widgets.plots.tiles import Grey, scaled_image
 from eigenlens_widgets.theme import current_theme
 

@@ -12,10 +12,10 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QFont, QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from eigenlens_engine.arrays import Bools
-from eigenlens_engine.errors import LimitError
+from eigenlens_engine.core.arrays import Bools
+from eigenlens_engine.core.errors import LimitError
+from eigenlens_engine.core.figure import Figure, Points
 from eigenlens_widgets.plots.canvas import Canvas
-from eigenlens_widgets.plots.figure import Figure, Points
 from eigenlens_widgets.plots.printing import print_canvas, print_tiles
 from eigenlens_widgets.plots.style import Style
 from eigenlens_widgets.plots.tiles import Tiles

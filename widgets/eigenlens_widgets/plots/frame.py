@@ -10,8 +10,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
+from eigenlens_engine.core.figure import Figure, Heat
 from eigenlens_widgets.plots import legend
-from eigenlens_widgets.plots.figure import Figure, Heat
 from eigenlens_widgets.plots.scale import Scale
 from eigenlens_widgets.plots.style import Style
 

@@ -9,9 +9,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from eigenlens_engine.arrays import Bools, Floats
-from eigenlens_engine.dataset import Groups
-from eigenlens_widgets.plots.figure import Bars, Curve, Guide, Heat, Layer, Points
+from eigenlens_engine.core.arrays import Bools, Floats
+from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.figure import Bars, Curve, Guide, Heat, Layer, Points
 from eigenlens_widgets.plots.raster import Raster
 from eigenlens_widgets.plots.scale import Scale, bar_positions, heat_extent
 from eigenlens_widgets.plots.style import (

@@ -9,8 +9,8 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QTransform
 
-from eigenlens_engine.dataset import Groups
-from eigenlens_widgets.plots.figure import Bars, Colour, Curve, Figure, Heat, Points, Shades
+from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.figure import Bars, Colour, Curve, Figure, Heat, Points, Shades
 from eigenlens_widgets.plots.style import RASTER_FROM, Style, finite_span, group_symbol, heat_limits, ramp, shape_symbol
 
 _MOST_GROUPS = 200

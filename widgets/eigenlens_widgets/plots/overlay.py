@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
-from eigenlens_widgets.plots.figure import Figure, Guide, Heat, Labels, Thumbnails
+from eigenlens_engine.core.figure import Figure, Guide, Heat, Labels, Thumbnails
 from eigenlens_widgets.plots.scale import Scale, heat_extent
 from eigenlens_widgets.plots.style import Style, heat_limits, ramp
 

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
-from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_widgets.plots.figure import Bars, Curve, Figure, Heat, Layer, Points
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.figure import Bars, Curve, Figure, Heat, Layer, Points
 from eigenlens_widgets.plots.items import bar_boxes
 from eigenlens_widgets.plots.scale import Scale, bar_positions, heat_extent
 

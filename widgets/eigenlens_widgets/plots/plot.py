@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontInfo, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
+from eigenlens_engine.core.figure import Figure
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.plots.canvas import Canvas
 from eigenlens_widgets.plots.export_dialog import offer_to_save
-from eigenlens_widgets.plots.figure import Figure
 from eigenlens_widgets.plots.pointer import Pointer, Tool
 from eigenlens_widgets.plots.style import Style
 from eigenlens_widgets.row_selection import RowSelection

@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPolygonF
 from PySide6.QtWidgets import QGraphicsPolygonItem, QToolTip
 
-from eigenlens_engine.arrays import Ints
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.figure import Points
 from eigenlens_widgets.controls.labels import plain_tip
 from eigenlens_widgets.plots.canvas import Canvas
-from eigenlens_widgets.plots.figure import Points
 from eigenlens_widgets.plots.picking import Hit, enclosed, hit_at
 
 Tool = Literal["pan", "box", "lasso"]

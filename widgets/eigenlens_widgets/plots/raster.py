@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from eigenlens_engine.arrays import Floats, Ints
+from eigenlens_engine.core.arrays import Floats, Ints
 
 _RUNS = 10_000
 _CHUNK = 2**15  # keeps the working arrays in the processor's cache

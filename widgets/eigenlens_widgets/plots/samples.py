@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from eigenlens_engine.dataset import Column, Dataset, Groups
-from eigenlens_engine.projection.names import feature_title
-from eigenlens_widgets.plots.figure import Colour, Points, Shades, Values
+from eigenlens_engine.core.dataset import Column, Dataset, Groups
+from eigenlens_engine.core.figure import Colour, Points, Shades, Values
+from eigenlens_engine.core.names import feature_title
 
 _MOST_DATE_GROUPS = 12
 

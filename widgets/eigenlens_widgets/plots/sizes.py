@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from eigenlens_engine.dimension.budget import size_text
-from eigenlens_widgets.plots.figure import Axis, Bars, Figure
+from eigenlens_engine.core.figure import Axis, Bars, Figure
+from eigenlens_engine.maths.data_budget import size_text
 
 _LOG_FROM = 30  # the ratio of the largest to the smallest
 

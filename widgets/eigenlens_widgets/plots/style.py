@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
 
-from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.dataset import Groups
-from eigenlens_widgets.plots.figure import Colour, Heat, Points, Shades
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.figure import Colour, Heat, Points, Shades
 from eigenlens_widgets.theme import Theme
 
 SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "+", "x", "h")

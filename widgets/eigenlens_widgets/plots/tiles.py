@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QImage, QPainter, QPen
 
-from eigenlens_engine.arrays import Ints
+from eigenlens_engine.core.arrays import Ints
 from eigenlens_widgets.theme import Theme
 
 Grey = NDArray[np.uint8]

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from eigenlens.cli.command import Answer, Command, add_output_arguments, print_answer, table_text
-from eigenlens_engine.export.tables import write_tables
-from eigenlens_engine.progress import silent
+from eigenlens_engine.core.progress import silent
+from eigenlens_engine.core.tables import write_tables
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:

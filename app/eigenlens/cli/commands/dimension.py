@@ -6,10 +6,10 @@ from typing import get_args
 from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
-from eigenlens_engine.dimension import outputs
-from eigenlens_engine.dimension.own_data import intrinsic, preservation
-from eigenlens_engine.dimension.settings import DimensionSettings, Scaling
+from eigenlens_engine.methods.dimension import outputs
+from eigenlens_engine.methods.dimension.own_data import intrinsic, preservation
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.dimension import DimensionSettings, Scaling
 from eigenlens_engine.stages import Run
 
 

@@ -11,13 +11,15 @@ from typing import get_args
 
 from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
-from eigenlens_engine.errors import SettingsError
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.faces import outputs
-from eigenlens_engine.faces.duplicates import duplicates
-from eigenlens_engine.faces.evaluation import evaluation
-from eigenlens_engine.faces.recognition import recognised
-from eigenlens_engine.faces.settings import (
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.methods.faces.duplicates import duplicates
+from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.methods.faces.recognition import recognised
+from eigenlens_engine.methods.faces.stages import gallery
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.faces import (
     Crop,
     Distance,
     FaceSettings,
@@ -29,9 +31,7 @@ from eigenlens_engine.faces.settings import (
     Scheme,
     Validation,
 )
-from eigenlens_engine.faces.stages import gallery
-from eigenlens_engine.readers.identify import source_for
-from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.stages import Run
 
 

@@ -4,8 +4,8 @@ import argparse
 
 from eigenlens.cli.command import Answer, analysis, table_text
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
+from eigenlens_engine.prepare.facts import columns_table, size_sentence, source_facts, tables
 from eigenlens_engine.prepare.stages import full_table
-from eigenlens_engine.readers.outputs import columns_table, size_sentence, source_facts, tables
 from eigenlens_engine.stages import Run
 
 _SHOWN_COLUMNS = 40

@@ -5,10 +5,10 @@ import argparse
 from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
-from eigenlens_engine.projection.fisher import outputs
-from eigenlens_engine.projection.fisher.stages import lda_fit, lda_input, lda_validation, training_accuracy
-from eigenlens_engine.projection.settings import LdaSettings
+from eigenlens_engine.methods.predict.fisher import outputs
+from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_input, lda_validation, training_accuracy
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.predict import LdaSettings
 from eigenlens_engine.stages import Run
 
 

@@ -8,19 +8,20 @@ from typing import get_args
 from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.loading import note_sample_only
-from eigenlens_engine.projection import new_data, outputs
-from eigenlens_engine.projection.distances import Distances
-from eigenlens_engine.projection.meaning import outputs as meaning
-from eigenlens_engine.projection.meaning.bootstrap import intervals
-from eigenlens_engine.projection.meaning.formula import component_formula
-from eigenlens_engine.projection.meaning.varimax import rotated
-from eigenlens_engine.projection.outliers import judging_model, outlier_sentence, outliers
-from eigenlens_engine.projection.retention.stages import retention, retention_table
-from eigenlens_engine.projection.settings import PcaSettings, Scale
-from eigenlens_engine.projection.stages import kept_positions, pca_input, pca_kept
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.maths.model_distances import Distances
+from eigenlens_engine.methods.pca import new_data, outputs
+from eigenlens_engine.methods.pca.meaning import outputs as meaning
+from eigenlens_engine.methods.pca.meaning.bootstrap import intervals
+from eigenlens_engine.methods.pca.meaning.formula import component_formula
+from eigenlens_engine.methods.pca.meaning.varimax import rotated
+from eigenlens_engine.methods.pca.outliers import judging_model, outlier_sentence, outliers
+from eigenlens_engine.methods.pca.retention.stages import retention, retention_table
+from eigenlens_engine.methods.pca.stages import kept_positions, pca_kept
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.pca import PcaSettings, Scale
+from eigenlens_engine.sources.loading import note_sample_only
 from eigenlens_engine.stages import Run
 
 
@@ -63,7 +64,7 @@ def _components(run: Run) -> Answer:
     kept = pca_kept(run)
     facts = {
         "n_samples": kept.n_samples,
-        "features": pca_input(run).features,
+        "features": chosen_features(run).features,
         "explained_variance": kept.explained_variance,
         "explained_variance_ratio": kept.explained_variance_ratio,
         "components": kept.components,

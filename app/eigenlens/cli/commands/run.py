@@ -7,7 +7,7 @@ from pathlib import Path
 
 from eigenlens.cli.command import Answer, Command, print_answer
 from eigenlens.cli.streaming_arguments import add_streaming_arguments, compute_from
-from eigenlens_engine.notices import counted
+from eigenlens_engine.core.notices import counted
 from eigenlens_engine.project.contents import MissingDataError
 from eigenlens_engine.stages import Run
 

@@ -9,11 +9,15 @@ from typing import get_args
 from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
-from eigenlens_engine.errors import SettingsError
-from eigenlens_engine.export.tables import ResultTable
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.selection import outputs, sentences
+from eigenlens_engine.methods.selection.shift.stages import has_other_side, shift
+from eigenlens_engine.methods.selection.stages import choice, labelled, search_cost
+from eigenlens_engine.methods.selection.validation.stages import comparison, permutations, second_opinion, verdict
+from eigenlens_engine.methods.selection.wrappers.plan import criterion_title
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.selection import outputs, sentences
-from eigenlens_engine.selection.settings import (
+from eigenlens_engine.settings.selection import (
     CriterionName,
     Estimator,
     Measure,
@@ -26,11 +30,7 @@ from eigenlens_engine.selection.settings import (
     Strategy,
     ValidationSettings,
 )
-from eigenlens_engine.selection.shift_stages import has_other_side, shift
-from eigenlens_engine.selection.stages import choice, labelled, search_cost
-from eigenlens_engine.selection.validation_stages import comparison, permutations, second_opinion, verdict
-from eigenlens_engine.selection.wrappers import criterion_title
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 
 _LONG_SECONDS = 10

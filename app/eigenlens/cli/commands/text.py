@@ -7,13 +7,13 @@ from typing import get_args
 
 from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
-from eigenlens_engine.errors import SettingsError
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.extract.text import outputs
-from eigenlens_engine.extract.text.settings import Cleaning, Features, TextSettings
-from eigenlens_engine.extract.text.summary import TextClass, TopWords, class_words, text_classes
-from eigenlens_engine.readers.identify import source_for
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.texts import outputs
+from eigenlens_engine.methods.texts.summary import TextClass, TopWords, class_words, text_classes
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.texts import Cleaning, Features, TextSettings
+from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.stages import Run
 
 _USUAL = TextSettings()

@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping
 from functools import reduce
 from pprint import pformat
 
-from eigenlens_engine.extract.derived.formula import as_python
+from eigenlens_engine.sources.derived.formula import as_python
 
 _WIDTH = 100
 _PAIRWISE = {"hypot": "hypot", "min": "minimum", "max": "maximum"}

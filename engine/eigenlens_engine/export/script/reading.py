@@ -9,16 +9,17 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.files import replacing
+from eigenlens_engine.core.tables import cells_of
 from eigenlens_engine.export.account import reading_of
-from eigenlens_engine.export.files import replacing
 from eigenlens_engine.export.script.literals import Code, keywords
-from eigenlens_engine.export.tables import cells_of
-from eigenlens_engine.loading import open_source, source_table
+from eigenlens_engine.prepare.api import Table
 from eigenlens_engine.project.archive import unpacked_folder
 from eigenlens_engine.project.links import relative_to
-from eigenlens_engine.readers.api import Table
-from eigenlens_engine.readers.options import ALIGNED, WHITESPACE, ReadOptions
+from eigenlens_engine.settings.reading import ALIGNED, WHITESPACE, ReadOptions
+from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.loading import source_table
 from eigenlens_engine.stages import Run
 
 Options = dict[str, Any]

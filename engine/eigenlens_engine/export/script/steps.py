@@ -5,25 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from eigenlens_engine.dataset import Column, Dataset
-from eigenlens_engine.errors import DataError
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.export.script.literals import Code, expression, literal
-from eigenlens_engine.extract.derived.formula import names_in
-from eigenlens_engine.faces.evaluation import evaluation
-from eigenlens_engine.faces.stages import components_in_use
-from eigenlens_engine.loading import source_stream
+from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.methods.faces.stages import components_in_use
+from eigenlens_engine.methods.pca.outliers import judging_model
+from eigenlens_engine.methods.pca.stages import pca_kept
+from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_input, lda_validation
+from eigenlens_engine.methods.selection.candidates.coding import MOST_LEVELS
+from eigenlens_engine.methods.selection.stages import choice, coded, current_method, forced_in, labelled, left_out
+from eigenlens_engine.methods.selection.validation.scoring import MOST_TRAINING_ROWS
+from eigenlens_engine.methods.selection.validation.stages import verdict
+from eigenlens_engine.methods.selection.wrappers.estimators import NEIGHBOURS, TREES
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.filling import MOST_DONORS
 from eigenlens_engine.prepare.rows import passing_rows
-from eigenlens_engine.prepare.settings import RowFilter
 from eigenlens_engine.prepare.stages import full_table, prepared, table
-from eigenlens_engine.projection.fisher.stages import lda_fit, lda_input, lda_validation
-from eigenlens_engine.projection.outliers import judging_model
-from eigenlens_engine.projection.stages import pca_input, pca_kept
-from eigenlens_engine.selection.coding import MOST_LEVELS
-from eigenlens_engine.selection.estimators import NEIGHBOURS, TREES
-from eigenlens_engine.selection.scoring import MOST_TRAINING_ROWS
-from eigenlens_engine.selection.stages import choice, coded, current_method, forced_in, labelled, left_out
-from eigenlens_engine.selection.validation_stages import verdict
+from eigenlens_engine.settings.preparation import RowFilter
+from eigenlens_engine.sources.derived.formula import names_in
+from eigenlens_engine.sources.loading import source_stream
 from eigenlens_engine.stages import Run
 
 Step = dict[str, Any]  # what the template is told
@@ -85,7 +86,7 @@ def _needs_eigenlens(run: Run) -> bool:
 
 
 def components(run: Run) -> Step:
-    count, features = pca_kept(run).n_components, pca_input(run).features
+    count, features = pca_kept(run).n_components, chosen_features(run).features
     if source_stream(run):
         return _BY_EIGENLENS
     is_subset = features != prepared(run).features

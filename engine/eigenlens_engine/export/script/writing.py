@@ -8,17 +8,17 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from eigenlens_engine.errors import EigenlensError
-from eigenlens_engine.export.files import replacing
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.files import replacing
+from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.export.scope import Analysis, analyses
 from eigenlens_engine.export.script import steps
 from eigenlens_engine.export.script.literals import Code, literal
 from eigenlens_engine.export.script.reading import table_call
-from eigenlens_engine.loading import source_stream
-from eigenlens_engine.notices import Notice
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project
 from eigenlens_engine.project.saving import has_unpacked_data, save_project
+from eigenlens_engine.sources.loading import source_stream
 from eigenlens_engine.stages import Run
 from eigenlens_engine.version import __version__
 from eigenlens_resources import resource_path

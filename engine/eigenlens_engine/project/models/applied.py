@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from eigenlens_engine.arrays import Floats
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.notices import Notice
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.tables import ResultTable
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,28 +7,29 @@ from pathlib import Path
 
 import numpy as np
 
-from eigenlens_engine.dataset import Dataset
-from eigenlens_engine.errors import DataError, EigenlensError
-from eigenlens_engine.export.tables import ResultTable, row_columns
-from eigenlens_engine.extract.derived.columns import with_derived
-from eigenlens_engine.extract.derived.settings import DerivedColumn
-from eigenlens_engine.loading import open_source
-from eigenlens_engine.notices import Notice, counted, listed
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.errors import DataError, EigenlensError
+from eigenlens_engine.core.names import component_names
+from eigenlens_engine.core.notices import Notice, counted, listed
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.core.tables import ResultTable, row_columns
+from eigenlens_engine.maths.model_distances import LEVELS, new_row_distances
+from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.methods.pca.new_data import new_q_limits
+from eigenlens_engine.methods.pca.outliers import distance_columns, judging_model
+from eigenlens_engine.methods.pca.stages import pca_kept
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.matching import with_fitted_names
 from eigenlens_engine.prepare.preparer import Preparer
 from eigenlens_engine.prepare.stages import prepared
-from eigenlens_engine.progress import Progress
 from eigenlens_engine.project.models.applied import Applied, require
-from eigenlens_engine.projection.distances import LEVELS, new_row_distances
-from eigenlens_engine.projection.names import component_names
-from eigenlens_engine.projection.new_data import new_q_limits
-from eigenlens_engine.projection.outliers import distance_columns, judging_model
-from eigenlens_engine.projection.pca import PcaModel
-from eigenlens_engine.projection.stages import pca_input, pca_kept
-from eigenlens_engine.readers.identify import source_for
-from eigenlens_engine.readers.options import ReadOptions
-from eigenlens_engine.readers.table import read_source
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.derived import DerivedColumn
+from eigenlens_engine.settings.reading import ReadOptions
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.derived.columns import with_derived
+from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.sources.tables.table import read_source
 from eigenlens_engine.stages import Run
 
 
@@ -134,7 +135,7 @@ def saved_pca(run: Run) -> SavedPca:
         source.options,
         run.read(lambda recipe: recipe.derived),
         replace(prepared(run).preparer, notices=()),
-        pca_input(run).features,
+        chosen_features(run).features,
         pca_kept(run),
         judging_model(run).n_components,
         new_q_limits(run),

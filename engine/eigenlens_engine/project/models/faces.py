@@ -6,23 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
-from eigenlens_engine.arrays import Bools, Floats, Ints
-from eigenlens_engine.errors import ReadError
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.faces.decoding import decode, describe
-from eigenlens_engine.faces.framing import MOST_PIXELS, Frame, Pixels, equalised, size_text
-from eigenlens_engine.faces.matching import Metric, distances, embedded
-from eigenlens_engine.faces.recognition import metric_for
-from eigenlens_engine.faces.space import Fit, products_of
-from eigenlens_engine.faces.stages import components_in_use, eigenfaces, gallery
-from eigenlens_engine.faces.thresholds import separation, usual_off_face
-from eigenlens_engine.loading import open_source
-from eigenlens_engine.notices import Notice, counted, listed
-from eigenlens_engine.progress import Progress
+from eigenlens_engine.core.arrays import Bools, Floats, Ints
+from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.notices import Notice, counted, listed
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.formats.collection import members
+from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.methods.faces.matching import Metric, distances, embedded
+from eigenlens_engine.methods.faces.recognition import metric_for
+from eigenlens_engine.methods.faces.space import Fit, products_of
+from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery
+from eigenlens_engine.methods.faces.thresholds import separation, usual_off_face
 from eigenlens_engine.project.models.applied import Applied, require
 from eigenlens_engine.project.models.components import check_pca
-from eigenlens_engine.projection.pca import PcaModel
-from eigenlens_engine.readers.collection import members
+from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.pictures.decoding import decode, describe
+from eigenlens_engine.sources.pictures.framing import MOST_PIXELS, Frame, Pixels, equalised, size_text
 from eigenlens_engine.stages import Run
 
 _BLANK_SPREAD = 1e-6

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from eigenlens_engine.export.files import replacing
+from eigenlens_engine.core.files import replacing
 from eigenlens_engine.project.archive import new_archive, opened_archive, read_document
 from eigenlens_engine.project.documents import Format
 from eigenlens_engine.project.links import linked_paths

@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QRect, QRec
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from eigenlens_engine.arrays import Ints
-from eigenlens_engine.dataset import Column, Role
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.dataset import Column, Role
 from eigenlens_engine.prepare.profile import Profile
 from eigenlens_widgets.controls.labels import plain_tip
 from eigenlens_widgets.panels.data.cells import (

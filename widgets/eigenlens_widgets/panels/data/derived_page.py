@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QWidget
 
-from eigenlens_engine.dataset import Dataset
-from eigenlens_engine.extract.derived.columns import Combination, combined, free_name
-from eigenlens_engine.extract.derived.formula import FUNCTIONS, quoted
-from eigenlens_engine.extract.derived.preview import derivation
-from eigenlens_engine.extract.derived.settings import DerivedColumn
-from eigenlens_engine.extract.derived.stages import derived_table, removing
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.prepare.derived_preview import derivation
 from eigenlens_engine.prepare.stages import full_table
+from eigenlens_engine.settings.derived import DerivedColumn
+from eigenlens_engine.sources.derived.columns import Combination, combined, free_name
+from eigenlens_engine.sources.derived.formula import FUNCTIONS, quoted
+from eigenlens_engine.sources.derived.stages import derived_table, removing
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.labels import push_button

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats
-from eigenlens_engine.dataset import Column, Dataset, Groups
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.extract.derived.preview import derivation
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.dataset import Column, Dataset, Groups
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Heat, histogram
+from eigenlens_engine.core.names import feature_title
+from eigenlens_engine.prepare.derived_preview import derivation
 from eigenlens_engine.prepare.overview import Spectra, before_and_after, histogram_by_group, missing_map, spectra
 from eigenlens_engine.prepare.stages import table
-from eigenlens_engine.projection.names import feature_title
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Heat, histogram
 from eigenlens_widgets.plots.samples import sample_points
 
 _MOST_OVERLAID = 8

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from eigenlens_engine.prepare.settings import RowFilter
+from eigenlens_engine.settings.preparation import RowFilter
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.session import Session
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from eigenlens_engine.arrays import Bools, Ints
-from eigenlens_engine.dataset import Column, Dataset
+from eigenlens_engine.core.arrays import Bools, Ints
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.names import feature_title
 from eigenlens_engine.prepare.stages import RowState
-from eigenlens_engine.projection.names import feature_title
 from eigenlens_widgets.controls.labels import plain_tip
 from eigenlens_widgets.panels.data.cells import DISPLAY, LEFT, NO_PARENT, RIGHT, TIP, Index, UniformTable, draw_text
 from eigenlens_widgets.row_selection import RowSelection

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
-from eigenlens_engine.arrays import Ints
+from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.prepare.health import Check, Health, health
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.page import Page

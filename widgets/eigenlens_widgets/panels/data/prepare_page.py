@@ -5,18 +5,18 @@ from typing import get_args
 
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
-from eigenlens_engine.dataset import Dataset
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.figure import Figure
 from eigenlens_engine.prepare.outputs import prepared_table
 from eigenlens_engine.prepare.overview import missing_map, preparation_sentence, spectra
-from eigenlens_engine.prepare.settings import Missing, Normalisation, RowFilter, Test, Transform
 from eigenlens_engine.prepare.stages import full_table, prepared, table
+from eigenlens_engine.settings.preparation import Missing, Normalisation, RowFilter, Test, Transform
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.page import Page, beside, stacked
 from eigenlens_widgets.panels.data.figures import after_figure, before_figure, missing_figure
 from eigenlens_widgets.panels.data.filter_list import FilterList
 from eigenlens_widgets.panels.data.trial import Trial
-from eigenlens_widgets.plots.figure import Figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from eigenlens_engine.arrays import Ints
-from eigenlens_engine.dataset import Column, Dataset, Role
-from eigenlens_engine.errors import DataError, LimitError
-from eigenlens_engine.export.tables import inert
-from eigenlens_engine.notices import counted
-from eigenlens_engine.prepare.edits import excluding, restoring, switching_kind
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.dataset import Column, Dataset, Role
+from eigenlens_engine.core.errors import DataError, LimitError
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.core.tables import inert
+from eigenlens_engine.edits import excluding, restoring, switching_kind
 from eigenlens_engine.prepare.profile import Profile, column_profile, sorted_rows, table_sentence
 from eigenlens_engine.prepare.stages import RowState, full_table, row_states
 from eigenlens_engine.stages import Run

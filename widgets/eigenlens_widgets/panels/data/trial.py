@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from eigenlens_engine.errors import EigenlensError
+from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.session import Session
 

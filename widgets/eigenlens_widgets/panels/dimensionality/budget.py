@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from eigenlens_engine.dimension.budget import (
+from eigenlens_engine.core.figure import Figure
+from eigenlens_engine.maths.data_budget import (
     BYTES,
     LARGEST,
     PRESETS,
@@ -10,12 +11,11 @@ from eigenlens_engine.dimension.budget import (
     Budget,
     duration_text,
 )
-from eigenlens_engine.dimension.outputs import budget_table
-from eigenlens_engine.dimension.sizes import DataBudget, data_budget, instrument_budget
+from eigenlens_engine.methods.dimension.outputs import budget_table
+from eigenlens_engine.methods.dimension.sizes import DataBudget, data_budget, instrument_budget
 from eigenlens_widgets.controls.fields import Choice, Number
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import Page, beside, stacked
-from eigenlens_widgets.plots.figure import Figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.plots.sizes import sizes_figure
 from eigenlens_widgets.session import Session

@@ -2,14 +2,20 @@
 
 import numpy as np
 
-from eigenlens_engine.dimension.concentration import RELATIVE_EDGES, Concentration
-from eigenlens_engine.dimension.distances import FEWEST_SAMPLES, MOST_SAMPLES, SHOWN_DIMENSIONS, Distances, distances
-from eigenlens_engine.dimension.outputs import contrast_table, noise_table
-from eigenlens_engine.dimension.settings import Metric
-from eigenlens_engine.notices import counted
+from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Layer, Points
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.methods.dimension.concentration import RELATIVE_EDGES, Concentration
+from eigenlens_engine.methods.dimension.distances import (
+    FEWEST_SAMPLES,
+    MOST_SAMPLES,
+    SHOWN_DIMENSIONS,
+    Distances,
+    distances,
+)
+from eigenlens_engine.methods.dimension.outputs import contrast_table, noise_table
+from eigenlens_engine.settings.dimension import Metric
 from eigenlens_widgets.page import Page, beside, stacked
 from eigenlens_widgets.panels.dimensionality.controls import scaling_field, seed_field
-from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Layer, Points
 from eigenlens_widgets.session import Session
 
 METRICS: dict[Metric, str] = {

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats
-from eigenlens_engine.dimension.occupancy import count_text, share_text
-from eigenlens_engine.dimension.outputs import space_table
-from eigenlens_engine.dimension.settings import MOST_BINS, MOST_DIMENSIONS, MOST_POINTS
-from eigenlens_engine.dimension.space import EmptySpace, Filling, empty_space
-from eigenlens_engine.notices import counted
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Guide, Heat, Layer, Points, histogram
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.methods.dimension.occupancy import count_text, share_text
+from eigenlens_engine.methods.dimension.outputs import space_table
+from eigenlens_engine.methods.dimension.space import EmptySpace, Filling, empty_space
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.dimension import MOST_BINS, MOST_DIMENSIONS, MOST_POINTS
 from eigenlens_widgets.page import Page, beside, stacked
 from eigenlens_widgets.panels.dimensionality.controls import seed_field, wide_slider
-from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Guide, Heat, Layer, Points, histogram
 from eigenlens_widgets.session import Session
 
 _FEWEST_SHOWN = 8  # dimensions

@@ -5,8 +5,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from eigenlens_engine.dimension import outputs
-from eigenlens_engine.dimension.own_data import (
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.methods.dimension import outputs
+from eigenlens_engine.methods.dimension.own_data import (
     MOST_NEIGHBOURS,
     MOST_PERPLEXITY,
     intrinsic,
@@ -15,12 +17,10 @@ from eigenlens_engine.dimension.own_data import (
     preservation,
     tsne_map,
 )
-from eigenlens_engine.notices import counted
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.page import Page, beside, stacked
 from eigenlens_widgets.panels.dimensionality.controls import scaling_field, seed_field
-from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure
 from eigenlens_widgets.plots.samples import sample_points
 from eigenlens_widgets.session import Session
 

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.faces.from_table import NotPictures
-from eigenlens_engine.faces.reconstruction import chosen_position
-from eigenlens_engine.faces.settings import DISTANCE_NAMES, SYNTHETIC_FACES, Query
-from eigenlens_engine.faces.stages import eigenfaces, gallery
-from eigenlens_engine.notices import Fix
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.notices import Fix
+from eigenlens_engine.methods.faces.from_table import NotPictures
+from eigenlens_engine.methods.faces.reconstruction import chosen_position
+from eigenlens_engine.methods.faces.stages import eigenfaces, gallery
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.source import Source
+from eigenlens_engine.settings.faces import DISTANCE_NAMES, SYNTHETIC_FACES, Query
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice, Field, Integer, Slider
 from eigenlens_widgets.controls.file_dialogs import ask_folder

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from eigenlens_engine.export.tables import write_tables
-from eigenlens_engine.faces import outputs
-from eigenlens_engine.faces.evaluation import evaluation
-from eigenlens_engine.faces.settings import METHOD_NAMES, SCHEME_NAMES
+from eigenlens_engine.core.tables import write_tables
+from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.settings.faces import METHOD_NAMES, SCHEME_NAMES
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.page import beside, stacked

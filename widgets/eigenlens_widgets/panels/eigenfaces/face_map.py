@@ -1,7 +1,7 @@
 """The score plot with thumbnails, beside the gallery. What is selected in one is selected in the other."""
 
-from eigenlens_engine.faces import outputs
-from eigenlens_engine.faces.stages import eigenfaces
+from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.methods.faces.stages import eigenfaces
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.eigenfaces.base import THUMBNAIL_HEIGHT, FacesPage

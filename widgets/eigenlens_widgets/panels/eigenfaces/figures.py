@@ -4,20 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenlens_engine.errors import LimitError
-from eigenlens_engine.faces.evaluation import MethodCurve, curves, evaluation
-from eigenlens_engine.faces.matching import Metric
-from eigenlens_engine.faces.outputs import MOST_CONFUSED_PEOPLE
-from eigenlens_engine.faces.recognition import recognised
-from eigenlens_engine.faces.reconstruction import costs
-from eigenlens_engine.faces.settings import DISTANCE_NAMES, METHOD_NAMES
-from eigenlens_engine.faces.stages import components_in_use, eigenfaces, gallery
-from eigenlens_engine.faces.thresholds import separation
-from eigenlens_engine.notices import counted
-from eigenlens_engine.projection.outputs import component_title
-from eigenlens_engine.stages import Run, stage
-from eigenlens_widgets.panels.eigenfaces.tiles import describe_picture
-from eigenlens_widgets.plots.figure import (
+from eigenlens_engine.core.errors import LimitError
+from eigenlens_engine.core.figure import (
     Axis,
     Bars,
     Colour,
@@ -30,6 +18,18 @@ from eigenlens_widgets.plots.figure import (
     Thumbnails,
     histogram,
 )
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.methods.faces.evaluation import MethodCurve, curves, evaluation
+from eigenlens_engine.methods.faces.matching import Metric
+from eigenlens_engine.methods.faces.outputs import MOST_CONFUSED_PEOPLE
+from eigenlens_engine.methods.faces.recognition import recognised
+from eigenlens_engine.methods.faces.reconstruction import costs
+from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery
+from eigenlens_engine.methods.faces.thresholds import separation
+from eigenlens_engine.methods.pca.outputs import component_title
+from eigenlens_engine.settings.faces import DISTANCE_NAMES, METHOD_NAMES
+from eigenlens_engine.stages import Run, stage
+from eigenlens_widgets.panels.eigenfaces.tiles import describe_picture
 from eigenlens_widgets.plots.tiles import TINY_HEIGHT, grey
 
 _METHOD_COLOURS: dict[str, Colour] = {"pixels": "muted", "eigenfaces": 0, "fisherfaces": 1, "svm": 2}

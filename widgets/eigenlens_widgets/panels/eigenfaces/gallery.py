@@ -7,14 +7,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.export.tables import write_tables
-from eigenlens_engine.faces import outputs
-from eigenlens_engine.faces.duplicates import duplicates
-from eigenlens_engine.faces.framing import frame_for
-from eigenlens_engine.faces.settings import GROUPING_NAMES, Crop, Framing
-from eigenlens_engine.faces.stages import Uncropped, gallery, uncropped_mean
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.tables import write_tables
+from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.methods.faces.duplicates import duplicates
+from eigenlens_engine.methods.faces.stages import Uncropped, gallery, uncropped_mean
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.faces import GROUPING_NAMES, Crop, Framing
+from eigenlens_engine.sources.pictures.framing import frame_for
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Integer
 from eigenlens_widgets.controls.labels import plain_label, plain_tip

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
-from eigenlens_engine.faces import outputs
-from eigenlens_engine.faces.recognition import Recognised, recognised
-from eigenlens_engine.faces.settings import METHOD_NAMES, Query
-from eigenlens_engine.faces.stages import gallery
-from eigenlens_engine.readers.identify import PICTURE_SUFFIXES
+from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.methods.faces.recognition import Recognised, recognised
+from eigenlens_engine.methods.faces.stages import gallery
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.faces import METHOD_NAMES, Query
+from eigenlens_engine.sources.identify import PICTURE_SUFFIXES
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Number
 from eigenlens_widgets.controls.file_dialogs import ask_open_path

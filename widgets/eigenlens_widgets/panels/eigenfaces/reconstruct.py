@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QSlider, QWidget
 
-from eigenlens_engine.faces import outputs
-from eigenlens_engine.faces.reconstruction import reconstruction
-from eigenlens_engine.faces.stages import eigenfaces
+from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.methods.faces.reconstruction import reconstruction
+from eigenlens_engine.methods.faces.stages import eigenfaces
 from eigenlens_engine.recipe import Recipe
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.page import beside, stacked

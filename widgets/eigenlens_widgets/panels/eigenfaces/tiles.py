@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenlens_engine.faces import outputs
-from eigenlens_engine.faces.evaluation import evaluation
-from eigenlens_engine.faces.pictures import Pictures
-from eigenlens_engine.faces.recognition import recognised
-from eigenlens_engine.faces.reconstruction import reconstruction, walked_face
-from eigenlens_engine.faces.stages import components_in_use, eigenfaces, gallery
-from eigenlens_engine.notices import counted
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.methods.faces.recognition import recognised
+from eigenlens_engine.methods.faces.reconstruction import reconstruction, walked_face
+from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery
+from eigenlens_engine.sources.pictures.pictures import Pictures
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.plots.tiles import Grey, Mark, Tiles, grey
 

@@ -4,22 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.projection.meaning import outputs
-from eigenlens_engine.projection.meaning.supplementary import (
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.figure import Axis, Figure, Heat, Labels, Points
+from eigenlens_engine.core.names import component_names
+from eigenlens_engine.methods.pca.meaning import outputs
+from eigenlens_engine.methods.pca.meaning.supplementary import (
     Supplement,
     annotations,
     association_sentence,
     supplements,
 )
-from eigenlens_engine.projection.names import component_names
-from eigenlens_engine.projection.stages import pca_fit, pca_input, shown_plane
+from eigenlens_engine.methods.pca.stages import pca_fit, shown_plane
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.page import stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.panels.pca.figures import score_figure
-from eigenlens_widgets.plots.figure import Axis, Figure, Heat, Labels, Points
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch
 
@@ -73,7 +74,7 @@ class AnnotationsPage(PcaPage):
 
 
 def _feature_options(run: Run) -> dict[str, str]:
-    return {"": "Choose…", **{column.name: column.name for column in pca_input(run).data.features}}
+    return {"": "Choose…", **{column.name: column.name for column in chosen_features(run).data.features}}
 
 
 def _annotations(run: Run) -> tuple[Supplement, ...]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.projection.meaning.spectrum import curve_axis
-from eigenlens_engine.projection.stages import pca_input
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide
+from eigenlens_engine.methods.pca.meaning.spectrum import curve_axis
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide
 
 
 def leading(values: Floats, most: int) -> Ints:
@@ -26,7 +26,7 @@ def feature_figure(
     run: Run, title: str, axis: Axis, series: Mapping[str, Floats], most: int = 14, interval: Floats | None = None
 ) -> Figure:
     """`interval` holds the low and high ends of a single series."""
-    features = pca_input(run).features
+    features = chosen_features(run).features
     if spectrum := curve_axis(run):
         band = None if interval is None else (interval[0], interval[1])
         curves = [

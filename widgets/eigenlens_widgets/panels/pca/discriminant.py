@@ -2,16 +2,16 @@
 
 from functools import partial
 
+from eigenlens_engine.core.figure import Figure, Heat
+from eigenlens_engine.maths.lda import LdaModel
+from eigenlens_engine.methods.predict.fisher import outputs
+from eigenlens_engine.methods.predict.fisher.stages import confused_row_ids, lda_fit
 from eigenlens_engine.prepare.stages import full_table
-from eigenlens_engine.projection.fisher import outputs
-from eigenlens_engine.projection.fisher.lda import LdaModel
-from eigenlens_engine.projection.fisher.stages import confused_row_ids, lda_fit
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca import discriminant_figures as figures
 from eigenlens_widgets.panels.pca.base import PcaPage
-from eigenlens_widgets.plots.figure import Figure, Heat
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats
-from eigenlens_engine.projection.fisher.line import boundary, line_through, threshold
-from eigenlens_engine.projection.fisher.outputs import discriminant_title
-from eigenlens_engine.projection.fisher.stages import lda_fit, lda_input, lda_scores, lda_validation
-from eigenlens_engine.projection.names import feature_title
-from eigenlens_engine.projection.outputs import component_title
-from eigenlens_engine.projection.stages import pca_fit, pca_scores
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.figure import Axis, Curve, Figure, Guide, Heat, Layer, histogram
+from eigenlens_engine.core.names import feature_title
+from eigenlens_engine.methods.pca.outputs import component_title
+from eigenlens_engine.methods.pca.stages import pca_fit, pca_scores
+from eigenlens_engine.methods.predict.fisher.line import boundary, line_through, threshold
+from eigenlens_engine.methods.predict.fisher.outputs import discriminant_title
+from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_input, lda_scores, lda_validation
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.pca.by_feature import feature_figure
-from eigenlens_widgets.plots.figure import Axis, Curve, Figure, Guide, Heat, Layer, histogram
 from eigenlens_widgets.plots.samples import sample_points
 
 _MOST_UNEVEN_AXES = 3  # times as long as each other

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from eigenlens_engine.dataset import Dataset
-from eigenlens_engine.projection.distances import LEVELS, Distances
-from eigenlens_engine.projection.outliers import Explanation
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.figure import Axis, Colour, Figure, Guide, Labels, Layer, Points
+from eigenlens_engine.maths.model_distances import LEVELS, Distances
+from eigenlens_engine.methods.pca.outliers import Explanation
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.pca.by_feature import feature_figure
-from eigenlens_widgets.plots.figure import Axis, Colour, Figure, Guide, Labels, Layer, Points
 from eigenlens_widgets.plots.samples import sample_points
 from eigenlens_widgets.plots.style import RASTER_FROM
 

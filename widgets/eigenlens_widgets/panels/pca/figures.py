@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from eigenlens_engine.projection.outputs import component_title
-from eigenlens_engine.projection.stages import count_reaching, pca_fit, pca_input, pca_kept, pca_scores, shown_plane
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Points
+from eigenlens_engine.methods.pca.outputs import component_title
+from eigenlens_engine.methods.pca.stages import count_reaching, pca_fit, pca_kept, pca_scores, shown_plane
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.pca.by_feature import feature_figure
-from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide, Points
 from eigenlens_widgets.plots.samples import sample_points
 
 _TELLING_SHARE = 0.99
@@ -42,7 +43,7 @@ def scree_figure(run: Run) -> Figure:
 
 def score_points(run: Run) -> Points:
     """With a single component, the row number takes the place of the second."""
-    data, scores = pca_input(run).data, pca_scores(run, shown_plane(run))
+    data, scores = chosen_features(run).data, pca_scores(run, shown_plane(run))
     up = scores[:, 1] if pca_fit(run).n_components > 1 else data.row_ids.astype(float) + 1
     return sample_points(data, scores[:, 0], up, run.read(lambda recipe: recipe.pca_view.colour))
 

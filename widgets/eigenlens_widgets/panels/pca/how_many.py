@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.notices import counted
-from eigenlens_engine.projection import outputs
-from eigenlens_engine.projection.retention.cellwise import FEWEST_ROWS
-from eigenlens_engine.projection.retention.stages import Retention, retention, retention_table
-from eigenlens_engine.projection.stages import pca_kept
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Layer
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.methods.pca import outputs
+from eigenlens_engine.methods.pca.retention.cellwise import FEWEST_ROWS
+from eigenlens_engine.methods.pca.retention.stages import Retention, retention, retention_table
+from eigenlens_engine.methods.pca.stages import pca_kept
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
-from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide, Layer
 from eigenlens_widgets.session import Session
 
 _FEWEST_SHOWN = 15

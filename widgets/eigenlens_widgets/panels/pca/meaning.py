@@ -4,27 +4,28 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from eigenlens_engine.arrays import Floats
-from eigenlens_engine.projection.meaning import outputs
-from eigenlens_engine.projection.meaning.formula import component_formula
-from eigenlens_engine.projection.meaning.quality import row_quality
-from eigenlens_engine.projection.meaning.reading import (
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.figure import Axis, Curve, Figure, Heat, Labels, Layer, Points
+from eigenlens_engine.core.names import component_names
+from eigenlens_engine.methods.pca.meaning import outputs
+from eigenlens_engine.methods.pca.meaning.formula import component_formula
+from eigenlens_engine.methods.pca.meaning.quality import row_quality
+from eigenlens_engine.methods.pca.meaning.reading import (
     meaning_sentence,
     read_component,
     read_plane,
     reading,
     supplementary_correlations,
 )
-from eigenlens_engine.projection.meaning.spectrum import curve_axis
-from eigenlens_engine.projection.names import component_names
-from eigenlens_engine.projection.settings import Measure
-from eigenlens_engine.projection.stages import pca_input, pca_kept
+from eigenlens_engine.methods.pca.meaning.spectrum import curve_axis
+from eigenlens_engine.methods.pca.stages import pca_kept
+from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.settings.pca import Measure
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.panels.pca.by_feature import feature_figure, largest_title, leading
-from eigenlens_widgets.plots.figure import Axis, Curve, Figure, Heat, Labels, Layer, Points
 from eigenlens_widgets.session import Session
 
 _MEASURES: dict[Measure, str] = {
@@ -100,7 +101,7 @@ def _formula(run: Run) -> str:
 
 
 def circle_figure(run: Run) -> Figure:
-    found, features, (x, y) = reading(run), pca_input(run).features, read_plane(run)
+    found, features, (x, y) = reading(run), chosen_features(run).features, read_plane(run)
     if x == y:
         series = {"": found.correlations[:, x]}
         return feature_figure(run, f"Correlations with {found.title(x)}", Axis("Correlation"), series)
@@ -127,7 +128,7 @@ def circle_figure(run: Run) -> Figure:
 
 
 def measure_figure(run: Run) -> Figure:
-    measure, given = run.read(lambda recipe: recipe.pca_view.meaning.measure), pca_input(run)
+    measure, given = run.read(lambda recipe: recipe.pca_view.meaning.measure), chosen_features(run)
     if measure in ("row-cos2", "row-contribution"):
         count = min(pca_kept(run).n_components, _MOST_HEAT_COLUMNS)
         quality = row_quality(run, tuple(range(count)))

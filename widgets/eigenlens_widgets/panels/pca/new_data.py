@@ -4,11 +4,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from eigenlens_engine.projection.new_data import new_distances, new_rows, new_rows_sentence, new_rows_table, new_scores
-from eigenlens_engine.projection.outliers import explain_row, furthest_row
-from eigenlens_engine.projection.stages import pca_fit, shown_plane
-from eigenlens_engine.readers.identify import source_for
-from eigenlens_engine.source import Source
+from eigenlens_engine.core.figure import Figure, Labels, Layer, Points
+from eigenlens_engine.methods.pca.new_data import new_distances, new_rows, new_rows_sentence, new_rows_table, new_scores
+from eigenlens_engine.methods.pca.outliers import explain_row, furthest_row
+from eigenlens_engine.methods.pca.stages import pca_fit, shown_plane
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.stages import Run, stage
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_open_path
 from eigenlens_widgets.controls.result_view import ResultView
@@ -16,7 +17,6 @@ from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.panels.pca.distance_figures import MOST_NAMED, distance_figure, parts_figure
 from eigenlens_widgets.panels.pca.figures import score_figure
-from eigenlens_widgets.plots.figure import Figure, Labels, Layer, Points
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.plots.samples import row_describer
 from eigenlens_widgets.session import Session

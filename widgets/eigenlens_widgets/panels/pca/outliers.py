@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 
-from eigenlens_engine.arrays import Ints
-from eigenlens_engine.projection.outliers import explain_row, furthest_row, outlier_sentence, outlier_table, outliers
-from eigenlens_engine.projection.stages import pca_input
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.figure import Figure
+from eigenlens_engine.methods.pca.outliers import explain_row, furthest_row, outlier_sentence, outlier_table, outliers
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.panels.pca.distance_figures import distance_figure, parts_figure
-from eigenlens_widgets.plots.figure import Figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
@@ -58,7 +58,7 @@ class OutliersPage(PcaPage):
             self.q_parts.draw(q_parts)
 
     def _select_far(self) -> None:
-        self.session.perform(lambda run: pca_input(run).data.row_ids[outliers(run).beyond(0.99)], self._select)
+        self.session.perform(lambda run: chosen_features(run).data.row_ids[outliers(run).beyond(0.99)], self._select)
 
     def _select(self, ids: Ints) -> None:
         self.session.selection.select(ids)
@@ -68,12 +68,12 @@ class OutliersPage(PcaPage):
 
 def distances_figure(run: Run) -> Figure:
     colour = run.read(lambda recipe: recipe.pca_view.colour)
-    return distance_figure("Distances, with their limits", outliers(run), pca_input(run).data, colour)
+    return distance_figure("Distances, with their limits", outliers(run), chosen_features(run).data, colour)
 
 
 def _explained(selected: Ints, run: Run) -> tuple[str, Figure, Figure | None]:
     """The furthest of the selected rows, or of all."""
-    found, given = outliers(run), pca_input(run)
+    found, given = outliers(run), chosen_features(run)
     why = explain_row(run, found, given.data, given.values, furthest_row(found, np.isin(given.data.row_ids, selected)))
     q_parts = parts_figure(run, why, "Q") if found.q.any() else None
     return f"{outlier_sentence(run)}\n{why.sentence}", parts_figure(run, why, "T²"), q_parts

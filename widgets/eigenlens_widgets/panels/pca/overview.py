@@ -1,8 +1,8 @@
 """The first screen of PCA: scores, scree plot and loadings."""
 
-from eigenlens_engine.projection import outputs
-from eigenlens_engine.projection.meaning.spectrum import advise_on_scaling
-from eigenlens_engine.projection.stages import pca_kept
+from eigenlens_engine.methods.pca import outputs
+from eigenlens_engine.methods.pca.meaning.spectrum import advise_on_scaling
+from eigenlens_engine.methods.pca.stages import pca_kept
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.panels.pca.figures import loadings_figure, score_figure, scree_figure

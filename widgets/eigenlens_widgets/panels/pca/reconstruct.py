@@ -4,21 +4,22 @@ from functools import partial
 
 import numpy as np
 
-from eigenlens_engine.arrays import Ints
-from eigenlens_engine.projection.meaning.spectrum import curve_axis
-from eigenlens_engine.projection.reconstruction import (
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.figure import Axis, Curve, Figure, Guide
+from eigenlens_engine.methods.pca.meaning.spectrum import curve_axis
+from eigenlens_engine.methods.pca.reconstruction import (
     reconstruction_error,
     reconstruction_error_table,
     reconstruction_table,
     restored_row,
 )
-from eigenlens_engine.projection.stages import pca_input, pca_kept
+from eigenlens_engine.methods.pca.stages import pca_kept
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.panels.pca.by_feature import feature_figure
 from eigenlens_widgets.panels.pca.figures import score_figure
-from eigenlens_widgets.plots.figure import Axis, Curve, Figure, Guide
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
@@ -65,7 +66,7 @@ def error_figure(run: Run) -> Figure:
 
 def row_figure(selected: Ints, run: Run) -> Figure:
     """The first of the selected rows, or of all."""
-    data = pca_input(run).data
+    data = chosen_features(run).data
     row = int(np.argmax(np.isin(data.row_ids, selected)))
     original, restored = restored_row(run, row)
     if curve_axis(run):

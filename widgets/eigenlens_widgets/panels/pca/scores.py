@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenlens_engine.dataset import Column, Dataset, Groups
-from eigenlens_engine.notices import Notice
-from eigenlens_engine.projection import outputs
-from eigenlens_engine.projection.ellipses import class_ellipses
-from eigenlens_engine.projection.meaning.outputs import row_quality_table
-from eigenlens_engine.projection.meaning.quality import biplot_arrows
-from eigenlens_engine.projection.stages import pca_fit, pca_input, shown_plane
+from eigenlens_engine.core.dataset import Column, Dataset, Groups
+from eigenlens_engine.core.figure import Curve, Figure, Labels, Layer, Points
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.maths.ellipses import class_ellipses
+from eigenlens_engine.methods.pca import outputs
+from eigenlens_engine.methods.pca.meaning.outputs import row_quality_table
+from eigenlens_engine.methods.pca.meaning.quality import biplot_arrows
+from eigenlens_engine.methods.pca.stages import pca_fit, shown_plane
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.panels.pca.figures import score_figure, score_points
-from eigenlens_widgets.plots.figure import Curve, Figure, Labels, Layer, Points
 from eigenlens_widgets.plots.samples import colour_column, row_describer
 from eigenlens_widgets.plots.style import RASTER_FROM, SYMBOLS, finite_span
 from eigenlens_widgets.session import Session
@@ -70,7 +71,7 @@ def _has_order(column: Column) -> bool:
 
 
 def full_score_figure(run: Run) -> Figure:
-    data, view = pca_input(run).data, run.read(lambda recipe: recipe.pca_view)
+    data, view = chosen_features(run).data, run.read(lambda recipe: recipe.pca_view)
     figure, points = score_figure(run), score_points(run)
     shape, size, label = (data.by_name.get(name) for name in (view.shape, view.size, view.label))
     describe = row_describer(data, colour_column(data, view.colour), shape, size, label)
@@ -130,7 +131,7 @@ def _ellipses(run: Run, points: Points) -> list[Curve]:
 
 
 def _arrows(run: Run, points: Points, most: int) -> Labels:
-    features = pca_input(run).features
+    features = chosen_features(run).features
     longest, tips = biplot_arrows(pca_fit(run), shown_plane(run), np.column_stack([points.x, points.y]), most)
     if len(longest) < len(features):
         run.note(

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from eigenlens_engine.projection.stages import pca_input
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside, stacked
@@ -24,7 +24,7 @@ def _shows_features(recipe: Recipe) -> bool:
 
 
 def _feature_options(run: Run) -> dict[str, str]:
-    return {"": "The next in the table", **{name: name for name in pca_input(run).features}}
+    return {"": "The next in the table", **{name: name for name in chosen_features(run).features}}
 
 
 class _SpacePage(PcaPage):

@@ -6,13 +6,13 @@ from itertools import permutations, product
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.dataset import Groups
-from eigenlens_engine.projection.sampling import sample_notices, sampled_rows
-from eigenlens_engine.projection.space import Space, on_screen, pairs_space, three_axes
-from eigenlens_engine.projection.stages import pca_input
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Labels, Layer, Points, Shades
+from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
+from eigenlens_engine.methods.pca.space import Space, on_screen, pairs_space, three_axes
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Labels, Layer, Points, Shades
 from eigenlens_widgets.plots.samples import sample_points
 
 _MOST_PAIRED_POINTS = 600_000
@@ -31,7 +31,7 @@ def _ends(space: Space) -> list[list[str]]:
 
 def _points(run: Run, values: Floats) -> Points:
     colour = run.read(lambda recipe: recipe.pca_view.colour)
-    return sample_points(pca_input(run).data, values[:, 0], values[:, 1], colour)
+    return sample_points(chosen_features(run).data, values[:, 0], values[:, 1], colour)
 
 
 def _taken(points: Points, rows: Ints) -> Points:

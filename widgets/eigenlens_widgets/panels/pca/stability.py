@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from eigenlens_engine.projection.meaning import outputs
-from eigenlens_engine.projection.meaning.bootstrap import MOST_COMPONENTS, intervals, stability_sentence
-from eigenlens_engine.projection.stages import pca_fit
+from eigenlens_engine.core.figure import Axis, Bars, Figure
+from eigenlens_engine.methods.pca.meaning import outputs
+from eigenlens_engine.methods.pca.meaning.bootstrap import MOST_COMPONENTS, intervals, stability_sentence
+from eigenlens_engine.methods.pca.stages import pca_fit
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.panels.pca.by_feature import feature_figure
-from eigenlens_widgets.plots.figure import Axis, Bars, Figure
 from eigenlens_widgets.session import Session
 
 

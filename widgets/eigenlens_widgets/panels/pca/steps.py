@@ -5,16 +5,16 @@ from itertools import zip_longest
 import numpy as np
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QVBoxLayout, QWidget
 
-from eigenlens_engine.arrays import Floats
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.projection.names import feature_title
-from eigenlens_engine.projection.walkthrough import STEP_TITLES, Step, Walkthrough, comparison, step_at, walkthrough
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Layer, Points
+from eigenlens_engine.core.names import feature_title
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.pca.walkthrough import STEP_TITLES, Step, Walkthrough, comparison, step_at, walkthrough
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.pca.base import PcaPage
-from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Layer, Points
 from eigenlens_widgets.session import Session
 
 _MOST_BARS = 30

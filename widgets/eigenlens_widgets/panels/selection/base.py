@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from eigenlens_engine.dataset import Role
-from eigenlens_engine.notices import Fix
+from eigenlens_engine.core.dataset import Role
+from eigenlens_engine.core.notices import Fix
+from eigenlens_engine.methods.selection.methods import MOST_PICKS
+from eigenlens_engine.methods.selection.stages import candidates, carried_to_pca, selected_features
+from eigenlens_engine.methods.selection.wrappers.plan import Cost
 from eigenlens_engine.prepare.stages import full_table
-from eigenlens_engine.selection.methods import MOST_PICKS
-from eigenlens_engine.selection.settings import Method
-from eigenlens_engine.selection.stages import candidates, carried_to_pca, selected_features
-from eigenlens_engine.selection.wrappers import Cost
+from eigenlens_engine.settings.selection import Method
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.pane import Pane

@@ -4,20 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.errors import SettingsError
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.selection.mrmr import Steps
-from eigenlens_engine.selection.outputs import steps_table
-from eigenlens_engine.selection.sentences import choice_sentence, opinion_sentence
-from eigenlens_engine.selection.stages import Choice, candidates, choice
-from eigenlens_engine.selection.univariate import strongest_first
-from eigenlens_engine.selection.validation_stages import second_opinion
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.core.figure import Axis, Bars, Figure, Heat, Layer
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.selection.filters.mrmr import Steps
+from eigenlens_engine.methods.selection.filters.univariate import strongest_first
+from eigenlens_engine.methods.selection.outputs import steps_table
+from eigenlens_engine.methods.selection.sentences import choice_sentence, opinion_sentence
+from eigenlens_engine.methods.selection.stages import Choice, candidates, choice
+from eigenlens_engine.methods.selection.validation.stages import second_opinion
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.selection.base import SelectionPage
 from eigenlens_widgets.panels.selection.forcing import Forcing
-from eigenlens_widgets.plots.figure import Axis, Bars, Figure, Heat, Layer
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 

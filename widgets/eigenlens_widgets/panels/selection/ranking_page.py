@@ -6,22 +6,22 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from eigenlens_engine.arrays import Ints
-from eigenlens_engine.dataset import Groups
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.notices import Notice
-from eigenlens_engine.selection.outputs import ranking_table
-from eigenlens_engine.selection.sentences import MEASURE_TITLES, ranking_sentence
-from eigenlens_engine.selection.stages import coded, every_feature
-from eigenlens_engine.selection.survey import measure_test, ranking, target_variable, variable
-from eigenlens_engine.selection.univariate import strongest_first
-from eigenlens_engine.selection.wrappers import sampled_rows
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.figure import Figure, Points
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.selection.filters.survey import measure_test, ranking, target_variable, variable
+from eigenlens_engine.methods.selection.filters.univariate import strongest_first
+from eigenlens_engine.methods.selection.outputs import ranking_table
+from eigenlens_engine.methods.selection.sentences import MEASURE_TITLES, ranking_sentence
+from eigenlens_engine.methods.selection.stages import coded, every_feature
+from eigenlens_engine.methods.selection.wrappers.plan import sampled_rows
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.selection.base import SelectionPage
 from eigenlens_widgets.panels.selection.variables import distribution_figure, pair_figure, signed
-from eigenlens_widgets.plots.figure import Figure, Points
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 

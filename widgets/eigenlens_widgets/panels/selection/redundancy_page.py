@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.selection.outputs import groups_table, pairs_table
-from eigenlens_engine.selection.sentences import grouping_sentence
-from eigenlens_engine.selection.summary import correlate
-from eigenlens_engine.selection.survey import (
+from eigenlens_engine.core.figure import Axis, Figure, Heat, Layer
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.selection.candidates.summary import correlate
+from eigenlens_engine.methods.selection.filters.survey import (
     Grouping,
     compared,
     correlated_pairs,
@@ -14,13 +13,14 @@ from eigenlens_engine.selection.survey import (
     grouping,
     variable,
 )
+from eigenlens_engine.methods.selection.outputs import groups_table, pairs_table
+from eigenlens_engine.methods.selection.sentences import grouping_sentence
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.selection.base import SelectionPage
 from eigenlens_widgets.panels.selection.variables import pair_figure, signed
-from eigenlens_widgets.plots.figure import Axis, Figure, Heat, Layer
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 

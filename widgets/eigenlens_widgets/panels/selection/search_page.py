@@ -5,20 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import Qt
 
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.notices import listed
-from eigenlens_engine.selection.outputs import greedy_path, path_table, search_path, shown_scores
-from eigenlens_engine.selection.search import Path
-from eigenlens_engine.selection.sentences import choice_sentence, greedy_misses, greedy_sentence
-from eigenlens_engine.selection.stages import choice, search_cost
-from eigenlens_engine.selection.wrappers import Cost, criterion_title, is_a_loss
+from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Guide, Layer, Points
+from eigenlens_engine.core.notices import listed
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.selection.outputs import greedy_path, path_table, search_path, shown_scores
+from eigenlens_engine.methods.selection.sentences import choice_sentence, greedy_misses, greedy_sentence
+from eigenlens_engine.methods.selection.stages import choice, search_cost
+from eigenlens_engine.methods.selection.wrappers.plan import Cost, criterion_title, is_a_loss
+from eigenlens_engine.methods.selection.wrappers.search import Path
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.selection.base import ESTIMATORS, SelectionPage
 from eigenlens_widgets.panels.selection.forcing import Forcing
-from eigenlens_widgets.plots.figure import Axis, Colour, Curve, Figure, Guide, Layer, Points
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 

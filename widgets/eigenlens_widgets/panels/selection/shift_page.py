@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.selection.outputs import shift_table
-from eigenlens_engine.selection.sentences import shift_sentence
-from eigenlens_engine.selection.shift_stages import Shift, has_other_side, on_both_sides, shift, side_distances
-from eigenlens_engine.source import Source
+from eigenlens_engine.core.figure import Axis, Bars, Figure, Guide, Layer
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.selection.outputs import shift_table
+from eigenlens_engine.methods.selection.sentences import shift_sentence
+from eigenlens_engine.methods.selection.shift.stages import Shift, has_other_side, on_both_sides, shift, side_distances
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_open_path
 from eigenlens_widgets.controls.pane import Pane
@@ -17,7 +18,6 @@ from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.selection.base import SelectionPage
 from eigenlens_widgets.panels.selection.variables import distribution_figure
-from eigenlens_widgets.plots.figure import Axis, Bars, Figure, Guide, Layer
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 

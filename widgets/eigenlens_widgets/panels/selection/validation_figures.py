@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from eigenlens_engine.selection.distributions import Variable, counts_by_group
-from eigenlens_engine.selection.outputs import frequency_table
-from eigenlens_engine.selection.sentences import comparison_sentence, metric_title, permutation_sentence
-from eigenlens_engine.selection.settings import METHOD_TITLES
-from eigenlens_engine.selection.stages import labelled
-from eigenlens_engine.selection.validation_stages import Verdict, comparison, permutations
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Layer, Points, histogram
+from eigenlens_engine.methods.selection.filters.distributions import Variable, counts_by_group
+from eigenlens_engine.methods.selection.outputs import frequency_table
+from eigenlens_engine.methods.selection.sentences import comparison_sentence, metric_title, permutation_sentence
+from eigenlens_engine.methods.selection.stages import labelled
+from eigenlens_engine.methods.selection.validation.stages import Verdict, comparison, permutations
+from eigenlens_engine.settings.selection import METHOD_TITLES
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide, Layer, Points, histogram
 
 _K_AXIS = Axis("Number of features (K)", whole=True)
 _MOST_BARS = 14

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from eigenlens_engine.selection.sentences import verdict_sentence
-from eigenlens_engine.selection.settings import METHOD_TITLES
-from eigenlens_engine.selection.validation_stages import MOST_PERMUTATIONS, validation_cost, verdict
+from eigenlens_engine.core.figure import Figure
+from eigenlens_engine.methods.selection.sentences import verdict_sentence
+from eigenlens_engine.methods.selection.validation.stages import MOST_PERMUTATIONS, validation_cost, verdict
+from eigenlens_engine.settings.selection import METHOD_TITLES
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.selection import validation_figures as figures
 from eigenlens_widgets.panels.selection.base import ESTIMATORS, SelectionPage
-from eigenlens_widgets.plots.figure import Figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 

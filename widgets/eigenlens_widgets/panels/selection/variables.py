@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats, Ints
-from eigenlens_engine.dataset import Dataset
-from eigenlens_engine.selection.distributions import Variable, counts_by_group
-from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Heat, Layer, histogram
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Heat, Layer, histogram
+from eigenlens_engine.methods.selection.filters.distributions import Variable, counts_by_group
 from eigenlens_widgets.plots.samples import sample_points
 
 _MOST_OVERLAID = 4

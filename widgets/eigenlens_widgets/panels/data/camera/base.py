@@ -1,7 +1,7 @@
 """What the two camera pages share: the settings of the reduction."""
 
-from eigenlens_engine.extract.camera.settings import MOST_SIMULATED_EVENTS
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.camera import MOST_SIMULATED_EVENTS
 from eigenlens_widgets.page import Page
 
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenlens_engine.arrays import Floats
-from eigenlens_engine.dimension.budget import size_text
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.extract.camera.recording import Images, Telescope
-from eigenlens_engine.extract.camera.viewer import EventView, ImageView, event_view
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.figure import Axis, Curve, Figure, Guide, Heat, Labels, Layer, Points
+from eigenlens_engine.maths.data_budget import size_text
+from eigenlens_engine.methods.camera.viewer import EventView, ImageView, event_view
+from eigenlens_engine.sources.camera.recording import Images, Telescope
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.figure import Axis, Curve, Figure, Guide, Heat, Labels, Layer, Points
 
 _X, _Y = Axis("x (°)"), Axis("y (°)")
 _MOST_TRACES = 40

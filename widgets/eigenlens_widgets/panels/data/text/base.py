@@ -1,8 +1,8 @@
 """What the two text pages share: where the texts come from, and how they are cleaned."""
 
-from eigenlens_engine.extract.text.stages import corpus
-from eigenlens_engine.loading import open_source
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.texts.stages import corpus
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import Page
 from eigenlens_widgets.session import Session

@@ -5,19 +5,19 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QShowEvent
 
-from eigenlens_engine.dataset import Groups
-from eigenlens_engine.extract.text import outputs
-from eigenlens_engine.extract.text.measures import MEASURES
-from eigenlens_engine.extract.text.stages import lengths
-from eigenlens_engine.extract.text.summary import LengthHistograms, length_histograms, shown_document, text_classes
+from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Layer, Points
+from eigenlens_engine.methods.texts import outputs
+from eigenlens_engine.methods.texts.summary import LengthHistograms, length_histograms, shown_document, text_classes
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.sources.texts.measures import MEASURES
+from eigenlens_engine.sources.texts.stages import lengths
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.data.text.base import TextPage
 from eigenlens_widgets.panels.data.text.document import DocumentView
-from eigenlens_widgets.plots.figure import Axis, Bars, Curve, Figure, Guide, Layer, Points
 from eigenlens_widgets.session import Session
 
 _MOST_FILLED = 4  # classes; the histograms of more would hide each other

@@ -4,16 +4,16 @@ from functools import partial
 
 import numpy as np
 
-from eigenlens_engine.errors import DataError
-from eigenlens_engine.export.tables import ResultTable
-from eigenlens_engine.extract.text import outputs
-from eigenlens_engine.extract.text.summary import class_words, text_classes
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.figure import Axis, Bars, Figure
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.texts import outputs
+from eigenlens_engine.methods.texts.summary import class_words, text_classes
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.data.text.base import TextPage, is_kind
-from eigenlens_widgets.plots.figure import Axis, Bars, Figure
 from eigenlens_widgets.session import Session
 
 _FEATURES = {"tfidf": "TF-IDF", "counts": "Bag of words (counts)", "lengths": "The three lengths"}

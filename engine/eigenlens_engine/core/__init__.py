@@ -1,0 +1,1 @@
+"""What every layer speaks of: datasets, notices, errors, result tables and figures."""

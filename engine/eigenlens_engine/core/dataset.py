@@ -1,0 +1,168 @@
+"""A table in memory: one block of numbers, one block of label codes, and what each column is for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.core.notices import Notice, listed
+
+Kind = Literal["number", "category", "text", "date"]
+Role = Literal["feature", "target", "id", "annotation", "ignored"]
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str  # unique within its dataset
+    kind: Kind
+    slot: int  # its column in `Dataset.numbers` if it is a number, else in `Dataset.codes`
+    role: Role = "feature"
+    unit: str = ""
+    labels: Sequence[str] = ()  # what the codes stand for; those of a date are in time order
+    coded: bool = False  # numbers that stand for classes, such as 1, 2, 3
+    why: str = ""  # the reason for a guessed role
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.kind != "number" or self.coded
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Rows sorted into named groups. Code -1 is a row with no group."""
+
+    codes: Ints
+    labels: Sequence[str]
+
+    def present(self) -> "Groups":
+        """The same groups, renumbered without those that have no row."""
+        used = np.unique(self.codes[self.codes >= 0])
+        codes = np.where(self.codes >= 0, np.searchsorted(used, self.codes), -1)
+        return Groups(codes, tuple(self.labels[code] for code in used))
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    columns: tuple[Column, ...]
+    numbers: Floats  # rows x numeric columns; NaN is missing, and nothing is infinite
+    codes: Ints  # rows x other columns; -1 is missing
+    row_ids: Ints  # each row's position in the source, from 0, ascending; it survives exclusions
+    notices: tuple[Notice, ...] = ()
+    row_noun: str = "row"  # what a notice calls the rows that it counts: "sampled row" if there are more on disk
+
+    @property
+    def n_samples(self) -> int:
+        return len(self.row_ids)
+
+    @cached_property
+    def features(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role == "feature")
+
+    @cached_property
+    def target(self) -> Column | None:
+        return next((column for column in self.columns if column.role == "target"), None)
+
+    @cached_property
+    def identifier(self) -> Column | None:
+        """The column that names the rows; text makes a better name than a number."""
+        ids = [column for column in self.columns if column.role == "id"]
+        return min(ids, key=lambda column: column.kind == "number", default=None)
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, name: str) -> Column:
+        if name not in self.by_name:
+            raise SettingsError(f"{self.name} has no column “{name}”. It has {listed(list(self.by_name), 8)}.")
+        return self.by_name[name]
+
+    def required_target(self, purpose: str) -> Column:
+        if self.target is None:
+            raise DataError(f"{purpose} needs a target. Give one column that role on the Data tab, or use --target.")
+        return self.target
+
+    def values(self, column: Column) -> Floats:
+        """A column as floats, with NaN where it is missing: its numbers, or else its codes."""
+        if column.kind == "number":
+            return self.numbers[:, column.slot]
+        codes = self.codes[:, column.slot]
+        return np.where(codes < 0, np.nan, codes)
+
+    def groups(self, column: Column) -> Groups:
+        """A column's distinct values as groups. Some may have no row left: see `Groups.present`."""
+        if column.kind != "number":
+            return Groups(self.codes[:, column.slot], column.labels)
+        values = self.values(column)
+        levels = np.unique(values[~np.isnan(values)])
+        codes = np.where(np.isnan(values), -1, np.searchsorted(levels, values))
+        return Groups(codes, tuple(number_text(level) for level in levels))
+
+    def matrix(self, columns: Sequence[Column]) -> Floats:
+        """Numeric columns side by side: a view, not a copy, where they are neighbours. Never write to it."""
+        slots = np.array([column.slot for column in columns], dtype=np.intp)
+        if len(slots) and np.all(np.diff(slots) == 1):
+            return self.numbers[:, slots[0] : slots[-1] + 1]
+        return self.numbers[:, slots]
+
+    def text(self, row: int, column: Column) -> str:
+        """One cell as it is shown; empty if it is missing."""
+        if column.kind == "number":
+            return number_text(self.numbers[row, column.slot])
+        code = self.codes[row, column.slot]
+        return column.labels[code] if code >= 0 else ""
+
+    def row_name(self, row: int) -> str:
+        name = self.text(row, self.identifier) if self.identifier else ""
+        return name or f"Row {self.row_ids[row] + 1}"
+
+    def take(self, rows: Ints) -> "Dataset":
+        """The rows at these positions."""
+        return replace(self, numbers=self.numbers[rows], codes=self.codes[rows], row_ids=self.row_ids[rows])
+
+
+def number_text(value: float) -> str:
+    return "" if np.isnan(value) else f"{value:.15g}"
+
+
+def build_dataset(
+    name: str,
+    numbers: Floats,
+    names: Sequence[str],
+    *,
+    target: tuple[str, Groups | Floats] | None = None,
+    identifier: tuple[str, Groups] | None = None,
+    annotations: Sequence[tuple[str, Groups | Floats]] = (),
+    units: Sequence[str] = (),
+    notices: Sequence[Notice] = (),
+) -> Dataset:
+    """A dataset of computed features, whose roles are known and need no guessing."""
+    others: list[tuple[Role, tuple[str, Groups | Floats] | None]] = [("id", identifier), ("target", target)]
+    others += [("annotation", annotation) for annotation in annotations]
+    columns: list[Column] = []
+    extra_numbers: list[Floats] = []
+    codes: list[Ints] = []
+    for role, other in others:
+        if other is None:
+            continue
+        title, values = other
+        if isinstance(values, Groups):
+            columns.append(Column(title, "text" if role == "id" else "category", len(codes), role, "", values.labels))
+            codes.append(values.codes)
+        else:
+            columns.append(Column(title, "number", len(names) + len(extra_numbers), role))
+            extra_numbers.append(values)
+    columns += [Column(title, "number", slot, unit=units[slot] if units else "") for slot, title in enumerate(names)]
+    return Dataset(
+        name,
+        tuple(columns),
+        np.column_stack([numbers, *extra_numbers]) if extra_numbers else np.asarray(numbers, dtype=np.float64),
+        np.array(codes, dtype=np.int32).reshape(len(codes), len(numbers)).T,
+        np.arange(len(numbers)),
+        tuple(notices),
+    )

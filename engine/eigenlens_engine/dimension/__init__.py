@@ -1,1 +1,0 @@
-"""The curse of dimensionality, and how many dimensions data really has."""

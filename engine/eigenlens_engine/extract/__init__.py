@@ -1,1 +1,0 @@
-"""New features from columns, texts and camera events."""

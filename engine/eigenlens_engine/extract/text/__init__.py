@@ -1,1 +1,0 @@
-"""Features from texts."""

@@ -1,1 +1,0 @@
-"""Eigenfaces: reconstructing and recognising aligned images."""

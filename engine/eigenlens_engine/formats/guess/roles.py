@@ -1,0 +1,329 @@
+"""What each column is probably for. A numeric column leaves the features only with a notice."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.dataset import Column, Dataset, Role
+from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+
+# What the layout knows of a column, given as its `why` before the guess.
+ROW_NAMES = "it comes first and has no name"
+UNNAMED = "it has no name and is mostly empty"
+ON_TOP = "the file keeps it apart from the measurements"
+
+_MOST_CODES = 12
+_MOST_CLASSES = 60
+_MOST_CODED_COLUMNS = 4  # more, and small whole numbers are simply how this table measures
+_FEWEST_RUNNING = 8  # fewer rows count up by chance
+_FEWEST_WAVELENGTHS = 20
+_PROBED_ROWS = 128
+
+
+def _named(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_TARGET_NAMES = ("target", "class", "label")
+_TARGET = _named(r"(.*[ _.])?(class|classe|klasse|clase|label|target)([ _.]?(id|code|name|label))?")
+_GROUP = _named(
+    r"(.*[ _.])?(group|groupe|gruppe|grupo|species|cultivar|variety|diagnosis|outcome|category|type|treatment"
+    r"|condition|phenotype|genotype|subtype|cluster|status)([ _.]?(id|code|name|no))?"
+)
+_DESIGN = _named(r"(.*[ _.])?(batch|replicate|rep|block|plate|site|sex|gender|fold)([ _.]?(id|code|no))?")
+_IDENTIFIER = _named(
+    r"(.*[ _.])?id|(?-i:.*[a-z]I[Dd])|id[ _.].*|#|(?-i:No|no)\.?|n[r°º]\.?|index|idx|obs|observation|unnamed: ?0"
+    r"|barcode|zip( ?code)?|post(al )?code|plz"
+    r"|(sample|subject|patient|specimen|case|row|run|record|serial)[ _.]?(id|no\.?|nr\.?|number|names?|#)?"
+)
+_NUMBERING = _named(r"(?-i:No|no|Nr|N°)\.? (?!of )\w+|.*[ _.](code|(?-i:No|no|Nr|nr)\.?)")
+_YEAR = _named(r"(.*[ _.])?(year|yr|année|annee|jahr|año)|#?yy(yy)?")
+_DATE = _named(r"(.*[ _.])?(date|datum|datetime)")
+_DATE_PART = _named(r"month|day|hour|minute|mm|mo|dd|hh|mn")
+_WAVELENGTH = _named(r"(x|nir\.?)?\d*[.,]?\d+ ?(nm|cm-1|cm⁻¹|ppm|hz|ev)|\d*[.,]?\d+")
+
+
+def with_guessed_roles(data: Dataset) -> Dataset:
+    guess = _Guess(data)
+    guess.from_layout()
+    guess.margin_notes()
+    guess.empty_columns()
+    guess.identifiers()
+    guess.calendar()
+    guess.axis()
+    guess.named_classes()
+    guess.text_target()
+    guess.beside_spectrum()
+    guess.class_codes()
+    return replace(data, columns=tuple(guess.columns.values()), notices=(*data.notices, *guess.notices))
+
+
+class _Guess:
+    def __init__(self, data: Dataset) -> None:
+        self.data = data
+        self.notices: list[Notice] = []
+        self.columns = {
+            column.name: column if column.kind == "number" else replace(column, role="annotation", why="")
+            for column in data.columns
+        }
+        # A few rows rule out most columns at once, so that only the rest are looked at in full.
+        probe = np.sort(data.numbers[:: max(data.n_samples // _PROBED_ROWS, 1)], axis=0)
+        self.is_blank = np.isnan(probe).sum(axis=0) == len(probe)
+        self.is_whole = (np.isnan(probe) | (probe == np.round(probe))).all(axis=0) & ~self.is_blank
+        steps = (probe[1:] > probe[:-1]).sum(axis=0)
+        self.has_few_values = steps < _MOST_CODES
+        self.has_no_repeats = steps == len(probe) - 1
+
+    @property
+    def features(self) -> list[Column]:
+        return [column for column in self.columns.values() if column.role == "feature"]
+
+    @property
+    def has_target(self) -> bool:
+        return any(column.role == "target" for column in self.columns.values())
+
+    def from_layout(self) -> None:
+        first = self.data.columns[0]
+        if first.why == ROW_NAMES:
+            self.columns[first.name] = first = replace(self.columns[first.name], why="")
+            if first.kind == "text":
+                self._give(first, "id", ROW_NAMES)
+            elif first.kind == "number" and self.is_whole[first.slot] and self.has_no_repeats[first.slot]:
+                self._take_out([first], "id", "comes first and has no name")
+        on_top = [column for column in self.features if column.why == ON_TOP]
+        for column in on_top:
+            is_coded = bool(self._codes(column, _MOST_CLASSES if len(on_top) == 1 else _MOST_CODES))
+            is_target = _TARGET.fullmatch(column.name) or column.name == "y"
+            self._give(column, "target" if is_target and not self.has_target else "annotation", ON_TOP, is_coded)
+        if on_top:
+            names = _names(on_top)
+            text = f"Taken to describe the samples, and so left out of the features: {listed(names)}."
+            fix = Fix("Use as features", roles=_roles(names, "feature"))
+            self.notices.append(
+                Notice("guessed-role", f"{text} To change that, use the Data tab or --feature.", fix=fix)
+            )
+
+    def margin_notes(self) -> None:
+        """Remarks and sums typed beside the table."""
+        notes = []
+        for column in self.data.columns:
+            if column.why != UNNAMED:
+                continue
+            if 3 * np.count_nonzero(~np.isnan(self.data.values(column))) < self.data.n_samples:
+                notes.append(column)
+                self._give(column, "ignored", UNNAMED)
+            else:
+                self.columns[column.name] = replace(self.columns[column.name], why="")
+        if notes:
+            text = f"Left out as notes beside the table, with no name and few cells: {listed(_names(notes))}."
+            self.notices.append(Notice("margin-notes", f"{text} To change that, use the Data tab or --feature."))
+
+    def empty_columns(self) -> None:
+        blank = [column for column in self.features if self.is_blank[column.slot]]
+        empty = [column for column in blank if np.isnan(self.data.values(column)).all()]
+        for column in empty:
+            self._give(column, "ignored", "it holds no number")
+        if empty:
+            text = f"{counted(len(empty), 'column')} without a single number left out: {listed(_names(empty))}."
+            self.notices.append(Notice("empty-columns", text))
+
+    def identifiers(self) -> None:
+        texts = [column for column in self.columns.values() if column.kind == "text" and not column.why]
+        for column in texts:
+            is_distinct = len(column.labels) >= 0.9 * self.data.n_samples
+            if _IDENTIFIER.fullmatch(column.name) or (is_distinct and column is texts[0]):
+                self._give(column, "id", "it names the rows")
+        first = self.data.columns[0].name
+        counting, numbering = [], []
+        for column in self._whole_features():
+            if _IDENTIFIER.fullmatch(column.name) and not _GROUP.fullmatch(column.name):
+                if not _TARGET.fullmatch(column.name) and not _DESIGN.fullmatch(column.name):
+                    self._take_out([column], "id", "is named like an identifier")
+            elif _NUMBERING.fullmatch(column.name) and not _counts_up(self.data.values(column)):
+                numbering.append(column)
+            elif self.has_no_repeats[column.slot]:
+                counting.append(column)
+        if numbering:
+            self._doubt(numbering, "annotation", "may be for numbering, to go by the name")
+        is_usual = len(counting) > _MOST_CODED_COLUMNS
+        for column in counting[:1] if is_usual else counting:
+            values = self.data.values(column)
+            is_first = column.name == first
+            # The x of a lone x and y is a measurement, however evenly it rises.
+            if len(values) < _FEWEST_RUNNING or len(self.features) == 2:
+                if is_first and values[0] in (0, 1) and _counts_up(values) and len(values) > 2:
+                    self._doubt([column], "id", "may be a running number")
+            elif np.array_equal(values, values[0] + self.data.row_ids - self.data.row_ids[0]) or (
+                is_first and _counts_up(np.sort(values))
+            ):
+                self._take_out([column], "id", "is a running number")
+            elif _counts_up(np.sort(values)) or (is_first and np.all(values[1:] > values[:-1])):
+                self._doubt([column], "id", "may be a running number")
+
+    def calendar(self) -> None:
+        whole = self._whole_features()
+        years = [column for column in whole if _YEAR.fullmatch(column.name) and self._lies_in(column, 1700, 2200)]
+        years += [column for column in self.features if "dat" in column.name.lower() and _DATE.fullmatch(column.name)]
+        years += [column for column in whole if column.name.lower() == "timestamp" or self._spells_days(column)]
+        if years:
+            parts = [column for column in whole if _DATE_PART.fullmatch(column.name) and self._lies_in(column, 0, 366)]
+            self._take_out(years + parts, "annotation", "tell the date" if years[1:] + parts else "tells the date")
+
+    def axis(self) -> None:
+        """Evenly rising whole numbers are seen to as running numbers."""
+        first = self.columns[self.data.columns[0].name]
+        if first.role != "feature" or self.is_whole[first.slot] or len(self.features) < 3:
+            return
+        with np.errstate(over="ignore", invalid="ignore"):
+            steps = np.diff(self.data.values(first))
+            if len(steps) >= _FEWEST_RUNNING and steps[0] and np.allclose(steps, steps[0], rtol=0.02, atol=0):
+                self._doubt([first], "annotation", "moves in even steps, like a time or a wavelength")
+
+    def named_classes(self) -> None:
+        possible = [
+            column.name
+            for column in self.columns.values()
+            if column.kind != "number" or self.is_whole[column.slot] or column.name.casefold() in _TARGET_NAMES
+        ]
+        for pattern in (_TARGET, _GROUP, _DESIGN):
+            for column in [self.columns[name] for name in possible if pattern.fullmatch(name)]:
+                role: Role = "annotation" if pattern is _DESIGN or self.has_target else "target"
+                if column.kind != "number" and not column.why and self._could_be_target(column):
+                    self._give(column, role, "its name suggests classes" if role == "target" else "")
+                elif column.role == "feature" and self._codes(column, _MOST_CLASSES):
+                    self._take_out([column], role, f"holds class codes ({self._codes(column, _MOST_CLASSES)})", True)
+                elif column.role == "feature" and column.name.casefold() in _TARGET_NAMES:
+                    self._take_out([column], role, "is named like a target")
+
+    def text_target(self) -> None:
+        classes = [column for column in self.columns.values() if column.kind == "category" and not column.why]
+        classes = [column for column in classes if self._could_be_target(column)]
+        if classes and not self.has_target:
+            is_last = classes[-1].name == self.data.columns[-1].name
+            self._give(classes[-1 if is_last else 0], "target", "it sorts the rows into a few classes")
+
+    def beside_spectrum(self) -> None:
+        features = self.features
+        others = [column for column in features if not _WAVELENGTH.fullmatch(column.name)]
+        n_wavelengths = len(features) - len(others)
+        if others and n_wavelengths >= _FEWEST_WAVELENGTHS * len(others):
+            role: Role = "target" if len(others) == 1 and not self.has_target else "annotation"
+            verb = "stand" if others[1:] else "stands"
+            self._take_out(others, role, f"{verb} beside a spectrum of {n_wavelengths:,} points")
+
+    def class_codes(self) -> None:
+        features = self.features
+        if not features:
+            return
+        few = [column for column in self._whole_features() if self.has_few_values[column.slot]]
+        if len(few) > _MOST_CODED_COLUMNS or 2 * len(few) > len(features):
+            # Among many such columns, only one at an edge stands out, by classes that are sorted or of one size.
+            edges = [column for column in (features[0], features[-1]) if column in few[:1] + few[-1:]]
+            few = [column for column in dict.fromkeys(edges) if self._is_in_blocks(column) or self._is_balanced(column)]
+            is_alone = False
+        else:
+            is_alone = True
+        coded = [column for column in few if self._codes(column, _MOST_CODES, repeats=3)]
+        coded = [column for column in coded if self._is_in_blocks(column) or self._is_compact(column) or not few[1:]]
+        if is_alone and len(coded) == 1 and not self.has_target and len(features) > 2:
+            (column,) = coded
+            is_at_edge = column in (features[0], features[-1])
+            levels = _levels(self.data.values(column))
+            is_numbered = levels.tolist() == [-1, 1] or (levels[0] in (0, 1) and _counts_up(levels))
+            # In a table of counts, 0, 1 and 2 are those of something rare.
+            is_count = levels.tolist() == [0, 1, 2] and len(self._whole_features()) == len(features)
+            is_set_apart = is_at_edge and len(levels) <= 3 and (not is_count or self._is_balanced(column))
+            if is_numbered and (self._is_in_blocks(column) or is_set_apart):
+                self._take_out(coded, "target", f"looks like class codes ({self._codes(column, _MOST_CODES)})", True)
+                return
+        if coded:
+            role: Role = "target" if len(coded) == 1 and not self.has_target else "annotation"
+            self._doubt(coded, role, "may be class codes, with only a few whole numbers")
+
+    def _whole_features(self) -> list[Column]:
+        return [column for column in self.features if self.is_whole[column.slot]]
+
+    def _lies_in(self, column: Column, low: float, high: float) -> bool:
+        values = self.data.values(column)
+        return bool(low <= np.nanmin(values) and np.nanmax(values) <= high)
+
+    def _spells_days(self, column: Column) -> bool:
+        """Such as 20240317."""
+        values = self.data.values(column)
+        if not 19_000_000 < values[0] < 21_000_000 or not self._lies_in(column, 19_000_000, 21_000_000):
+            return False
+        months, days = np.divmod(_levels(values) % 10_000, 100)
+        return bool(np.all((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)))
+
+    def _could_be_target(self, column: Column) -> bool:
+        return column.kind != "date" and 2 <= len(column.labels) <= min(_MOST_CLASSES, self.data.n_samples - 1)
+
+    def _codes(self, column: Column, most: int, repeats: float = 1.5) -> str:
+        """The column's few whole values, listed; empty if it is not of that kind."""
+        values = self.data.values(column)
+        levels = _levels(values)
+        if not 2 <= len(levels) <= min(most, np.sum(~np.isnan(values)) / repeats) or np.any(levels != np.round(levels)):
+            return ""
+        return listed([f"{level:g}" for level in levels], 4)
+
+    def _is_compact(self, column: Column) -> bool:
+        levels = _levels(self.data.values(column))
+        return len(levels) <= 4 or _counts_up(levels)
+
+    def _is_balanced(self, column: Column) -> bool:
+        values = self.data.values(column)
+        levels, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+        return len(levels) > 2 and _counts_up(levels) and counts.min() >= max(0.9 * counts.max(), 5)
+
+    def _is_in_blocks(self, column: Column) -> bool:
+        values = self.data.values(column)
+        values = values[~np.isnan(values)]
+        is_long = len(values) >= _FEWEST_RUNNING
+        return is_long and np.count_nonzero(values[1:] != values[:-1]) == len(_levels(values)) - 1
+
+    def _give(self, column: Column, role: Role, why: str, coded: bool = False) -> None:
+        self.columns[column.name] = replace(column, role=role, why=why, coded=coded)
+
+    def _take_out(self, columns: list[Column], role: Role, reason: str, coded: bool = False) -> None:
+        if len(columns) >= len(self.features):
+            self._doubt(columns, role, reason)
+            return
+        for column in columns:
+            self._give(column, role, f"it {reason}" if len(columns) == 1 else f"it and others {reason}", coded)
+        names = _names(columns)
+        became = {"target": "the target", "id": "an id"}.get(role, "an annotation")
+        outcome = "they are annotations, not features" if names[1:] else f"it is {became}, not a feature"
+        fix = Fix("Use as features" if names[1:] else "Use as a feature", roles=_roles(names, "feature"))
+        text = f"{_quoted(names)} {reason}, so {outcome}. To change that, use the Data tab or --feature."
+        self.notices.append(Notice("guessed-role", text, fix=fix))
+
+    def _doubt(self, columns: list[Column], role: Role, reason: str) -> None:
+        names = _names(columns)
+        flag = "--target" if role == "target" else "--ignore"
+        subject = "they are features" if names[1:] else "it is a feature"
+        text = f"{_quoted(names)} {reason}, yet {subject}. To change that, use the Data tab or {flag}."
+        fix = Fix("Make it the target" if role == "target" else "Leave out of the features", roles=_roles(names, role))
+        self.notices.append(Notice("doubtful-feature", text, "warning", fix))
+
+
+def _names(columns: Sequence[Column]) -> list[str]:
+    return [column.name for column in columns]
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return listed([f"“{name}”" for name in names])
+
+
+def _roles(names: Sequence[str], role: Role) -> tuple[tuple[str, Role], ...]:
+    return tuple((name, role) for name in names)
+
+
+def _levels(values: Floats) -> Floats:
+    return np.unique(values[~np.isnan(values)])
+
+
+def _counts_up(values: Floats) -> bool:
+    return bool(np.all(values[1:] == values[:-1] + 1))

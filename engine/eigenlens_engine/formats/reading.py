@@ -1,0 +1,55 @@
+"""One attempt to read a source: what was asked for, and what has been found out so far."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from eigenlens_engine.core.notices import Fix, Notice
+from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.settings.reading import ReadOptions
+
+Format = Literal["text", "workbook", "arff", "parquet", "numpy"]
+
+
+@dataclass
+class Reading:
+    """It outlives a failure, so that the preview can show how far the reader came."""
+
+    name: str  # of the file being read
+    options: ReadOptions
+    progress: Progress = silent
+    enough_cells: int | None = None  # a preview stops after about this many
+    is_streamed: bool = False  # rows are passed on, not held, so the limits of a table do not apply
+    format: Format | None = None
+    found: ReadOptions = field(default_factory=ReadOptions)  # the choices in force, detected or given
+    sheets: tuple[str, ...] = ()
+    first_rows: list[list[str]] = field(default_factory=list)  # as they stand in the file
+    missing_marks: dict[str, int] = field(default_factory=dict)  # with how often each was read as missing
+    is_partial: bool = False
+    notices: list[Notice] = field(default_factory=list)
+
+    def settle(self, **choices: Any) -> None:
+        self.found = replace(self.found, **choices)
+
+    def report(self, share: float | None) -> None:
+        self.progress(share, f"Reading {self.name}")
+
+    def has_enough(self, n_cells: int) -> bool:
+        """Whether to leave the rest unread. Ask only when there is a rest."""
+        self.is_partial = self.enough_cells is not None and n_cells >= self.enough_cells
+        return self.is_partial
+
+    def note(self, code: str, text: str, fix: Fix | None = None) -> None:
+        self.notices.append(Notice(code, text, fix=fix))
+
+    def warn(self, code: str, text: str, fix: Fix | None = None) -> None:
+        self.notices.append(Notice(code, text, "warning", fix))
+
+
+def option_fix(label: str, **choices: object) -> Fix:
+    return Fix(label, tuple((f"source.options.{name}", value) for name, value in choices.items()))
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """A user's text, short and on one line, for a message."""
+    line = " ".join(text[: 4 * most].split())
+    return f"“{line if len(line) <= most else line[: most - 1] + '…'}”"

@@ -1,0 +1,1 @@
+"""The analyses, one folder each. None imports another."""

@@ -1,0 +1,1 @@
+"""What the reduction of camera events gives."""

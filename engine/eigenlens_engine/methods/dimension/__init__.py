@@ -1,0 +1,1 @@
+"""The curse of dimensionality, and how many dimensions the data has."""

@@ -1,0 +1,75 @@
+"""`pca()`, for programs."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.inputs import as_matrix, column_names
+from eigenlens_engine.core.notices import counted, listed
+from eigenlens_engine.maths.pca import PcaModel, fit_pca
+from eigenlens_engine.settings.pca import Scale
+
+
+@dataclass(frozen=True, eq=False)
+class PcaResult:
+    components: Floats
+    explained_variance: Floats
+    explained_variance_ratio: Floats
+    scores: Floats
+    notices: tuple[str, ...]
+    _model: PcaModel = field(repr=False)
+    _names: tuple[str, ...] | None = field(repr=False)
+
+    def transform(self, X: Any) -> Floats:
+        """The scores of new rows. The columns of a data frame are matched by name."""
+        given = column_names(X)
+        if self._names and given and given != self._names:
+            labels = dict(zip(given, X.columns, strict=True))
+            if absent := [name for name in self._names if name not in labels]:
+                raise DataError(f"X lacks {counted(len(absent), 'column')} of the fit: {listed(absent)}.")
+            X = X[[labels[name] for name in self._names]]
+        values = as_matrix(X)
+        if values.shape[1] != len(self._model.mean):
+            raise DataError(f"X has {counted(values.shape[1], 'column')}, but the fit had {len(self._model.mean):,}.")
+        if not np.isfinite(values).all():
+            raise DataError("X has missing or infinite values. Fill them in or leave those rows out.")
+        return self._model.transform(values)
+
+
+def pca(X: Any, n_components: int | None = None, scale: Scale = "none") -> PcaResult:
+    """Exact principal components of an array or data frame with one row a sample.
+
+    `n_components` defaults to all: the smaller of rows - 1 and columns. `scale` is "none", "standard", "pareto" or
+    "range". A missing value counts as its column's mean, and a constant column gets loadings of 0; `notices` says so.
+    """
+    values, names = as_matrix(X), column_names(X)
+    notices: list[str] = []
+    try:
+        model = fit_pca(values, n_components, scale)
+    except DataError:
+        # A NaN makes the fit fail, so complete data is spared a pass in search of one.
+        if np.isinf(values).any():
+            raise DataError("X has infinite values. Replace them, or leave those rows out.") from None
+        gaps = np.isnan(values)
+        if not gaps.any():
+            raise
+        values = _filled_with_means(values)
+        text = f"{counted(int(gaps.sum()), 'missing value')} filled with the column's mean."
+        notices.append(text)
+        model = fit_pca(values, n_components, scale)
+    if constant := [names[place] if names else str(place) for place in np.flatnonzero(model.column_variance == 0)]:
+        text = f"{counted(len(constant), 'constant column')} with no part in the components: {listed(constant)}."
+        notices.append(text)
+    shares = model.explained_variance_ratio
+    scores = model.transform(values)
+    return PcaResult(model.components, model.explained_variance, shares, scores, tuple(notices), model, names)
+
+
+def _filled_with_means(values: Floats) -> Floats:
+    gaps = np.isnan(values)
+    # Measured from the smallest value, the mean of a constant column is exact and the column stays constant.
+    least = np.nan_to_num(np.fmin.reduce(values, axis=0))
+    return np.where(gaps, least + np.nansum(values - least, axis=0) / np.maximum((~gaps).sum(axis=0), 1), values)

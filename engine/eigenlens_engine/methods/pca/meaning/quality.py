@@ -1,0 +1,65 @@
+"""How features and rows relate to the components: correlations, cos² and contributions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.maths.moments import centred_chunks
+from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.methods.pca.stages import pca_fit, pca_scores
+from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.stages import Run, stage
+
+
+@dataclass(frozen=True, eq=False)
+class RowQuality:
+    """Rows by components."""
+
+    cos2: Floats  # the share of a row's squared distance from the centre that lies along the component
+    contribution: Floats  # the row's percentage of the component's variance
+
+
+def share(part: Floats, whole: Floats) -> Floats:
+    """`part / whole`, and 0 where there is no whole."""
+    return np.divide(part, whole, out=np.zeros(np.broadcast(part, whole).shape), where=whole > 0)
+
+
+def scaled_loadings(model: PcaModel) -> Floats:
+    """Features by components, each component stretched by its standard deviation."""
+    return model.components.T * np.sqrt(model.explained_variance)
+
+
+def feature_correlations(model: PcaModel) -> Floats:
+    """Pearson's r of each feature with each component's scores. Its square is the feature's cos²."""
+    return np.clip(share(scaled_loadings(model), np.sqrt(model.column_variance)[:, None]), -1, 1)
+
+
+def feature_contributions(model: PcaModel) -> Floats:
+    return 100 * model.components.T**2
+
+
+@stage
+def _squared_distances(run: Run) -> Floats:
+    fit, values = pca_fit(run), chosen_features(run).values
+    squares = np.empty(len(values))
+    for rows, chunk in centred_chunks(values, fit.mean, run.progress, "Measuring distances"):
+        chunk /= fit.divisor
+        squares[rows] = np.einsum("ij,ij->i", chunk, chunk)
+    return squares
+
+
+@stage
+def row_quality(run: Run, which: tuple[int, ...]) -> RowQuality:
+    fit, squares = pca_fit(run), pca_scores(run, which) ** 2
+    cos2 = np.minimum(share(squares, _squared_distances(run)[:, None]), 1)
+    return RowQuality(cos2, 100 * share(squares, fit.spectrum[list(which)] * (fit.n_samples - 1)))
+
+
+def biplot_arrows(model: PcaModel, plane: tuple[int, int], scores: Floats, most: int) -> tuple[Ints, Floats]:
+    """The features with the longest arrows, and their tips, all stretched by one factor to fill the cloud of scores."""
+    tips = scaled_loadings(model)[:, plane]
+    lengths = np.hypot(tips[:, 0], tips[:, 1])
+    longest = np.argsort(-lengths, kind="stable")[:most]
+    reach = np.quantile(np.hypot(scores[:, 0], scores[:, 1]), 0.95)
+    return longest, share(tips[longest], lengths.max()) * reach

@@ -1,0 +1,88 @@
+"""The components as they are read: as they were fitted, or after varimax."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.names import component_names
+from eigenlens_engine.core.notices import listed
+from eigenlens_engine.methods.pca.meaning.quality import feature_contributions, feature_correlations, share
+from eigenlens_engine.methods.pca.meaning.spectrum import leaders
+from eigenlens_engine.methods.pca.meaning.supplementary import supplements
+from eigenlens_engine.methods.pca.meaning.varimax import rotated
+from eigenlens_engine.methods.pca.stages import pca_fit, pca_kept, shown_component, shown_plane
+from eigenlens_engine.stages import Run, stage
+
+_LEAST_TELLING_CORRELATION = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Each array of two dimensions is features by components."""
+
+    names: list[str]
+    shares: Floats
+    n_kept: int
+    loadings: Floats
+    correlations: Floats
+    contributions: Floats
+    rotation: Floats | None = None
+
+    def title(self, place: int) -> str:
+        return f"{self.names[place]} ({self.shares[place]:.1%})"
+
+
+@stage
+def reading(run: Run) -> Reading:
+    fit = pca_fit(run)
+    if not run.read(lambda recipe: recipe.pca_view.meaning.varimax):
+        names, shares, n_kept = (
+            component_names(fit.n_components),
+            fit.explained_variance_ratio,
+            pca_kept(run).n_components,
+        )
+        return Reading(names, shares, n_kept, fit.components.T, feature_correlations(fit), feature_contributions(fit))
+    turned = rotated(run)
+    count = len(turned.rotation)
+    return Reading(
+        component_names(count, "RC"),
+        turned.variances / fit.total_variance,
+        count,
+        turned.loadings,
+        feature_correlations(fit.first(count)) @ turned.rotation,
+        100 * share(turned.loadings**2, turned.variances),
+        turned.rotation,
+    )
+
+
+def read_plane(run: Run) -> tuple[int, int]:
+    """The positions on the two axes. Only the kept components are rotated, so there may be fewer to choose from."""
+    last = len(reading(run).names) - 1
+    x, y = shown_plane(run)
+    return min(x, last), min(y, last)
+
+
+def read_component(run: Run) -> int:
+    asked = shown_component(run, run.read(lambda recipe: recipe.pca_view.meaning.component))
+    return min(asked, len(reading(run).names) - 1)
+
+
+def supplementary_correlations(run: Run) -> dict[str, Floats]:
+    """Each numeric target or annotation against the two components of `read_plane`."""
+    rotation, plane = reading(run).rotation, read_plane(run)
+    which = plane if rotation is None else tuple(range(len(rotation)))
+    found = {one.name: one.correlation for one in supplements(run, which) if one.correlation is not None}
+    return found if rotation is None else {name: both @ rotation[:, plane] for name, both in found.items()}
+
+
+def meaning_sentence(run: Run) -> str:
+    found, place = reading(run), read_component(run)
+    correlations = found.correlations[:, place]
+    least = max(_LEAST_TELLING_CORRELATION, 0.6 * np.abs(correlations).max())
+    trends = [
+        f"{verb} with {listed(names)}"
+        for verb, signed in (("rises", correlations), ("falls", -correlations))
+        if (names := [name for name, _ in leaders(run, signed.clip(0), least)])
+    ]
+    return f"{found.title(place)} {', and '.join(trends) or 'follows no single feature closely'}."

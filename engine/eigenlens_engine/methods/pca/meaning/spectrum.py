@@ -1,0 +1,46 @@
+"""What changes when the features are a spectrum: curves for bars, bands for single features, and the scaling."""
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.notices import Fix, Notice
+from eigenlens_engine.methods.pca.stages import pca_fit
+from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.spectrum import SpectralAxis, spectral_axis
+from eigenlens_engine.stages import Run, stage
+
+
+@stage
+def _detected_axis(run: Run) -> SpectralAxis | None:
+    given = chosen_features(run)
+    return spectral_axis(given.features, given.units, pca_fit(run).components[0])
+
+
+def curve_axis(run: Run) -> SpectralAxis | None:
+    """The axis to draw curves on, or None for bars."""
+    style = run.read(lambda recipe: recipe.pca_view.meaning.style)
+    axis = None if style == "bars" else _detected_axis(run)
+    if axis is None and style == "curves":
+        return SpectralAxis(np.arange(1.0, len(chosen_features(run).features) + 1), "Feature number")
+    return axis
+
+
+def advise_on_scaling(run: Run) -> None:
+    if run.read(lambda recipe: recipe.pca.scale == "standard") and _detected_axis(run):
+        text = "Spectra are usually only centred: standardising gives the noise of a flat region the weight of a peak."
+        run.note(Notice("standardised-spectrum", text, fix=Fix("Centre only", (("pca.scale", "none"),))))
+
+
+def leaders(run: Run, weights: Floats, least: float, most: int = 3) -> list[tuple[str, bool]]:
+    """The names of the features that weigh most, from a size of `least` on, and whether each weight is positive.
+
+    Neighbours in a spectrum all say the same, so there a stretch of them counts as one band.
+    """
+    features, signs = chosen_features(run).features, np.sign(weights) * (np.abs(weights) >= least)
+    starts = np.flatnonzero(np.diff(signs, prepend=2)) if _detected_axis(run) else np.arange(len(signs))
+    ends, totals = np.append(starts[1:], len(signs)) - 1, np.add.reduceat(weights * signs, starts)
+    return [
+        (" to ".join(dict.fromkeys((features[starts[at]], features[ends[at]]))), bool(signs[starts[at]] > 0))
+        for at in np.argsort(-totals, kind="stable")[:most]
+        if totals[at] > 0
+    ]

@@ -1,0 +1,131 @@
+"""Columns that took no part in the fit, laid over it: where they point, and which component goes with each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.dataset import Column, Dataset, Groups
+from eigenlens_engine.core.notices import Notice, counted, listed
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.maths.moments import centred_chunks
+from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.methods.pca.meaning.quality import share
+from eigenlens_engine.methods.pca.stages import pca_fit, pca_scores
+from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.stages import Run, stage
+
+_MOST_COMPONENTS = 10
+_MOST_CATEGORIES = 100
+_MOST_DATE_BATCHES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    """Each array is categories by components."""
+
+    labels: tuple[str, ...]
+    counts: Ints
+    centres: Floats
+    cos2: Floats
+    v_test: Floats  # a centre's distance from 0, in standard errors of a random group of its size
+
+
+@dataclass(frozen=True, eq=False)
+class Supplement:
+    """One column against each of the components."""
+
+    name: str
+    explained: Floats  # the share of the component's variance that goes with the column: r², or η² for categories
+    p_value: Floats
+    correlation: Floats | None = None  # of a number, or of the order of dates
+    categories: Categories | None = None
+
+
+@stage
+def supplements(run: Run, which: tuple[int, ...]) -> tuple[Supplement, ...]:
+    """The target and the annotations, against the components at these positions."""
+    given, fit = chosen_features(run), pca_fit(run)
+    scores = pca_scores(run, which) * (fit.spectrum[list(which)] > 0)
+    found, unfit = [], []
+    for column in given.data.columns:
+        if column.role not in ("target", "annotation"):
+            continue
+        run.progress(None, "Relating the annotations")
+        if groups := _batches(given.data, column):
+            found.append(_of_categories(column.name, groups, scores, _centres(given.values, fit, groups, run.progress)))
+        elif column.kind in ("number", "date") and (
+            related := _of_number(column.name, given.data.values(column), scores)
+        ):
+            found.append(related)
+        else:
+            unfit.append(column.name)
+    if unfit:
+        text = f"{counted(len(unfit), 'annotation')} left out, as constant or of too many categories: {listed(unfit)}."
+        run.note(Notice("annotations-unfit", text))
+    return tuple(found)
+
+
+def annotations(run: Run) -> tuple[Supplement, ...]:
+    """Against the first components, kept or not: a batch effect often hides just past the cut."""
+    return supplements(run, tuple(range(min(pca_fit(run).rank, _MOST_COMPONENTS))))
+
+
+def _batches(data: Dataset, column: Column) -> Groups | None:
+    """A column's groups, where it has a useful number of them. A few dates are batches; many are a time line."""
+    if not column.is_categorical:
+        return None
+    groups = data.groups(column).present()
+    n_known = int(np.count_nonzero(groups.codes >= 0))
+    most = min(_MOST_DATE_BATCHES, n_known // 2) if column.kind == "date" else min(_MOST_CATEGORIES, n_known - 1)
+    return groups if 2 <= len(groups.labels) <= most else None
+
+
+def _of_number(name: str, values: Floats, scores: Floats) -> Supplement | None:
+    known = ~np.isnan(values)
+    values, scores = values[known], scores[known]
+    if len(values) < 3 or values.min() == values.max():
+        return None
+    values = values / np.abs(values).max()
+    values, scores = values - values.mean(), scores - scores.mean(axis=0)
+    correlation = np.clip(share(values @ scores, np.linalg.norm(values) * np.linalg.norm(scores, axis=0)), -1, 1)
+    return Supplement(name, correlation**2, _p_value(correlation**2, 1, len(values)), correlation=correlation)
+
+
+def _of_categories(name: str, groups: Groups, scores: Floats, full_centres: Floats) -> Supplement:
+    n_rows, spread = len(scores), scores.std(axis=0)
+    codes, scores = groups.codes[groups.codes >= 0], scores[groups.codes >= 0]
+    counts = np.bincount(codes)
+    centres = np.column_stack([np.bincount(codes, column) for column in scores.T]) / counts[:, None]
+    explained = np.minimum(share(counts @ (centres - scores.mean(axis=0)) ** 2, scores.var(axis=0) * len(codes)), 1)
+    cos2 = np.minimum(share(centres**2, (full_centres**2).sum(axis=1, keepdims=True)), 1)
+    v_test = share(centres, np.sqrt((n_rows - counts) / (n_rows - 1) / counts)[:, None] * spread)
+    categories = Categories(tuple(groups.labels), counts, centres, cos2, v_test)
+    return Supplement(name, explained, _p_value(explained, len(counts) - 1, len(codes)), categories=categories)
+
+
+def _centres(values: Floats, fit: PcaModel, groups: Groups, progress: Progress) -> Floats:
+    """Each group's mean row, centred and scaled."""
+    codes = np.arange(len(groups.labels))[:, None]
+    sums = np.zeros((len(codes), values.shape[1]))
+    for rows, chunk in centred_chunks(values, fit.mean, progress, "Relating the annotations"):
+        sums += (groups.codes[rows] == codes).astype(np.float64) @ chunk
+    return sums / fit.divisor / np.bincount(groups.codes[groups.codes >= 0])[:, None]
+
+
+def _p_value(explained: Floats, freedom: int, n_rows: int) -> Floats:
+    """Of the F test, through the beta distribution of R², which also copes with an R² of 1."""
+    from scipy.special import betainc
+
+    return np.asarray(betainc((n_rows - freedom - 1) / 2, freedom / 2, 1 - explained))
+
+
+def association_sentence(found: tuple[Supplement, ...]) -> str:
+    """`found` must be for the first components, in order."""
+    n_tests = sum(len(supplement.p_value) for supplement in found)
+    links = []
+    for supplement in sorted(found, key=lambda supplement: -supplement.explained.max()):
+        best = int(np.argmax(supplement.explained))
+        if supplement.p_value[best] < 0.05 / n_tests:
+            links.append(f"“{supplement.name}” accounts for {supplement.explained[best]:.0%} of PC{best + 1}")
+    return f"{'; '.join(links[:3])}." if links else "No annotation goes with any of these components beyond chance."

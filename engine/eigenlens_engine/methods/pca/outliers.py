@@ -1,0 +1,111 @@
+"""The stages that find the rows which do not fit, and say why."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Bools, Floats
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.notices import Notice, counted, listed
+from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
+from eigenlens_engine.maths.model_distances import LEVELS, Distances, distance_parts, q_limits, t2_and_q, t2_limits
+from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.methods.pca.meaning.spectrum import leaders
+from eigenlens_engine.methods.pca.retention.stages import parallel_count
+from eigenlens_engine.methods.pca.stages import pca_fit, pca_kept
+from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.stages import Run, stage
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """Why one row lies where it does."""
+
+    name: str
+    t2_parts: Floats  # by feature; negative where the value is low, and summing to T² in size
+    q_parts: Floats
+    sentence: str
+
+
+@stage
+def judging_model(run: Run) -> PcaModel:
+    """The components that rows are measured against."""
+    kept = pca_kept(run)
+    if run.read(lambda recipe: recipe.pca.n_components == "all"):
+        kept = kept.first(max(parallel_count(run).count, 1))
+        text = f"All components would leave no residual, so T² and Q use {counted(kept.n_components, 'component')}."
+        run.note(Notice("diagnostic-components", text))
+    if kept.rank < kept.n_components:
+        text = f"The data has rank {kept.rank}, so T² uses {kept.rank} of the {kept.n_components} components."
+        run.note(Notice("beyond-rank", text))
+    return kept.first(kept.rank)
+
+
+@stage
+def outliers(run: Run) -> Distances:
+    model = judging_model(run)
+    t2, q = t2_and_q(model, chosen_features(run).values, run.progress)
+    following = pca_fit(run).spectrum[model.n_components :]
+    if (
+        model.n_components == model.most_components
+        or (len(following) and not following[0])
+        or (q.mean() < 1e-24 * model.total_variance)
+    ):
+        q = np.zeros_like(q)
+        run.note(Notice("no-residual", "These components restore every row exactly, so Q is 0. Keep fewer to use it."))
+    n_rows, limits = model.n_samples, t2_limits(model.n_samples, model.n_components)
+    if limits[0] >= (n_rows - 1) ** 2 / n_rows:  # the largest T² that a fitted row can have
+        text = (
+            f"With only {counted(n_rows, 'row')} for {counted(model.n_components, 'component')}, no row can reach the "
+            "T² limits, however odd it is. Keep fewer components, or judge by Q."
+        )
+        run.note(Notice("t2-out-of-reach", text, "warning"))
+    return Distances(t2, q, limits, q_limits(q))
+
+
+def outlier_sentence(run: Run) -> str:
+    found, count = outliers(run), judging_model(run).n_components
+    n_rows, n_limits = len(found.t2), 2 if found.q.any() else 1
+    near, far = (int(found.beyond(level).sum()) for level in LEVELS)
+    by_chance = " and ".join(f"{(1 - level**n_limits) * n_rows:,.0f}" for level in LEVELS)
+    return (
+        f"With {counted(count, 'component')}, {near:,} of {counted(n_rows, 'row')} {'lies' if near == 1 else 'lie'} "
+        f"beyond a 95% limit and {far:,} beyond a 99% limit; chance alone would give about {by_chance}."
+    )
+
+
+def furthest_row(found: Distances, among: Bools | None = None) -> int:
+    """The position of the row that is furthest past a limit: of those in `among`, if there are any."""
+    return int(
+        np.argmax(found.remoteness if among is None or not among.any() else np.where(among, found.remoteness, -1))
+    )
+
+
+def explain_row(run: Run, found: Distances, data: Dataset, values: Floats, row: int) -> Explanation:
+    """`row` is a position in `found`, `data` and `values`, which may be the fitted rows or new ones."""
+    t2_roots, q_roots = distance_parts(judging_model(run), values[row])
+    t2_parts, q_parts = t2_roots * np.abs(t2_roots), q_roots * np.abs(q_roots) * bool(found.q[row])
+
+    def causes(parts: Floats, high: str, low: str) -> str:
+        leading = leaders(run, parts, np.abs(parts).max() / 4)
+        return listed([(high if is_high else low).format(name) for name, is_high in leading])
+
+    verdicts = []
+    if found.t2[row] > found.t2_limits[0]:
+        why = causes(t2_parts, "high {}", "low {}")
+        verdicts.append(f"is extreme along the components (T² = {found.t2[row]:.3g}), towards {why}")
+    if found.q[row] > found.q_limits[0]:
+        # A residual's sign is relative to the row's other values: one far above the mean can still be too low.
+        why = causes(q_parts, "{} is too high", "{} is too low")
+        verdicts.append(f"does not fit the components' pattern (Q = {found.q[row]:.3g}): for its other values, {why}")
+    name = data.row_name(row)
+    return Explanation(name, t2_parts, q_parts, f"{name} {'; it '.join(verdicts) or 'lies within both 95% limits'}.")
+
+
+def distance_columns(found: Distances) -> list[tuple[str, Cells]]:
+    beyond = np.array([None, "95%", "99%"], dtype=object)[found.beyond(0.95).astype(int) + found.beyond(0.99)]
+    return [("T2", found.t2), ("Q", found.q), ("beyond limit", beyond)]
+
+
+def outlier_table(run: Run) -> ResultTable:
+    return ResultTable("Outliers", [*row_columns(chosen_features(run).data), *distance_columns(outliers(run))])

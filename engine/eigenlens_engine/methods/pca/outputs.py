@@ -1,0 +1,77 @@
+"""PCA's results as tables and in words."""
+
+import numpy as np
+
+from eigenlens_engine.core.names import component_names
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.core.tables import ResultTable, row_columns
+from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.methods.pca.meaning import outputs as meaning
+from eigenlens_engine.methods.pca.new_data import has_new_rows, new_rows_table
+from eigenlens_engine.methods.pca.outliers import outlier_table
+from eigenlens_engine.methods.pca.reconstruction import reconstruction_error_table
+from eigenlens_engine.methods.pca.retention.stages import retention_table
+from eigenlens_engine.methods.pca.stages import kept_scores, pca_fit, pca_kept, shown_plane
+from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.sources.loading import is_streamed
+from eigenlens_engine.stages import Run
+
+
+def component_title(model: PcaModel, position: int) -> str:
+    return f"PC{position + 1} ({model.explained_variance_ratio[position]:.1%})"
+
+
+def variance_sentence(kept: PcaModel) -> str:
+    count, shares = kept.n_components, kept.explained_variance_ratio
+    sentence = (
+        f"{counted(count, 'component')} {'carries' if count == 1 else 'carry'} {shares.sum():.1%} "
+        f"of the variance of {counted(len(kept.mean), 'feature')}"
+    )
+    return f"{sentence}; the first two carry {shares[:2].sum():.1%}." if count > 2 else f"{sentence}."
+
+
+def plane_sentence(run: Run) -> str:
+    fit, shown = pca_fit(run), sorted(set(shown_plane(run)))
+    names, share = " and ".join(f"PC{place + 1}" for place in shown), fit.explained_variance_ratio[shown].sum()
+    caution = ", so rows that look close here may be far apart" if share < 0.5 else ""
+    return f"{names} {'show' if len(shown) > 1 else 'shows'} {share:.1%} of the variance{caution}."
+
+
+def variance_table(run: Run) -> ResultTable:
+    fit = pca_fit(run)
+    shares = fit.explained_variance_ratio
+    return ResultTable(
+        "Variance",
+        [
+            ("component", component_names(fit.n_components)),
+            ("variance", fit.explained_variance),
+            ("share", shares),
+            ("cumulative share", np.cumsum(shares)),
+        ],
+    )
+
+
+def scores_table(run: Run) -> ResultTable:
+    scores = kept_scores(run)
+    named = zip(component_names(scores.shape[1]), scores.T, strict=True)
+    table = ResultTable("Scores", [*row_columns(chosen_features(run).data), *named])
+    if is_streamed(run):
+        from eigenlens_engine.methods.pca.streamed import with_all_scores
+
+        return with_all_scores(run, table)
+    return table
+
+
+def loadings_table(run: Run) -> ResultTable:
+    kept = pca_kept(run)
+    named = zip(component_names(kept.n_components), kept.components, strict=True)
+    return ResultTable("Loadings", [("feature", chosen_features(run).features), *named])
+
+
+def tables(run: Run) -> list[ResultTable]:
+    new = [new_rows_table(run)] if has_new_rows(run) else []
+    return [variance_table(run), scores_table(run), loadings_table(run), *new]
+
+
+def diagnostic_tables(run: Run) -> list[ResultTable]:
+    return [retention_table(run), outlier_table(run), reconstruction_error_table(run), *meaning.tables(run)]

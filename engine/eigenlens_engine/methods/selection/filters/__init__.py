@@ -1,0 +1,1 @@
+"""Ranking features without fitting a model."""

@@ -1,0 +1,82 @@
+"""One way in to every method, for the whole table and for each fold alike."""
+
+from dataclasses import dataclass, field
+from typing import cast, get_args
+
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.errors import LimitError, SettingsError
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.progress import Progress, silent, within
+from eigenlens_engine.methods.selection.candidates.problem import Problem
+from eigenlens_engine.methods.selection.filters.mrmr import Steps, by_correlation, by_information
+from eigenlens_engine.methods.selection.filters.package import package_relevance
+from eigenlens_engine.methods.selection.filters.univariate import measured, strongest_first
+from eigenlens_engine.methods.selection.wrappers.plan import Search, plan_search
+from eigenlens_engine.methods.selection.wrappers.search import Path, Subset
+from eigenlens_engine.settings.selection import Measure, Method, MrmrForm, Relevance, SearchSettings, Strategy
+
+MOST_PICKS = 5000
+
+
+@dataclass(frozen=True)
+class Plan:
+    method: Method
+    depth: int  # picks are wanted for every count up to this
+    forced: tuple[str, ...] = ()
+    relevance: Relevance = "f"
+    search: SearchSettings = field(default_factory=SearchSettings)
+
+    @property
+    def is_search(self) -> bool:
+        return self.method in get_args(Strategy)
+
+    def forced_among(self, problem: Problem) -> list[int]:
+        return [problem.features.places[name] for name in self.forced if name in problem.features.places]
+
+
+@dataclass(frozen=True, eq=False)
+class Picks:
+    order: Subset = ()  # of a ranking or of mRMR
+    steps: Steps | None = None
+    path: Path | None = None
+    notices: tuple[Notice, ...] = ()
+
+    def subset(self, k: int) -> Subset:
+        """The `k` picks, or all of them if there are fewer."""
+        if self.path is None:
+            return self.order[:k]
+        smallest = len(self.path.subsets[0])
+        return self.path.subsets[min(max(k - smallest, 0), len(self.path.subsets) - 1)][:k]
+
+
+def checked_count(k: int, n_features: int) -> int:
+    if k < 1:
+        raise SettingsError(f"Pick at least one feature, not {k}.")
+    if min(k, n_features) > MOST_PICKS:
+        raise LimitError(f"At most {MOST_PICKS:,} features can be picked, not {k:,}.")
+    return min(k, n_features)
+
+
+def search_for(problem: Problem, plan: Plan, groups: Ints | None = None, progress: Progress = silent) -> Search:
+    strategy = cast(Strategy, plan.method)
+    return plan_search(problem, strategy, plan.search, plan.depth, plan.forced_among(problem), groups, progress)
+
+
+def pick(problem: Problem, plan: Plan, groups: Ints | None = None, progress: Progress = silent) -> Picks:
+    first, second = within(progress, 0, 0.3), within(progress, 0.3, 1)
+    if plan.is_search:
+        search = search_for(problem, plan, groups, within(progress, 0, 0.05))
+        return Picks(path=search.run(plan.depth, within(progress, 0.05, 1)), notices=search.notices)
+    forced = plan.forced_among(problem)
+    if plan.method not in get_args(MrmrForm):
+        ranked = strongest_first(measured(problem, cast(Measure, plan.method), progress))[: plan.depth + len(forced)]
+        return Picks(tuple(dict.fromkeys([*forced, *ranked.tolist()]))[: plan.depth])
+    if plan.method == "mrmr":
+        own = plan.relevance == "f"
+        relevance = problem.f_scores(first) if own else package_relevance(problem, plan.relevance, first)
+        steps = by_correlation(relevance, problem.summary(second).correlations, plan.depth, forced, second)
+    else:
+        steps = by_information(
+            problem.information(first), problem.binned(), plan.method == "miq", plan.depth, forced, second
+        )
+    return Picks(steps.selected, steps)

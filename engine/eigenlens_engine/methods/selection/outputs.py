@@ -1,0 +1,238 @@
+"""Feature selection's results as tables."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import cast, get_args
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.tables import Cells, ResultTable
+from eigenlens_engine.methods.selection.filters.mrmr import Entry
+from eigenlens_engine.methods.selection.filters.survey import (
+    compared,
+    correlated_pairs,
+    grouping,
+    measure_test,
+    ranking,
+)
+from eigenlens_engine.methods.selection.filters.univariate import strongest_first
+from eigenlens_engine.methods.selection.sentences import MEASURE_TITLES, greedy_misses, step_reason
+from eigenlens_engine.methods.selection.shift.stages import Shift, has_other_side, shift
+from eigenlens_engine.methods.selection.stages import (
+    candidates,
+    choice,
+    coded,
+    current_method,
+    every_feature,
+    forced_in,
+    method_picks,
+    planned_search,
+)
+from eigenlens_engine.methods.selection.validation.stages import Verdict, verdict
+from eigenlens_engine.methods.selection.wrappers.plan import is_a_loss
+from eigenlens_engine.methods.selection.wrappers.search import Path
+from eigenlens_engine.settings.selection import METHOD_TITLES, CriterionName, Measure, Method, MrmrForm, Strategy
+from eigenlens_engine.stages import Run, stage
+
+
+def ranking_table(run: Run, by: Measure, tested: Sequence[Measure] = get_args(Measure)) -> ResultTable:
+    """Every measure, with p and q for the `tested` ones."""
+    found = ranking(run)
+    order = strongest_first(found.tests[by].values)
+    columns: list[tuple[str, Cells]] = [("feature", np.array(found.names, dtype=object)[order])]
+    if every_feature(run).target.is_class:
+        columns.append(("highest in", _highest_classes(run)[order]))
+    columns += [(MEASURE_TITLES[measure], test.values[order]) for measure, test in found.tests.items()]
+    for measure in tested:
+        test, name = found.tests[measure], MEASURE_TITLES[measure].split()[0]
+        columns += [(f"p ({name})", test.p[order]), (f"q ({name})", test.q[order])]
+    return ResultTable("One at a time", columns)
+
+
+def _highest_classes(run: Run) -> np.ndarray:
+    """For each feature, the class with the largest mean. A category has none."""
+    problem = every_feature(run)
+    highest = problem.summary().link.argmax(axis=0)[problem.features.layout.starts]
+    labels = np.array(problem.target.labels, dtype=object)[highest]
+    labels[[problem.features.places[category.name] for category in coded(run).coding.categories]] = None
+    return labels
+
+
+def pairs_table(run: Run) -> ResultTable:
+    pairs, features = correlated_pairs(run), compared(run).features
+    columns: list[tuple[str, Cells]] = [
+        ("feature", features.named(pairs.first)),
+        ("with", features.named(pairs.second)),
+    ]
+    return ResultTable("Correlated pairs", [*columns, ("r", pairs.r)])
+
+
+def groups_table(run: Run) -> ResultTable:
+    found = grouping(run)
+    spare = np.flatnonzero(found.keepers != np.arange(len(found.names)))
+    spare = spare[np.argsort(found.keepers[spare], kind="stable")]
+    names = np.array(found.names, dtype=object)
+    return ResultTable("Correlated groups", [("kept", names[found.keepers[spare]]), ("stands for", names[spare])])
+
+
+def steps_table(run: Run, form: MrmrForm) -> ResultTable:
+    result = choice(run, form)
+    steps, names, n_forced = result.steps, result.problem.features.names, len(forced_in(run))
+    assert steps is not None
+
+    def figures(entries: Sequence[Entry | None], prefix: str) -> list[tuple[str, Cells]]:
+        return [
+            (prefix + figure, np.array([getattr(entry, figure) if entry else np.nan for entry in entries]))
+            for figure in ("relevance", "redundancy", "score")
+        ]
+
+    contests = enumerate(zip(steps.picks, steps.runners_up, strict=True))
+    return ResultTable(
+        "Selected features",
+        [
+            ("step", np.arange(1, len(steps.picks) + 1)),
+            ("feature", result.names),
+            *figures(steps.picks, ""),
+            ("won as", [step_reason(pick, other, step < n_forced) for step, (pick, other) in contests]),
+            ("runner-up", [names[entry.feature] if entry else None for entry in steps.runners_up]),
+            *figures(steps.runners_up, "its "),
+        ],
+    )
+
+
+def redundancy_table(run: Run, form: MrmrForm) -> ResultTable:
+    result = choice(run, form)
+    assert result.steps is not None
+    matrix = zip(result.names, result.steps.redundancy, strict=True)
+    return ResultTable("Redundancy of the picks", [("feature", result.names), *matrix])
+
+
+def shown_scores(path: Path, criterion: CriterionName) -> Floats:
+    return -path.scores if is_a_loss(criterion) else path.scores
+
+
+@stage
+def greedy_path(run: Run) -> Path:
+    """Forward search among the very features that the exhaustive search covers."""
+    search = planned_search(run, "exhaustive")
+    return replace(search, strategy="forward").run(len(search.shortlist), run.progress)
+
+
+def search_path(run: Run, strategy: Strategy) -> Path:
+    return cast(Path, method_picks(run, strategy).path)
+
+
+def path_table(run: Run, strategy: Strategy) -> ResultTable:
+    path, features = search_path(run, strategy), candidates(run).features
+    criterion = run.read(lambda recipe: recipe.selection.search.criterion)
+    sizes, scores = np.array([len(subset) for subset in path.subsets]), shown_scores(path, criterion)
+    columns: list[tuple[str, Cells]] = [("size", sizes), ("score", scores)]
+    if strategy == "exhaustive":
+        greedy = greedy_path(run)
+        misses = greedy_misses(path, greedy)
+        columns += [
+            ("greedy score", shown_scores(greedy, criterion)),
+            ("greedy", ["misses" if size in misses else "as good" for size in sizes]),
+            ("best subset", [", ".join(features.named(subset)) for subset in path.subsets]),
+            ("greedy subset", [", ".join(features.named(sorted(subset))) for subset in greedy.subsets]),
+        ]
+        return ResultTable("Search path", columns)
+    moves = [sorted(set(larger) - set(smaller)) for smaller, larger in pairwise([(), *path.subsets])]
+    names = [", ".join(features.named(move)) for move in moves]
+    if strategy == "forward":
+        return ResultTable("Search path", [*columns, ("added", names)])
+    return ResultTable(
+        "Search path", [(title, cells[::-1]) for title, cells in [*columns, ("removed", [*names[1:], None])]]
+    )
+
+
+def picks_table(run: Run, method: Method) -> ResultTable:
+    if method in get_args(MrmrForm):
+        return steps_table(run, cast(MrmrForm, method))
+    names = choice(run, method).names
+    columns: list[tuple[str, Cells]] = [("feature", names)]
+    if method in get_args(Measure):
+        test, all_names = measure_test(run, cast(Measure, method)), every_feature(run).features.places
+        places = [all_names[name] for name in names]
+        columns += [
+            (MEASURE_TITLES[cast(Measure, method)], test.values[places]),
+            ("p", test.p[places]),
+            ("q", test.q[places]),
+        ]
+    return ResultTable("Selected features", columns)
+
+
+def curve_table(result: Verdict) -> ResultTable:
+    validation = result.validation
+    columns: list[tuple[str, Cells]] = [
+        ("K", np.arange(1, validation.depth + 1)),
+        ("honest", validation.honest.scores),
+        ("SD over folds", validation.honest.spread),
+        ("leaky", validation.leaky.scores),
+        ("baseline", np.full(validation.depth, validation.baseline)),
+    ]
+    if validation.honest.auc is not None:
+        columns.append(("honest AUC", validation.honest.auc))
+    return ResultTable("Validation", columns)
+
+
+def frequency_table(result: Verdict) -> ResultTable:
+    counts = {**dict.fromkeys(result.selected, 0), **dict(result.validation.frequencies(result.k))}
+    names = sorted(counts, key=lambda name: -counts[name])
+    return ResultTable(
+        "Picks across folds",
+        [
+            ("feature", names),
+            ("folds", np.array([counts[name] for name in names])),
+            ("picked on all rows", ["yes" if name in result.selected else "no" for name in names]),
+        ],
+    )
+
+
+def comparison_table(verdicts: Sequence[Verdict]) -> ResultTable:
+    return ResultTable(
+        "Methods compared",
+        [
+            ("method", [METHOD_TITLES[one.method] for one in verdicts]),
+            ("honest", np.array([one.honest for one in verdicts])),
+            ("SD over folds", np.array([one.spread for one in verdicts])),
+            ("leaky", np.array([one.leaky for one in verdicts])),
+            ("suggested K", [one.validation.suggested_k for one in verdicts]),
+        ],
+    )
+
+
+def shift_table(result: Shift) -> ResultTable:
+    found = result.distances
+    return ResultTable(
+        "Simulated against observed",
+        [
+            ("feature", found.names),
+            ("KS distance", found.distance),
+            ("p", found.p),
+            ("q", found.q),
+            ("disagrees", np.where(result.disagrees, "yes", "no").tolist()),
+        ],
+    )
+
+
+def selection_tables(run: Run) -> list[ResultTable]:
+    """Those of the recipe's method, and every feature's scores."""
+    method = current_method(run)
+    found = [picks_table(run, method)]
+    if method in get_args(MrmrForm):
+        found.append(redundancy_table(run, cast(MrmrForm, method)))
+    if method in get_args(Strategy):
+        found.append(path_table(run, cast(Strategy, method)))
+    found.append(ranking_table(run, run.read(lambda recipe: recipe.selection.measure)))
+    return [*found, shift_table(shift(run))] if has_other_side(run) else found
+
+
+def validation_tables(result: Verdict) -> list[ResultTable]:
+    return [curve_table(result), frequency_table(result)]
+
+
+def tables(run: Run) -> list[ResultTable]:
+    return [*selection_tables(run), *validation_tables(verdict(run))]

@@ -1,0 +1,158 @@
+"""Feature selection's results in words."""
+
+from eigenlens_engine.core.notices import counted, listed
+from eigenlens_engine.methods.selection.filters.mrmr import Entry
+from eigenlens_engine.methods.selection.filters.survey import Grouping, Ranking
+from eigenlens_engine.methods.selection.filters.univariate import strongest_first
+from eigenlens_engine.methods.selection.shift.stages import LEVEL, Shift
+from eigenlens_engine.methods.selection.stages import Choice
+from eigenlens_engine.methods.selection.validation.curves import PermutationTest
+from eigenlens_engine.methods.selection.validation.stages import SecondOpinion, Verdict
+from eigenlens_engine.methods.selection.wrappers.estimators import estimator_title
+from eigenlens_engine.methods.selection.wrappers.search import Path
+from eigenlens_engine.settings.selection import METHOD_TITLES, Measure
+from eigenlens_engine.validate.folds import Target
+
+MEASURE_TITLES: dict[Measure, str] = {"pearson": "Pearson r", "spearman": "Spearman ρ", "f": "F", "mi": "MI (bits)"}
+_TOLD_APART = 0.6
+_ROUNDING = 1e-9
+
+
+def metric_title(target: Target) -> str:
+    return "Balanced accuracy" if target.is_class else "R²"
+
+
+def choice_sentence(choice: Choice) -> str:
+    problem = choice.problem
+    start = f"{METHOD_TITLES[choice.method]} picks {len(choice.names):,} of {counted(len(problem.features), 'feature')}"
+    sentence = f"{start} for “{problem.target.name}”" + (f": {listed(choice.names)}." if choice.names else ".")
+    return f"{sentence} Lower K to leave some out." if 1 < len(problem.features) == len(choice.names) else sentence
+
+
+def ranking_sentence(ranking: Ranking, measure: Measure, target: Target) -> str:
+    test, title = ranking.tests[measure], MEASURE_TITLES[measure]
+    best, count = strongest_first(test.values)[0], int((test.q < LEVEL).sum())
+    strongest = f"{ranking.names[best]} ({title} = {_figure(test.values[best])})"
+    if not count:
+        return f"No feature goes with “{target.name}” at q < {LEVEL}: even the strongest, {strongest}, could be chance."
+    share = f"{count:,} of {counted(len(ranking.names), 'feature')} {'goes' if count == 1 else 'go'}"
+    return f"{share} with “{target.name}” at q < {LEVEL}; the strongest is {strongest}."
+
+
+def grouping_sentence(grouping: Grouping) -> str:
+    n_spare, n_features, level = len(grouping.spare), len(grouping.names), f"|r| ≥ {grouping.threshold:g}"
+    if not n_spare:
+        return f"No two of the {n_features:,} features reach {level}."
+    return (
+        f"{n_spare + grouping.n_groups:,} features fall into {counted(grouping.n_groups, 'group')} at {level}; "
+        f"keeping one of each leaves {n_features - n_spare:,} of {n_features:,}."
+    )
+
+
+def step_reason(pick: Entry, runner_up: Entry | None, is_forced: bool) -> str:
+    if is_forced or runner_up is None:
+        return "forced in" if is_forced else "the last one left"
+    if abs(pick.score - runner_up.score) <= _ROUNDING * abs(pick.score):
+        return "a tie: earlier column"
+    if pick.redundancy != pick.redundancy:
+        return "most relevant"
+    if pick.relevance > runner_up.relevance:
+        return "better on both" if pick.redundancy < runner_up.redundancy else "more relevant"
+    return "less redundant"
+
+
+def greedy_misses(best: Path, greedy: Path) -> list[int]:
+    """The sizes at which the greedy search scores below the best subset."""
+    return [
+        len(subset)
+        for subset, top, other, reached in zip(best.subsets, best.scores, greedy.subsets, greedy.scores, strict=True)
+        if set(subset) != set(other) and top - reached > _ROUNDING * max(abs(top), 1)
+    ]
+
+
+def greedy_sentence(best: Path, greedy: Path) -> str:
+    misses = greedy_misses(best, greedy)
+    if not misses:
+        return "Forward search scores as well as the best subset at every size."
+    sizes = f"{'size' if len(misses) == 1 else 'sizes'} {listed(list(map(str, misses)), 8)}"
+    return f"Forward search misses the best subset at {sizes}."
+
+
+def verdict_sentence(verdict: Verdict) -> str:
+    validation, design = verdict.validation, verdict.design
+    metric = "a balanced accuracy" if design.target.is_class else "an R²"
+    folds = f"{len(design.splits)} {'grouped ' if design.groups is not None else ''}folds"
+    auc = "" if verdict.auc is None else f"; AUC {verdict.auc:.2f}"
+    comparison = "against" if validation.beats_chance(verdict.k) else "which is not clearly better than"
+    return (
+        f"Report {metric} of {_fixed(verdict.honest)} (SD {spread_text(verdict.spread)} over {folds}{auc}) for "
+        f"{estimator_title(design.estimator, design.target)} on {counted(verdict.k, 'feature')} picked in each fold "
+        f"by {_in_text(METHOD_TITLES[verdict.method])}, {comparison} {_fixed(validation.baseline)} by chance"
+        + (f"; do not report the leaky {_fixed(verdict.leaky)}." if verdict.leaky - verdict.honest >= 0.005 else ".")
+    )
+
+
+def spread_text(spread: float) -> str:
+    return "under 0.01" if 0 < spread < 0.005 else f"{spread:.2f}"
+
+
+def suggestion_sentence(verdict: Verdict) -> str:
+    if (k := verdict.validation.suggested_k) is None:
+        return "No K is suggested: none is clearly better than chance."
+    return f"Suggested K: {k}, the fewest features within one standard error (or 0.01) of the best score."
+
+
+def permutation_sentence(test: PermutationTest) -> str:
+    count = len(test.shuffled)
+    matched = round(test.p * (count + 1)) - 1
+    return (
+        f"{matched or 'None'} of {counted(count, 'shuffled target')} scored {_fixed(test.observed)} or more, "
+        f"with selection repeated for each: p = {test.p:.2g}."
+    )
+
+
+def comparison_sentence(verdicts: list[Verdict]) -> str:
+    best = max(verdicts, key=lambda one: one.honest)
+    error = best.validation.tolerance(best.k)
+    n_level = sum(one.honest >= best.honest - error for one in verdicts) - 1
+    rest = f"{n_level} of the {len(verdicts) - 1} others" if n_level else "no other"
+    return (
+        f"On the same folds, with {counted(best.k, 'feature')}, {_in_text(METHOD_TITLES[best.method])} scores highest "
+        f"({_fixed(best.honest)}); {rest} {'are' if n_level > 1 else 'is'} within one standard error (or 0.01) of it."
+    )
+
+
+def opinion_sentence(opinion: SecondOpinion) -> str:
+    if opinion.ours == opinion.theirs:
+        return f"mrmr-selection picks the same {counted(len(opinion.ours), 'feature')} in the same order."
+    pairs = zip((*opinion.ours, "nothing"), (*opinion.theirs, "nothing"), strict=False)
+    step, (ours, theirs) = next((step, pair) for step, pair in enumerate(pairs, 1) if pair[0] != pair[1])
+    return (
+        f"mrmr-selection differs from step {step}, where it picks {theirs} and Eigenlens {ours}. "
+        "Look for exact copies or ties, which the package settles by rounding."
+    )
+
+
+def shift_sentence(shift: Shift) -> str:
+    first, second = (side.name for side in shift.distances.sides)
+    names = shift.disagreeing
+    count = f"{len(names) or 'None'} of {counted(len(shift.distances.names), 'feature')}"
+    sentence = f"{count} {'disagree' if len(names) > 1 else 'disagrees'} between {first} and {second}"
+    sentence += f": {listed(names, 3)}." if names else "."
+    if shift.auc is None:
+        return f"{sentence} There are too few rows for an AUC."
+    verb = "tells" if shift.auc >= _TOLD_APART else "hardly tells"
+    rest = f", and {shift.auc_without:.2f} without those" if names and shift.auc_without is not None else ""
+    return f"{sentence} A random forest {verb} the two apart: AUC {shift.auc:.2f}{rest} (0.5 is a guess)."
+
+
+def _figure(value: float) -> str:
+    return (f"{value:,.0f}" if 100 <= value < 1e9 else f"{value:.3g}").replace("-", "−")
+
+
+def _fixed(score: float) -> str:
+    return (f"{score:z.2f}" if abs(score) < 1000 else f"{score:.2g}").replace("-", "−")
+
+
+def _in_text(title: str) -> str:
+    return title if title.startswith(("Pearson", "Spearman", "F ")) else title[0].lower() + title[1:]

@@ -1,0 +1,1 @@
+"""Whether two sets of rows follow the same distributions."""

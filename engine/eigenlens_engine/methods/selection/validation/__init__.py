@@ -1,0 +1,1 @@
+"""How well a selection does on rows that it has not seen."""

@@ -1,0 +1,1 @@
+"""Searches that judge subsets by a model."""

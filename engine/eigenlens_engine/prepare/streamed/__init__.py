@@ -1,0 +1,1 @@
+"""Sums over all rows of a streamed table."""

@@ -1,1 +1,0 @@
-"""Choosing features, and scoring the choice honestly."""

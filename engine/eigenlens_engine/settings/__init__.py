@@ -1,0 +1,1 @@
+"""The parts of a recipe, one file for each area."""

@@ -1,0 +1,62 @@
+"""The choices of PCA."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from eigenlens_engine.settings.source import Source
+
+Scale = Literal["standard", "none", "pareto", "range"]
+Measure = Literal["correlation", "loading", "cos2", "contribution", "row-cos2", "row-contribution"]
+
+
+@dataclass(frozen=True)
+class PcaSettings:
+    scale: Scale = "standard"
+    n_components: int | Literal["all"] | None = None  # None keeps as many as reach `variance_target`
+    variance_target: float = 0.8
+    features: tuple[str, ...] = ()  # a subset of the prepared features; empty means all of them
+    new_data: Source | None = None  # a second table, projected without taking part in the fit
+
+
+@dataclass(frozen=True)
+class SpaceView:
+    """The axes of the pairs matrix and of the 3D view."""
+
+    axes: Literal["components", "features"] = "components"
+    count: int = 4  # of the pairs matrix
+    z: int = 3  # the third component, after `PcaView.x` and `PcaView.y`
+    x_feature: str = ""  # empty takes the next feature in the table
+    y_feature: str = ""
+    z_feature: str = ""
+
+
+@dataclass(frozen=True)
+class MeaningView:
+    measure: Measure = "correlation"  # of the heat map
+    varimax: bool = False
+    component: int = 1  # the one that is looked at on its own
+    style: Literal["auto", "bars", "curves"] = "auto"  # "auto" draws curves for a spectrum
+
+
+@dataclass(frozen=True)
+class StepsView:
+    example: bool = False  # a small table in place of the open data
+    step: int = 1
+
+
+@dataclass(frozen=True)
+class PcaView:
+    """What the plots show. None of it changes a fit."""
+
+    x: int = 1  # components count from 1
+    y: int = 2
+    colour: str | None = None  # a column; None follows the target, and "" is one colour for all
+    shape: str = ""  # columns; "" is none
+    size: str = ""
+    label: str = ""
+    ellipses: bool = False
+    biplot: bool = False
+    arrows: int = 10  # how many of the longest are drawn
+    space: SpaceView = field(default_factory=SpaceView)
+    meaning: MeaningView = field(default_factory=MeaningView)
+    steps: StepsView = field(default_factory=StepsView)

@@ -1,0 +1,64 @@
+"""The reader's choices that a user can override. None leaves a choice to the reader."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from eigenlens_engine.core.dataset import Kind
+from eigenlens_engine.core.errors import SettingsError
+
+BelowLimit = Literal["missing", "zero", "half", "limit"]
+
+WHITESPACE = " "  # as a separator: any run of spaces and tabs
+ALIGNED = "  "  # as a separator: two spaces or more, so that a name may hold one
+
+_NAMED_MARKS = {
+    "comma": ",",
+    "semicolon": ";",
+    "pipe": "|",
+    **dict.fromkeys(("point", "dot", "period"), "."),
+    **dict.fromkeys(("tab", "\\t"), "\t"),
+    **dict.fromkeys(("space", "spaces", "whitespace", "\\s+"), WHITESPACE),
+    "aligned": ALIGNED,
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    header_row: int | None = None  # from 1; 0 means that there is no header
+    sheet: str | None = None  # or an array of an npz file
+    transpose: bool | None = None
+    day_first: bool | None = None  # in dates such as 01/02/2024
+    units_row: bool | None = None
+    annotation_rows: int | None = None  # with variables in rows: how many on top describe the samples
+    missing_marks: tuple[str, ...] = ()  # read as missing, besides the usual ones
+    kept_labels: tuple[str, ...] = ()  # marks, such as NA, that stay labels in columns of text
+    below_limit: BelowLimit = "missing"  # what becomes of <0.05, <LOD and n.d.
+    merge_labels: bool = True  # those that differ only in case or spacing
+    keep_footer: bool = False  # read totals and notes below the table as samples
+    kinds: tuple[tuple[str, Kind], ...] = ()  # by column name, over the guessed kinds
+
+
+def options_from(choices: Mapping[str, Any]) -> ReadOptions:
+    """Options from what a user typed, where None is no choice and a mark may be given by its name."""
+    given = {name: value for name, value in choices.items() if value is not None}
+    for name in {"separator", "decimal"} & given.keys():
+        given[name] = _NAMED_MARKS.get(given[name].lower(), given[name])
+    for name in {"missing_marks", "kept_labels", "kinds"} & given.keys():
+        given[name] = tuple(given[name])
+    if "sheet" in given:
+        given["sheet"] = str(given["sheet"])
+    options = ReadOptions(**given)
+    _require("The decimal mark", options.decimal or ".", (".", ","))
+    _require("What is below a limit", options.below_limit, get_args(BelowLimit))
+    for name, kind in options.kinds:
+        _require(f"The kind of “{name}”", kind, get_args(Kind))
+    return options
+
+
+def _require(what: str, value: str, allowed: Sequence[str]) -> None:
+    if value not in allowed:
+        raise SettingsError(f"{what} can be {' or '.join(f'“{each}”' for each in allowed)}, but not “{value}”.")

@@ -1,0 +1,68 @@
+"""The choices of feature selection."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from eigenlens_engine.settings.source import Source
+
+Measure = Literal["pearson", "spearman", "f", "mi"]
+MrmrForm = Literal["mrmr", "mid", "miq"]
+Strategy = Literal["forward", "backward", "exhaustive"]
+Method = Literal[MrmrForm, Measure, Strategy]
+Relevance = Literal["f", "forest", "ks"]
+Estimator = Literal["linear", "logistic", "neighbours", "forest"]  # linear is LDA or least squares, by the target
+CriterionName = Literal[Estimator, "cross-entropy", "mdl", "mi"]
+
+METHOD_TITLES: dict[Method, str] = {
+    "mrmr": "mRMR",
+    "mid": "mRMR (MID)",
+    "miq": "mRMR (MIQ)",
+    "pearson": "Pearson ranking",
+    "spearman": "Spearman ranking",
+    "f": "F ranking",
+    "mi": "Mutual-information ranking",
+    "forward": "Forward search",
+    "backward": "Backward search",
+    "exhaustive": "Exhaustive search",
+}
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    criterion: CriterionName = "linear"
+    shortlist: int | None = None  # search among this many features with the highest F; None leaves it to the search
+
+
+@dataclass(frozen=True)
+class ValidationSettings:
+    estimator: Estimator = "linear"
+    folds: int = 5
+    group: str | None = None  # a column whose groups are never split, in the folds of a search too
+    seed: int = 0
+    permutations: int = 99
+
+
+@dataclass(frozen=True)
+class ShiftSettings:
+    """The other side of the comparison: a second file, or else the rows that a column marks."""
+
+    source: Source | None = None
+    column: str | None = None
+    threshold: float = 0.1  # the distance from which a feature disagrees
+
+
+@dataclass(frozen=True)
+class SelectionSettings:
+    method: Method = "mrmr"  # the one whose picks are validated, exported and reported
+    k: int = 10
+    forced_in: tuple[str, ...] = ()
+    forced_out: tuple[str, ...] = ()
+    # What the page of each family of methods shows, whichever method is validated.
+    measure: Measure = "f"
+    form: MrmrForm = "mrmr"
+    strategy: Strategy = "forward"
+    relevance: Relevance = "f"
+    correlated: float = 0.9  # the |r| from which features form a group
+    search: SearchSettings = field(default_factory=SearchSettings)
+    validation: ValidationSettings = field(default_factory=ValidationSettings)
+    shift: ShiftSettings = field(default_factory=ShiftSettings)

@@ -1,0 +1,29 @@
+"""Where the data of an analysis comes from."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from eigenlens_engine.settings.reading import ReadOptions
+
+SourceKind = Literal["table", "images", "texts", "camera"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Files, or else data that comes with Eigenlens, or else pasted text."""
+
+    kind: SourceKind = "table"
+    paths: tuple[str, ...] = ()  # absolute
+    sample: str = ""
+    pasted: str = ""
+    options: ReadOptions = field(default_factory=ReadOptions)
+    # The files' newest modification time when they were opened: opening an edited file again must miss the cache.
+    stamp: int = 0
+
+    @property
+    def title(self) -> str:
+        if not self.paths:
+            return self.sample or "Pasted table"
+        first = Path(self.paths[0]).name
+        return first if len(self.paths) == 1 else f"{first} and {len(self.paths) - 1} more"

@@ -1,0 +1,1 @@
+"""A telescope camera's events as a source."""

@@ -1,0 +1,66 @@
+"""How a memory limit is shared out."""
+
+from dataclasses import dataclass
+
+from eigenlens_engine.core.errors import LimitError
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.settings.compute import ComputeSettings, size_text
+
+PROGRAM_BYTES = 250_000_000  # Python and the libraries, before any data
+_COPIES = 4  # of a table in memory, between reading it and holding its scores
+_SAMPLE_ROWS = (1_000, 200_000)
+_SLICE_BYTES = (2_000_000, 128_000_000)
+_LEAST_MOMENT_BYTES = 50_000_000
+_MOST_LISTED_ROWS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Budget:
+    limit: int
+
+    @classmethod
+    def of(cls, settings: ComputeSettings) -> "Budget":
+        if settings.memory_limit:
+            return cls(settings.memory_limit)
+        import psutil
+
+        return cls(psutil.virtual_memory().total // 2)
+
+    def __str__(self) -> str:
+        return f"the memory limit of {size_text(self.limit)}"
+
+    @property
+    def room(self) -> int:
+        """What is left for data. A limit too small for the program itself still says how much data to hold."""
+        return max(self.limit - PROGRAM_BYTES, self.limit // 4)
+
+    def holds(self, table_bytes: float) -> bool:
+        return _COPIES * table_bytes <= self.room
+
+    def sample_rows(self, n_columns: int) -> int:
+        return _within(self.room // (80 * n_columns), _SAMPLE_ROWS)
+
+    @property
+    def slice_bytes(self) -> int:
+        """How much of a Parquet file is decoded at once."""
+        return _within(self.room // 4, _SLICE_BYTES)
+
+    @property
+    def listed_rows(self) -> int:
+        """For how many rows the targets and the folds' positions can be held."""
+        return _within(self.room // 300, (100_000, _MOST_LISTED_ROWS))
+
+    def holds_moments(self, n_columns: int, n_sets: int = 1) -> bool:
+        # Each set is there for a chunk, a span and the whole; solving takes a few more matrices.
+        return 8 * n_columns**2 * (3 * n_sets + 3) <= max(self.room, _LEAST_MOMENT_BYTES)
+
+    def check_moments(self, n_columns: int, n_sets: int) -> None:
+        if not self.holds_moments(n_columns, n_sets):
+            raise LimitError(
+                f"{counted(n_sets, 'covariance matrix', 'covariance matrices')} of {n_columns:,} columns cannot be "
+                f"held within {self}. Raise it (--memory-limit), or use fewer features, classes or folds."
+            )
+
+
+def _within(value: int, bounds: tuple[int, int]) -> int:
+    return min(max(value, bounds[0]), bounds[1])

@@ -1,0 +1,168 @@
+"""A source's files, each handed to the reader of its format. The content decides, since names often lie."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.notices import counted, listed
+from eigenlens_engine.core.progress import within
+from eigenlens_engine.formats.arff import is_arff, read_arff
+from eigenlens_engine.formats.collection import Member, is_archive, members, natural_key
+from eigenlens_engine.formats.delimited import delimited_rows
+from eigenlens_engine.formats.parsing.body import read_rows
+from eigenlens_engine.formats.parsing.cells import Cells
+from eigenlens_engine.formats.reading import Reading
+from eigenlens_engine.formats.text_files import FORMATS, Piece, pieces_of
+from eigenlens_engine.formats.typed_files import read_npy, read_npz, read_parquet
+from eigenlens_engine.formats.workbooks import sheet_rows
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.tables.stacking import Stack
+
+_SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".parquet", ".pq", ".npy", ".npz"),
+)
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_MARKUP = ("<!doctype", "<html", "<?xml", "<table", "%pdf-", '{"', '[{"', "{\n", "[\n")
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    path: Path
+    member: Member | None = None  # if it lies in an archive
+
+
+def parsed_cells(source: Source, reading: Reading) -> Cells:
+    if not source.paths:
+        reading.options = replace(reading.options, encoding="utf-8")
+        return _read_text(io.BytesIO(source.pasted.encode(errors="replace")), reading)
+    parts = [part for given in source.paths for part in table_parts(Path(given), reading)]
+    if len(parts) == 1:
+        return _read_file(parts[0], reading)
+    paths = [part.path for part in parts]
+    stack = Stack(reading)
+    progress = reading.progress
+    for index, (part, label) in enumerate(zip(parts, part_labels(paths), strict=True)):
+        if index and reading.has_enough(stack.cells.n_rows * len(stack.cells.names)):
+            break
+        reading.progress = within(progress, index / len(paths), (index + 1) / len(paths))
+        n_notices = len(reading.notices)
+        stack.add(label, _read_file(part, reading))
+        reading.notices[n_notices:] = [
+            replace(notice, text=f"{label}: {notice.text}") for notice in reading.notices[n_notices:]
+        ]
+    _keep_first_of_each_kind(reading)
+    reading.progress, reading.name = progress, source.title
+    return stack.cells
+
+
+def _keep_first_of_each_kind(reading: Reading) -> None:
+    """A hundred files from one instrument need not say the same thing a hundred times."""
+    codes = [notice.code for notice in reading.notices]
+    firsts = {notice.code: notice for notice in reversed(reading.notices)}
+    reading.notices = [
+        replace(notice, text=f"{notice.text} The like holds for {codes.count(code) - 1:,} more of the files.")
+        if codes.count(code) > 1
+        else notice
+        for code, notice in reversed(firsts.items())
+    ]
+
+
+def table_parts(path: Path, reading: Reading) -> list[_Part]:
+    """The file itself, or the tables in a folder or an archive."""
+    if path.is_dir():
+        inside = [file.relative_to(path) for file in path.rglob("*") if file.is_file()]
+        shown = [file for file in inside if not any(name.startswith((".", "_", "~$")) for name in file.parts)]
+        parts = [_Part(path / file) for file in sorted(shown, key=lambda file: natural_key(file.as_posix()))]
+    elif is_archive(path) and not _is_zipped_table(path):
+        parts = [_Part(path / member.path, member) for member in members([path], reading.progress)]
+    else:
+        return [_Part(path)]
+    tables = [part for part in parts if part.path.name.lower().removesuffix(".gz").endswith(_SUFFIXES)]
+    if not tables:
+        raise ReadError(f"{path.name} holds no table. {FORMATS}.")
+    # Beside other tables, a .txt file is a read-me.
+    tables = [part for part in tables if part.path.suffix.lower() != ".txt"] or tables
+    tables = [part for part in tables if not part.path.name.lower().startswith("readme")] or tables
+    kept = set(tables)
+    if others := [part.path.name for part in parts if part not in kept]:
+        reading.note("other-files", f"{counted(len(others), 'file')} not read as tables: {listed(others)}.")
+    return tables
+
+
+def _is_zipped_table(path: Path) -> bool:
+    if path.suffix.lower() in _SUFFIXES and path.suffix.lower() != ".csv":
+        return True
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
+    return any(name == "content.xml" or name.startswith("xl/") for name in names)
+
+
+def part_labels(paths: Sequence[Path]) -> list[str]:
+    """File names, with their folders where the names alone do not tell them apart."""
+    names = [path.name for path in paths]
+    return names if len(set(names)) == len(names) else [f"{path.parent.name}/{path.name}" for path in paths]
+
+
+def _read_file(part: _Part, reading: Reading) -> Cells:
+    path = part.path
+    reading.name = path.name
+    reading.report(0.0)
+    if part.member and part.member.problem:
+        raise ReadError(f"{path.name} is {part.member.problem}. Unpack the archive and open the file itself.")
+    try:
+        with io.BytesIO(part.member.data) if part.member else path.open("rb") as opened:
+            return _read_by_content(opened if opened.seekable() else io.BytesIO(opened.read()), path, reading)
+    except FileNotFoundError as error:
+        raise ReadError(f"There is no file {path}. It may have been moved or renamed.") from error
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+        raise ReadError(f"{path.name} is damaged or cut short. Copy or download it again.") from error
+    except PermissionError as error:
+        raise ReadError(f"{path.name} may not be read. Close it in other programs, or check its rights.") from error
+    except OSError as error:
+        raise ReadError(f"{path.name} could not be read: {error.strerror or error}.") from error
+
+
+def _read_by_content(file: BinaryIO, path: Path, reading: Reading) -> Cells:
+    signature = file.read(8)
+    file.seek(0)
+    if signature.startswith(b"PAR1") and not signature.decode("latin-1").isprintable():
+        reading.format = "parquet"
+        return read_parquet(file if isinstance(file, io.BytesIO) else path, reading)
+    if signature.startswith(b"\x93NUMPY"):
+        reading.format = "numpy"
+        return read_npy(file, reading)
+    if signature.startswith(_ZIP_SIGNATURE):
+        with zipfile.ZipFile(file) as archive:
+            if any(name.endswith(".npy") for name in archive.namelist()):
+                reading.format = "numpy"
+                return read_npz(archive, reading)
+    if signature.startswith((_ZIP_SIGNATURE, _XLS_SIGNATURE)):
+        reading.format = "workbook"
+        return read_rows(sheet_rows(file, reading), reading)
+    return _read_text(file, reading)
+
+
+def _read_text(file: BinaryIO, reading: Reading) -> Cells:
+    reading.format = "text"
+    rest = pieces_of(file, reading)
+    first = next(rest, Piece("", 1.0))
+    pieces: Iterator[Piece] = chain([first], rest)
+    if is_arff(first.text):
+        reading.format = "arff"
+        return read_arff(pieces, reading)
+    if first.text[:200].lstrip().lower().startswith(_MARKUP):
+        raise ReadError(f"{reading.name} is a web page, XML, JSON or PDF, not a table. Save the table as CSV or xlsx.")
+    return read_rows(delimited_rows(pieces, reading), reading)

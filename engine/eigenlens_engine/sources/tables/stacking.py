@@ -1,0 +1,71 @@
+"""Several files with the same columns, one below the other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.notices import listed
+from eigenlens_engine.formats.parsing.cells import Cells, words_of
+from eigenlens_engine.formats.parsing.names import unique_names
+from eigenlens_engine.formats.reading import Reading, quoted
+
+FILE_COLUMNS = ("file", "source file")  # the second where the first is taken
+
+
+class Stack:
+    """Columns are matched by name, in any order. A further column tells each row's file."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._first_file = ""
+        self._keys: list[str] = []
+        self.cells = Cells([], [])
+
+    def add(self, file: str, table: Cells) -> Ints:
+        """Returns where the table has each of the stack's columns."""
+        keys = self._keys_of(table)
+        if not self._first_file:
+            self._first_file, self._keys = file, list(keys)
+            own = list(keys.values())
+            usual, spare = FILE_COLUMNS
+            title = spare if usual in keys else usual
+            self.cells = Cells([*(table.names[at] for at in own), title], [*(table.units[at] for at in own), ""])
+            self.cells.declared = {own.index(at): kind for at, kind in table.declared.items()} | {len(own): "category"}
+            self.cells.annotations = table.annotations
+        if keys.keys() != set(self._keys):
+            raise self._mismatch(file, list(keys))
+        order = np.array([keys[key] for key in self._keys], dtype=np.intp)
+        for position, at in enumerate(order):
+            if (unit := table.units[at]) and self.cells.units[position] not in ("", unit):
+                raise ReadError(
+                    f"{quoted(table.names[at])} is in {unit} in {file}, but in {self.cells.units[position]} in "
+                    f"{self._first_file}. Convert one of them, or open the files one at a time."
+                )
+        new_position = np.zeros(len(table.names), dtype=np.int32)
+        new_position[order] = np.arange(len(order))
+        words = [replace(part, columns=new_position[part.columns]) for part in table.words]
+        values = table.take_block(np.append(order, 0))
+        values[:, -1] = np.nan
+        self.cells.add(file, values, *words, words_of([file] * table.n_rows, len(order)))
+        return order
+
+    def _keys_of(self, table: Cells) -> dict[str, int]:
+        """Each column's position by its name, in small letters. Empty columns with no name do not count."""
+        is_used = table.is_filled()
+        exact = unique_names(table.names, Reading(self._reading.name, self._reading.options))
+        folded = [name.casefold() for name in exact]
+        names = folded if len(set(folded)) == len(folded) else exact
+        return {name: at for at, name in enumerate(names) if table.names[at] or is_used[at]}
+
+    def _mismatch(self, file: str, keys: Sequence[str]) -> ReadError:
+        faults = []
+        for verb, names, others in (("lacks", self._keys, set(keys)), ("adds", keys, set(self._keys))):
+            if odd := [quoted(name) for name in names if name not in others]:
+                faults.append(f"{verb} {listed(odd, 3)}")
+        return ReadError(
+            f"{file} cannot be stacked under {self._first_file}: it {' and '.join(faults)}. "
+            "Give the files the same columns, or open them one at a time."
+        )

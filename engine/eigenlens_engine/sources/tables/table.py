@@ -1,0 +1,47 @@
+"""Table files, read into a dataset. Importing this module is cheap: the libraries that parse come in on first use."""
+
+from dataclasses import replace
+
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.notices import Fix, Notice
+from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.formats.guess.prose import prose_column
+from eigenlens_engine.formats.reading import Reading, quoted
+from eigenlens_engine.settings.source import Source
+
+
+def read_source(source: Source, progress: Progress = silent) -> Dataset:
+    """A table that can be analysed: it has two samples or more, and a column of numbers or of texts."""
+    reading = Reading(source.title, source.options, progress)
+    return checked(read_any_table(source, reading))
+
+
+def read_any_table(source: Source, reading: Reading) -> Dataset:
+    from eigenlens_engine.formats.parsing.columns import dataset_of
+    from eigenlens_engine.sources.tables.files import parsed_cells
+
+    cells = parsed_cells(source, reading)
+    if cells.n_rows == 0:
+        raise ReadError(f"{reading.name} has a header but no rows of data. Save or export the table again.")
+    return dataset_of(cells, source.title, reading)
+
+
+def checked(data: Dataset) -> Dataset:
+    has_numbers = any(column.kind == "number" and column.role != "ignored" for column in data.columns)
+    if not has_numbers and len(data.columns) > 1 and (prose := prose_column(data)):
+        text = f"There are no numbers, but {quoted(prose.name)} holds texts: see the Texts page."
+        fix = Fix("Add its features to the table", (("text.column", prose.name),))
+        data = replace(data, notices=(*data.notices, Notice("texts-only", text, fix=fix)))
+    elif not has_numbers:
+        example = next((column.labels[0] for column in data.columns if column.labels), "")
+        raise ReadError(
+            f"{data.name} has no column of numbers{f', only text such as {quoted(example)}' if example else ''}. "
+            "If it should have, set --separator, --header-row or --kind, or use Import options."
+        )
+    if data.n_samples < 2:
+        raise ReadError(
+            f"{data.name} has only one row of data, and an analysis needs at least two. "
+            "If its columns are the samples, use --transpose."
+        )
+    return data

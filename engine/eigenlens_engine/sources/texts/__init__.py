@@ -1,0 +1,1 @@
+"""Texts as a source."""
