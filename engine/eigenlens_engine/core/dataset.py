@@ -1,5 +1,6 @@
 """A table in memory: one block of numbers, one block of label codes, and what each column is for."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -46,6 +47,15 @@ class Groups:
 
 
 @dataclass(frozen=True, eq=False)
+class Together:
+    """What makes rows replicates of each other: one value in a column, or one name but for the replicate's mark."""
+
+    name: str  # the column's
+    mark: str = ""  # a regular expression for the part of a name that differs among replicates
+    by_row_id: Groups | None = None  # where the sets were found in the values, and no column holds them
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     name: str
     columns: tuple[Column, ...]
@@ -54,6 +64,7 @@ class Dataset:
     row_ids: Ints  # each row's position in the source, from 0, ascending; it survives exclusions
     notices: tuple[Notice, ...] = ()
     row_noun: str = "row"  # what a notice calls the rows that it counts: "sampled row" if there are more on disk
+    together: Together | None = None  # None where every row is independent
 
     @property
     def n_samples(self) -> int:
@@ -102,6 +113,35 @@ class Dataset:
         levels = np.unique(values[~np.isnan(values)])
         codes = np.where(np.isnan(values), -1, np.searchsorted(levels, values))
         return Groups(codes, tuple(number_text(level) for level in levels))
+
+    def replicates(self) -> Groups | None:
+        """The sets of rows to keep together. The labels, unlike the codes, are the same in every chunk of a file."""
+        if self.together is None:
+            return None
+        if found := self.together.by_row_id:
+            return Groups(found.codes[self.row_ids], found.labels)
+        groups = self.groups(self.column(self.together.name))
+        if not self.together.mark:
+            return groups
+        stems: dict[str, int] = {}
+        mark = re.compile(self.together.mark)
+        codes = [stems.setdefault(mark.sub("", label, count=1), len(stems)) for label in groups.labels]
+        return Groups(np.array([*codes, -1])[groups.codes], tuple(stems))
+
+    def group_codes(self) -> Ints | None:
+        """A code from 0 for each row, shared by replicates alone. A row with no value is a group of its own."""
+        if (groups := self.replicates()) is None:
+            return None
+        codes = np.where(groups.codes < 0, len(groups.labels) + np.arange(self.n_samples), groups.codes)
+        return np.unique(codes, return_inverse=True)[1]
+
+    def grouped(self, together: Together) -> "Dataset":
+        """With these replicates. Their column is no feature: it would tell a model which rows belong together."""
+        columns = self.columns
+        if (column := self.by_name.get(together.name)) and column.role == "feature":
+            demoted = replace(column, role="annotation", why="it marks the replicates")
+            columns = tuple(demoted if other is column else other for other in columns)
+        return replace(self, columns=columns, together=together)
 
     def matrix(self, columns: Sequence[Column]) -> Floats:
         """Numeric columns side by side: a view, not a copy, where they are neighbours. Never write to it."""

@@ -20,9 +20,15 @@ class Notice:
     text: str
     level: Literal["info", "warning"] = "info"
     fix: Fix | None = None
+    rank: Literal["headline", "routine"] = "routine"  # "headline" if it changes what the result means
 
     def __str__(self) -> str:
         return self.text
+
+
+def headline(sentence: str, notices: Sequence[Notice]) -> str:
+    """A result's sentence, with the notices that it must not be read without."""
+    return " ".join([sentence, *(one.text for one in notices if one.rank == "headline" and one.text not in sentence)])
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
