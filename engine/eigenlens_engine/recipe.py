@@ -19,6 +19,7 @@ from eigenlens_engine.settings.faces import FaceSettings
 from eigenlens_engine.settings.pca import PcaSettings, PcaView
 from eigenlens_engine.settings.predict import LdaSettings
 from eigenlens_engine.settings.preparation import Preparation
+from eigenlens_engine.settings.replicates import Replicates
 from eigenlens_engine.settings.selection import SelectionSettings
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.settings.texts import TextSettings
@@ -33,6 +34,7 @@ class Recipe:
     camera: CameraSettings = field(default_factory=CameraSettings)
     derived: tuple[DerivedColumn, ...] = ()
     roles: tuple[tuple[str, Role], ...] = ()  # the user's choices, by column name, over the guessed roles
+    replicates: Replicates = field(default_factory=Replicates)
     excluded_rows: tuple[int, ...] = ()  # row ids, ascending
     preparation: Preparation = field(default_factory=Preparation)
     pca: PcaSettings = field(default_factory=PcaSettings)
