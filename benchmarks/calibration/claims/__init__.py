@@ -1,0 +1,1 @@
+"""One file for each area. Its `CLAIMS` are found by the benchmark and by the tests without being listed."""
