@@ -1,6 +1,7 @@
 """The target that a method has to predict, and the folds on which the prediction is scored."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from eigenlens_engine.core.errors import DataError, LimitError, SettingsError
 from eigenlens_engine.core.notices import Notice, counted, listed
 
 MOST_CLASSES = 1000
+_MOST_STRATIFIED_GROUPS = 20_000  # each takes a search, and so many fill the folds evenly without one
 
 Split = tuple[Ints, Ints]  # the positions of the training rows and of the test rows
 
@@ -60,8 +62,10 @@ class Labelled:
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    splits: tuple[Split, ...]
+    splits: tuple[Split, ...]  # those of one repeat, then those of the next
     notices: tuple[Notice, ...] = ()
+    groups: Ints | None = None  # each row's; no group is on both sides of a split
+    repeats: int = 1
 
 
 def labelled_rows(data: Dataset, purpose: str) -> Labelled:
@@ -87,57 +91,63 @@ def group_codes(data: Dataset, name: str) -> Ints:
     return np.where(groups.codes < 0, len(groups.labels) + np.arange(data.n_samples), groups.codes)
 
 
-def make_folds(target: Target, count: int, groups: Ints | None = None, seed: int | None = 0) -> Folds:
-    """scikit-learn's folds: stratified for a class, and never splitting a group. No seed keeps the rows' order."""
+def make_folds(
+    target: Target | int, count: int, groups: Ints | None = None, seed: int | None = 0, repeats: int = 1
+) -> Folds:
+    """Stratified for a class, and never splitting a group. No seed keeps the rows' order.
+
+    Where there is no target, the number of rows stands in for it.
+    """
     if count < 2:
         raise SettingsError(f"At least two folds are needed, not {count}.")
+    target = target if isinstance(target, Target) else Target("", np.zeros(target))
     limits = [(len(target.values), "there are only {} rows")]
     if groups is not None:
         limits.append((len(np.unique(groups)), "there are only {} groups"))
     if target.is_class:
         limits.append((int(target.class_sizes.max()), "the largest class has only {} rows"))
     most, reason = min(limits)
-    if most < 2:
-        cause = "All rows are in one group" if groups is not None else "There are too few rows"
-        raise DataError(f"{cause}, so none can be held out for testing. Add rows, or group by another column.")
+    _require_two(most, groups)
     notices = []
     if most < count:
         notices.append(Notice("fewer-folds", f"{most} folds instead of {count}: {reason.format(most)}."))
         count = most
     notices += _small_classes(target, count, groups)
-
-    if groups is not None:
-        return Folds(_grouped_splits(target, count, groups, seed), tuple(notices))
-    homes = _homes(target, count, None if seed is None else np.random.RandomState(seed))
-    splits = ((np.flatnonzero(homes != fold), np.flatnonzero(homes == fold)) for fold in range(count))
-    return Folds(tuple(splits), tuple(notices))
-
-
-def _homes(target: Target, count: int, random: np.random.RandomState | None) -> Ints:
-    """The fold that tests each row, as in `KFold` or `StratifiedKFold`.
-
-    Importing scikit-learn for this would take several times as long as a whole validation.
-    """
-    n_rows = len(target.values)
-    dealt, homes = np.arange(n_rows) % count, np.empty(n_rows, dtype=np.intp)
-    if not target.is_class:
-        homes[np.arange(n_rows) if random is None else random.permutation(n_rows)] = np.sort(dealt)
-        return homes
-    for first in np.sort(np.unique(target.values, return_index=True)[1]):
-        members = np.flatnonzero(target.values == target.values[first])
-        hand, dealt = np.sort(dealt[: len(members)]), dealt[len(members) :]
-        homes[members] = hand if random is None else random.permutation(hand)
-    return homes
+    splits = list(_splits(target, count, groups, seed))
+    for repeat in range((seed or 0) + 1, (seed or 0) + repeats):
+        # `GroupKFold` takes no seed, but deals groups of one size in the order of their numbers.
+        renumbered = None if groups is None else np.random.default_rng(repeat).permutation(groups.max() + 1)[groups]
+        splits += _splits(target, count, renumbered, repeat)
+    return Folds(tuple(split for split in splits if all(map(len, split))), tuple(notices), groups, repeats)
 
 
-def _grouped_splits(target: Target, count: int, groups: Ints, seed: int | None) -> tuple[Split, ...]:
-    from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
+def leave_one_out(n_rows: int, groups: Ints | None = None) -> Folds:
+    """One fold for each row, or for each group."""
+    units = np.arange(n_rows) if groups is None else groups
+    _require_two(len(np.unique(units)), groups)
+    splits = ((np.flatnonzero(units != unit), np.flatnonzero(units == unit)) for unit in np.unique(units))
+    return Folds(tuple(splits), (), groups)
 
+
+def _require_two(n_units: int, groups: Ints | None) -> None:
+    if n_units < 2:
+        cause = "All rows are in one group" if groups is not None else "There are too few rows"
+        raise DataError(f"{cause}, so none can be held out for testing. Add rows, or group by another column.")
+
+
+def _splits(target: Target, count: int, groups: Ints | None, seed: int | None) -> Iterable[Split]:
+    from sklearn.model_selection import GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold
+
+    # Our notice names the small classes. `catch_warnings` would not be safe on a worker.
+    warnings.filterwarnings("ignore", "The (least populated class|number of unique classes)", UserWarning)
     shuffling = {"shuffle": seed is not None, "random_state": seed}
-    splitter = StratifiedGroupKFold(count, **shuffling) if target.is_class else GroupKFold(count)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # about small classes, which the notice names
-        return tuple(split for split in splitter.split(target.values, target.values, groups) if all(map(len, split)))
+    if groups is None:
+        splitter = (StratifiedKFold if target.is_class else KFold)(count, **shuffling)
+    elif target.is_class and len(np.unique(groups)) <= _MOST_STRATIFIED_GROUPS:
+        splitter = StratifiedGroupKFold(count, **shuffling)
+    else:
+        splitter = GroupKFold(count)
+    return list(splitter.split(target.values, target.values, groups))
 
 
 def _small_classes(target: Target, count: int, groups: Ints | None) -> list[Notice]:
