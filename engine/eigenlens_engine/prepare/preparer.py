@@ -10,7 +10,9 @@ from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.maths.columns import column_means, gap_counts, means_and_deviations, varying
+from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.filling import MOST_DONORS, Filler, fit_filler
 from eigenlens_engine.prepare.one_hot import OneHot, fit_one_hot
 from eigenlens_engine.prepare.rescaling import Rescaler, fit_rescaler
@@ -54,6 +56,9 @@ class Preparer:
             values = self.filler.filled(values, progress)
         return self.assembled(self.rescaler.rescaled(values, progress), data)
 
+    def apply(self, data: Dataset, progress: Progress = silent) -> Block:
+        return Block(data, self.transform(data, progress), self.features, self.units)
+
     def assembled(self, rescaled: Floats, data: Dataset) -> Floats:
         values = rescaled if len(self.kept) == len(self.inputs) else rescaled[:, self.kept]
         return np.hstack([values, *(coding.coded(data) for coding in self.one_hot)]) if self.one_hot else values
@@ -66,6 +71,12 @@ class Preparer:
         if texts := [column.name for column in columns if column.kind != "number"]:
             raise DataError(f"{data.name} holds text where the fit had numbers: {listed(texts)}.")
         return columns
+
+
+def prepare(rows: Rows[Dataset], settings: Preparation, progress: Progress = silent) -> tuple[Preparer, Rows[Block]]:
+    preparer, rescaled = fit_and_rescale(rows.sample, settings, progress)
+    sample = Block(rows.sample, preparer.assembled(rescaled, rows.sample), preparer.features, preparer.units)
+    return preparer, rows.map(preparer.apply, sample)
 
 
 def fit_preparer(data: Dataset, settings: Preparation, progress: Progress = silent) -> Preparer:

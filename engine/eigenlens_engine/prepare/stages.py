@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import partial
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.edits import forgetting
+from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.preparer import Preparer, fit_and_rescale
 from eigenlens_engine.prepare.rows import complete_rows, passing_rows
 from eigenlens_engine.settings.preparation import Preparation
-from eigenlens_engine.sources.derived.stages import derived_table
+from eigenlens_engine.sources.derived.stages import derived_rows, derived_table
 from eigenlens_engine.sources.loading import is_streamed
 from eigenlens_engine.stages import Run, stage
 
@@ -162,3 +165,49 @@ def prepared(run: Run) -> Prepared:
     preparer, rescaled = fit_and_rescale(data, run.read(lambda recipe: recipe.preparation), run.progress)
     run.note(*preparer.notices)
     return Prepared(data, preparer.assembled(rescaled, data), preparer)
+
+
+def full_rows(run: Run) -> Rows[Dataset]:
+    """All rows, of which `full_table` is the sample."""
+    data = full_table(run)
+    return derived_rows(run).map(partial(_with_roles, data.columns), data)
+
+
+def _with_roles(columns: tuple[Column, ...], chunk: Dataset) -> Dataset:
+    pairs = zip(columns, chunk.columns, strict=True)
+    return replace(chunk, columns=tuple(c if c.kind == "number" else replace(c, labels=r.labels) for c, r in pairs))
+
+
+def table_rows(run: Run) -> Rows[Dataset]:
+    """The rows that take part, of which `table` is the sample."""
+    if not is_streamed(run):
+        return Rows(table(run))
+    from eigenlens_engine.prepare.streamed.census import census
+
+    found = census(run, False)
+    return replace(full_rows(run).map(lambda data: found.sieve.sifted(data)[0], table(run)), known_count=found.n_rows)
+
+
+@stage
+def labelled_rows(run: Run) -> Rows[Dataset]:
+    """Those of them that have a target."""
+    rows, name = table_rows(run), table(run).required_target("This").name
+    labelled = rows.where(partial(_has_value, name))
+    n_rows, n_kept = rows.sum(partial(_count_values, name), run.progress, "Counting all rows")
+    if n_kept < n_rows:
+        run.note(Notice("no-target-value", f"{counted(n_rows - n_kept, 'row')} with no “{name}” left out.", "warning"))
+    return replace(labelled, known_count=n_kept)
+
+
+def _has_value(name: str, data: Dataset) -> Bools:
+    return ~np.isnan(data.values(data.column(name)))
+
+
+def _count_values(name: str, data: Dataset) -> tuple[int, int]:
+    return data.n_samples, int(_has_value(name, data).sum())
+
+
+def prepared_rows(run: Run) -> Rows[Block]:
+    """The rows that take part, prepared. `prepared` is their sample."""
+    table = prepared(run)
+    return table_rows(run).map(table.preparer.apply, Block(table.data, table.values, table.features, table.units))

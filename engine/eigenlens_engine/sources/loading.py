@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.sources.samples import sample_table
 from eigenlens_engine.stages import Run, source_stage
@@ -61,3 +62,12 @@ def source_table(run: Run) -> Dataset:
     from eigenlens_engine.sources.tables.table import read_source
 
     return read_source(source, run.progress)
+
+
+def source_rows(run: Run) -> Rows[Dataset]:
+    """All of the source's rows. `source_table` is their sample."""
+    if stream := source_stream(run):
+        from eigenlens_engine.sources.streaming.chunks import streamed_rows
+
+        return streamed_rows(stream)
+    return Rows(source_table(run))
