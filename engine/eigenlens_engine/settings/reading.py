@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from eigenlens_engine.core.dataset import Kind
+from eigenlens_engine.core.dataset import Kind, Role
 from eigenlens_engine.core.errors import SettingsError
 
 BelowLimit = Literal["missing", "zero", "half", "limit"]
@@ -62,3 +62,26 @@ def options_from(choices: Mapping[str, Any]) -> ReadOptions:
 def _require(what: str, value: str, allowed: Sequence[str]) -> None:
     if value not in allowed:
         raise SettingsError(f"{what} can be {' or '.join(f'“{each}”' for each in allowed)}, but not “{value}”.")
+
+
+@dataclass(frozen=True)
+class ResolvedColumn:
+    name: str
+    kind: Kind = "number"
+    role: Role = "feature"
+    unit: str = ""
+    coded: bool = False
+    labels: tuple[str, ...] = ()  # of a feature or target that has classes
+    limit: float | None = None  # what stood for a limit of detection that was not written
+    decimal: str | None = None  # if it is not the table's
+    is_repeated: bool = False  # the file has its name more than once
+
+
+@dataclass(frozen=True)
+class ResolvedReading:
+    """How a table was read, with every guess settled. Projects and models store it, and new rows are read by it."""
+
+    given: ReadOptions = ReadOptions()  # the user's choices
+    found: ReadOptions = ReadOptions()  # the layout and marks in force, whether given or guessed
+    names: tuple[str, ...] = ()
+    columns: tuple[ResolvedColumn, ...] = ()  # only those that are more than a plain numeric feature
