@@ -7,6 +7,7 @@ from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from eigenlens_engine.core import stamps
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.formats.collection import Member, members
@@ -14,13 +15,13 @@ from eigenlens_engine.project.contents import MODEL_SUFFIX, PROJECT_SUFFIX
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import Query
 from eigenlens_engine.settings.source import Source
-from eigenlens_engine.sources.identify import source_for
 
 Part = TypeVar("Part")
 Relink = Callable[[tuple[str, ...], int], tuple[tuple[str, ...], int]]
 """From the paths that belong together, and their stamp, to new ones."""
 
 _BLOCK = 2**22
+_checksums: dict[tuple[Path, int], str] = {}  # by stamp, so a file that has since changed or gone is still known
 
 
 def relinked(part: Part, relink: Relink) -> Part:
@@ -53,7 +54,7 @@ def linked_paths(recipe: Recipe) -> dict[str, int]:
 
 def restamped(recipe: Recipe) -> Recipe:
     """The recipe for the files as they are on disk now."""
-    return relinked(recipe, lambda paths, _: (paths, max(stamp_of(Path(path)) for path in paths)))
+    return relinked(recipe, lambda paths, _: (paths, stamps.stamp_of(paths)))
 
 
 def is_there(path: Path) -> bool:
@@ -63,7 +64,7 @@ def is_there(path: Path) -> bool:
 
 def stamp_of(path: Path) -> int:
     try:
-        return source_for([path]).stamp if path.is_dir() else path.stat().st_mtime_ns
+        return stamps.stamp_of([path])
     except (OSError, ValueError, ReadError):
         return 0
 
@@ -102,3 +103,19 @@ def checksum(path: Path, progress: Progress) -> str:
         for block in blocks(path, progress, activity):
             digest.update(block)
     return digest.hexdigest()
+
+
+def checksum_as_read(path: Path, stamp: int, progress: Progress) -> str | None:
+    """That of the bytes which were opened under this stamp. None if they were gone before it could be taken."""
+    if (not stamp or (path, stamp) not in _checksums) and is_there(path) and stamps.is_as_read(path, stamp):
+        found = checksum(path, progress)
+        if stamps.is_as_read(path, stamp):
+            _checksums[path, stamp] = found
+    return _checksums.get((path, stamp))
+
+
+def has_changed(path: Path, stamp: int, progress: Progress) -> bool:
+    """Whether it now holds other bytes than were opened, or is gone. A file that was only touched has not changed."""
+    if not is_there(path):
+        return True
+    return not stamps.is_as_read(path, stamp) and _checksums.get((path, stamp)) != checksum(path, progress)

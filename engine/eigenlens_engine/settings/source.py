@@ -18,7 +18,7 @@ class Source:
     sample: str = ""
     pasted: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)
-    # The files' newest modification time when they were opened: opening an edited file again must miss the cache.
+    # From `stamp_of`, when the files were opened: opening an edited file again must miss the cache.
     stamp: int = 0
 
     @property

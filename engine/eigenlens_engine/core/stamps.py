@@ -1,0 +1,44 @@
+"""Whether files are still the ones that were opened, told without reading them."""
+
+import os
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+OWN_SUFFIXES = (".eigenlens", ".eigenmodel")  # often saved among the data, but no part of it
+
+_states: dict[tuple[Path, int], int] = {}  # of each path, under the stamp that it shares with those opened with it
+
+
+def stamp_of(paths: Sequence[Path] | Sequence[str]) -> int:
+    """Take it before reading. It is another number once any of these files or folders has changed."""
+    states = {Path(path): state_of(Path(path)) for path in paths}
+    stamp = max((status.st_mtime_ns for path in states for _, status in files_at(path)), default=0)
+    _states.update({(path, stamp): state for path, state in states.items()})
+    return stamp
+
+
+def is_as_read(path: Path, stamp: int) -> bool:
+    """Of a path that was never stamped, no change is known."""
+    return (path, stamp) not in _states or _states[path, stamp] == state_of(path)
+
+
+def state_of(path: Path) -> int:
+    """A copy can bring its own size and date of modification, but not the time at which its entry changed."""
+    return sum(
+        hash((zlib.crc32(os.fsencode(file.name)), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        for file, status in files_at(path)
+    )
+
+
+def files_at(path: Path) -> Iterator[tuple[Path, os.stat_result]]:
+    """The file itself, or those in the folder, through links too. A pipe has none."""
+    waiting, visited = [path], set()
+    while waiting:
+        with suppress(OSError, ValueError, RuntimeError):  # the last is a circle of links
+            if (here := waiting.pop()).is_file():
+                yield here, here.stat()
+            elif (real := here.resolve(strict=True)) not in visited:
+                visited.add(real)
+                waiting += (p for p in here.iterdir() if p.name[0] != "." and p.suffix.lower() not in OWN_SUFFIXES)
