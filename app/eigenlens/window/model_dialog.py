@@ -12,28 +12,14 @@ from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.figure import Axis, Figure, Points
 from eigenlens_engine.core.files import file_stem
 from eigenlens_engine.core.tables import write_csv
-from eigenlens_engine.project.models.applied import Applied
+from eigenlens_engine.saved.model import Applied, Model
 from eigenlens_engine.project.models.faces import SavedFaces
-from eigenlens_engine.project.models.files import Model
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_folder, ask_open_paths, ask_save_path
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.controls.notice_bar import NoticeBar
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
-
-
-def _scores_figure(model: Model, applied: Applied) -> Figure:
-    name, labels = applied.table.columns[0]
-    shares = model.pca.explained_variance_ratio[:2]
-    axes = [Axis(f"PC{number} ({share:.1%} of the fitted variance)") for number, share in enumerate(shares, 1)]
-    values = list(applied.scores.T[:2])
-    if len(axes) == 1:
-        axes, values = [Axis("Position in the table", whole=True), *axes], [np.arange(1.0, len(labels) + 1), *values]
-    layers = [Points(values[0], values[1], name=applied.table.title, describe=lambda index: f"{name} {labels[index]}")]
-    if isinstance(model, SavedFaces) and len(shares) > 1:
-        layers.insert(0, Points(model.scores[:, 0], model.scores[:, 1], "muted", size=5, name="Gallery", hollow=True))
-    return Figure("Scores on the saved components", axes[0], axes[1], layers)
 
 
 class ModelDialog(QDialog):
@@ -44,7 +30,7 @@ class ModelDialog(QDialog):
         self.resize(1100, 560)
         self._session, self._model = session, model
         self._applied: Applied | None = None
-        takes_pictures = isinstance(model, SavedFaces)
+        takes_pictures = model.takes_pictures
         self._kinds = "All files (*)" if takes_pictures else TABLES
         hint = "Choose the pictures to recognise." if takes_pictures else "Choose a table with the same columns."
         self.sentence = plain_label(hint, role="sentence")
@@ -98,7 +84,7 @@ class ModelDialog(QDialog):
         self._results.show()
         self._export.setEnabled(True)
         self.table.show_table(applied.table)
-        self.plot.draw(_scores_figure(self._model, applied))
+        self.plot.draw(applied.figure)
 
     def _save(self) -> None:
         if self._applied is None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.tiles import Tiles
 
 Values = NDArray[Any] | Sequence[float]
 Colour = int | Literal["accent", "ink", "muted", "line", "good", "bad", "warning"]
@@ -144,6 +145,9 @@ class Figure:
     equal_aspect: bool = False
     framed: bool = True  # False for a picture or a 3D view: no ticks, grid or axis lines
     rotatable: bool = False  # dragging emits `Plot.dragged` instead of panning
+
+
+Drawing = Figure | Tiles
 
 
 def histogram(edges: Floats, counts: Values, colour: Colour = 0, name: str = "", opacity: float = 1) -> Bars:

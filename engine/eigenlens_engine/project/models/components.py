@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
@@ -22,7 +23,8 @@ from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.matching import with_fitted_names
 from eigenlens_engine.prepare.preparer import Preparer
 from eigenlens_engine.prepare.stages import prepared
-from eigenlens_engine.project.models.applied import Applied, require
+from eigenlens_engine.saved.components import check_pca, scores_figure
+from eigenlens_engine.saved.model import Applied, Saving, require
 from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.reading import ReadOptions
 from eigenlens_engine.settings.source import Source
@@ -35,6 +37,8 @@ from eigenlens_engine.stages import Run
 
 @dataclass(frozen=True, eq=False)
 class SavedPca:
+    takes_pictures: ClassVar[bool] = False
+
     fitted_on: str
     options: ReadOptions  # what the user chose for the fitted file
     derived: tuple[DerivedColumn, ...]
@@ -67,10 +71,11 @@ class SavedPca:
         scores = self.pca.transform(values, progress=progress)
         named = zip(component_names(self.pca.n_components), scores.T, strict=True)
         beyond = int(found.beyond(0.99).sum())
+        table = ResultTable("New rows", [*row_columns(data), *named, *distance_columns(found)])
         return Applied(
             f"{counted(len(scores), 'row')} of {data.name} projected; {beyond:,} beyond a 99% limit for new rows.",
-            ResultTable("New rows", [*row_columns(data), *named, *distance_columns(found)]),
-            scores,
+            table,
+            scores_figure(self.pca, table, scores),
             {
                 "scores": scores,
                 "t2": found.t2,
@@ -114,15 +119,6 @@ class SavedPca:
         return tuple(replace(notice, fix=None) for notice in notices)
 
 
-def check_pca(model: PcaModel, width: int) -> None:
-    by_column = (model.mean, model.divisor, model.column_variance)
-    require(all(each.shape == (width,) for each in by_column), "the means and scales")
-    require(model.components.shape[1:] == (width,) and model.spectrum.ndim == 1, "the components")
-    require(0 < model.n_components <= min(len(model.spectrum), model.n_samples - 1), "the components")
-    require(all(np.isfinite(each).all() for each in (*by_column, model.components, model.spectrum)), "the numbers")
-    require(model.divisor.all(), "the means and scales")
-
-
 def saved_pca(run: Run) -> SavedPca:
     source = open_source(run)
     if source.kind != "table" or run.read(lambda recipe: recipe.text.column):
@@ -140,3 +136,6 @@ def saved_pca(run: Run) -> SavedPca:
         judging_model(run).n_components,
         new_q_limits(run),
     )
+
+
+SAVING = Saving("PCA model", SavedPca, saved_pca)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,8 +19,9 @@ from eigenlens_engine.methods.faces.recognition import metric_for
 from eigenlens_engine.methods.faces.space import Fit, products_of
 from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery
 from eigenlens_engine.methods.faces.thresholds import separation, usual_off_face
-from eigenlens_engine.project.models.applied import Applied, require
-from eigenlens_engine.project.models.components import check_pca
+from eigenlens_engine.saved.components import check_pca, scores_figure
+from eigenlens_engine.saved.model import Applied, Saving, require
+from eigenlens_engine.core.figure import Points
 from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.sources.pictures.decoding import decode, describe
 from eigenlens_engine.sources.pictures.framing import MOST_PIXELS, Frame, Pixels, equalised, size_text
@@ -31,6 +33,8 @@ _PICTURES_AT_ONCE = 256
 
 @dataclass(frozen=True, eq=False)
 class SavedFaces:
+    takes_pictures: ClassVar[bool] = True
+
     fitted_on: str
     frame: Frame
     equalise: bool
@@ -81,11 +85,13 @@ class SavedFaces:
             "distance": away.tolist(),
             "off_face": off_face.tolist(),
         }
+        table, known = ResultTable("New pictures", list(columns.items())), self.scores.T
+        behind = [Points(known[0], known[1], "muted", size=5, name="Gallery", hollow=True)] if len(known) > 1 else []
         return Applied(
             f"Of {counted(len(names), 'picture')}: {verdicts.count('match'):,} matched, "
             f"{verdicts.count('unknown'):,} with no close match, {verdicts.count('not a face'):,} not a face.",
-            ResultTable("New pictures", list(columns.items())),
-            scores,
+            table,
+            scores_figure(self.pca, table, scores, behind),
             {"pictures": [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]},
             tuple(notices),
         )
@@ -141,3 +147,6 @@ def saved_faces(run: Run) -> SavedFaces:
         separation(run, metric).threshold if settings.unknown_beyond is None else settings.unknown_beyond,
         usual[min(count, len(usual) - 1)] if settings.not_face_beyond is None else settings.not_face_beyond,
     )
+
+
+SAVING = Saving("face model", SavedFaces, saved_faces)

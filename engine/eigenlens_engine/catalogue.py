@@ -1,0 +1,31 @@
+"""The methods, in the order of the report. Each is imported when it is first asked for."""
+
+from importlib import import_module
+from importlib.util import find_spec
+
+from eigenlens_engine.method import Method
+
+METHODS = {
+    "inspect": "data.method:DATA",
+    "text": "texts.method:METHOD",
+    "faces": "faces.method:METHOD",
+    "prepare": "data.method:PREPARATION",
+    "camera": "camera.method:METHOD",
+    "pca": "pca.method:METHOD",
+    "lda": "predict.fisher.method:METHOD",
+    "select": "selection.method:METHOD",
+    "dimension": "dimension.method:METHOD",
+}
+
+
+def method_named(key: str) -> Method:
+    module, _, name = METHODS[key].partition(":")
+    return getattr(import_module(f"eigenlens_engine.methods.{module}"), name)
+
+
+def all_methods() -> list[Method]:
+    return [method_named(key) for key in METHODS if is_ported(key)]
+
+
+def is_ported(key: str) -> bool:
+    return find_spec(f"eigenlens_engine.methods.{METHODS[key].partition(':')[0]}") is not None

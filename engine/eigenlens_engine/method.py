@@ -1,0 +1,95 @@
+"""What a method declares, once. Its command, report section, sheets, table ids and saved model all follow from it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from eigenlens_engine.core.figure import Drawing
+from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.saved.model import Saving
+from eigenlens_engine.stages import Run
+
+Value = TypeVar("Value", covariant=True)
+Condition = Callable[[Run], bool]
+
+
+def always(run: Run) -> bool:
+    return True
+
+
+def never(run: Run) -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Output(Generic[Value]):
+    id: str  # no other output of its kind has it, in any method
+    build: Callable[[Run], Value | None]  # None if there is nothing to show for this data
+
+
+class Finding(Output[str]):
+    """A result in words. The first of a section is its headline."""
+
+
+class Sentence(Output[str | Sequence[str]]):
+    """Methods text for a paper. It cites a source by its key in `Method.references`, in brackets."""
+
+
+class Details(Output[Sequence[tuple[str, str]]]):
+    """Named texts, which the report lists."""
+
+
+class Facts(Output[Mapping[str, object]]):
+    """Keys of the command's JSON. Objects under the same key are merged, and numpy values will do."""
+
+
+@dataclass(frozen=True)
+class Table(Output[ResultTable]):
+    """A CSV file and a sheet. Its id is its title, and is what `project_table` takes."""
+
+    shown: bool = False  # whether its first rows are also in the report and the command's summary
+
+
+@dataclass(frozen=True)
+class Excerpt(Output[ResultTable]):
+    """A table that is only for reading, in the report and the command's summary."""
+
+    whole_rows: int = 30  # of a longer one, only the start is shown
+
+
+@dataclass(frozen=True)
+class Chart(Output[Drawing]):
+    """A figure. The pages draw the same builder."""
+
+    caption: str | Callable[[Run], str]
+
+
+@dataclass(frozen=True)
+class Part:
+    """Outputs that are asked for together. Parts of the same title, of any method, make one section of the report."""
+
+    title: str
+    outputs: Sequence[Output[object]]
+    applies: Condition = always
+    asked_by: tuple[str, ...] = ()  # the command gives it only with one of these flags, named as in "leave_one_out"
+    reported: Condition = always  # for slow work behind a button: `lambda run: run.has_computed(its_stage)`
+    in_command: bool = True
+    write_files: Callable[[Run, Path], None] | None = None  # what --out writes beside the tables
+
+
+@dataclass(frozen=True)
+class Method:
+    key: str  # the name of its command
+    summary: str  # the command's line of help; a method without one has no command
+    parts: Sequence[Part]
+    applies: Condition = always  # whether the report of this data holds it
+    settings: str = ""  # its field of the recipe, whose annotated options become flags
+    switches: Mapping[str, str] = field(default_factory=dict)  # the help for each flag that only asks for a part
+    validates: bool = False  # whether its command takes --group
+    references: Mapping[str, str] = field(default_factory=dict)  # such as {"Horn, 1965": "Horn JL (1965). A …"}
+    saving: Saving | None = None
+
+    @property
+    def outputs(self) -> Iterator[Output[object]]:
+        return (output for part in self.parts for output in part.outputs)

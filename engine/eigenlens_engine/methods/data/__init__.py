@@ -1,0 +1,1 @@
+"""The data itself, and its preparation."""
