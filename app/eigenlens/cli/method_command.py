@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
+from pathlib import Path
 from typing import Any
 
 from eigenlens.cli.command import Answer, Command, add_output_arguments, print_answer, table_text
@@ -11,12 +11,11 @@ from eigenlens.cli.group_arguments import add_group_arguments, replicates_from
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
 from eigenlens_engine.core.errors import SettingsError
-from eigenlens_engine.core.notices import Notice, headline
-from eigenlens_engine.core.tables import ResultTable, write_tables
+from eigenlens_engine.core.notices import headline
+from eigenlens_engine.core.tables import write_tables
 from eigenlens_engine.method import Excerpt, Facts, Finding, Method, Part, Table
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
-from pathlib import Path
 
 
 def add_usual_arguments(parser: argparse.ArgumentParser) -> None:

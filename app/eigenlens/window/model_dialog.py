@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from eigenlens_engine.core.errors import EigenlensError
-from eigenlens_engine.core.figure import Axis, Figure, Points
 from eigenlens_engine.core.files import file_stem
 from eigenlens_engine.core.tables import write_csv
 from eigenlens_engine.saved.model import Applied, Model
-from eigenlens_engine.project.models.faces import SavedFaces
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_folder, ask_open_paths, ask_save_path
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.controls.notice_bar import NoticeBar

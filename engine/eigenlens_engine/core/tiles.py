@@ -39,5 +39,3 @@ def grey(image: NDArray[Any], levels: tuple[float, float] = (0, 1)) -> Grey:
     step = max(max(image.shape) // _MOST_SIDE, 1)
     scaled = (image[::step, ::step] - np.float64(levels[0])) * (255 / (levels[1] - levels[0]))
     return np.clip(scaled + 0.5, 0, 255).astype(np.uint8)
-
-

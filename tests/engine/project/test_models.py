@@ -47,7 +47,7 @@ def test_every_preparation_step_travels_with_the_model(missing, tmp_path):
     run = Run(busy_recipe(tmp_path / "fit.csv").changed(changes))
     save_model(run, "pca", tmp_path / "m")
     applied = open_model(tmp_path / "m").apply([new], silent)
-    assert applied.scores == pytest.approx(new_scores(run, (0, 1, 2)))
+    assert applied.facts["scores"] == pytest.approx(new_scores(run, (0, 1, 2)))
     found = new_distances(run)
     assert [*applied.facts["q"], applied.facts["q_limit"]] == pytest.approx([*found.q, found.q_limits[0]])
     assert "new-missing-filled" in [notice.code for notice in applied.notices]

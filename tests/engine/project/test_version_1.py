@@ -58,7 +58,7 @@ def test_a_project_gives_the_same_scores(name):
 
 def test_a_pca_model_gives_the_same_scores():
     applied = open_model(FOLDER / "pca.eigenmodel").apply([FOLDER / "new.csv"], silent)
-    assert applied.scores == pytest.approx(expected_scores("new.csv"))
+    assert applied.facts["scores"] == pytest.approx(expected_scores("new.csv"))
 
 
 def test_a_face_model_agrees_with_its_project():

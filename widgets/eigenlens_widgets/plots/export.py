@@ -14,14 +14,13 @@ from PySide6.QtSvg import QSvgGenerator
 
 from eigenlens_engine.core.arrays import Bools
 from eigenlens_engine.core.errors import LimitError
-from eigenlens_engine.core.figure import Figure, Points
+from eigenlens_engine.core.figure import Drawing, Figure, Points
+from eigenlens_engine.core.tiles import Tiles
 from eigenlens_widgets.plots.canvas import Canvas
 from eigenlens_widgets.plots.printing import print_canvas, print_tiles
 from eigenlens_widgets.plots.style import Style
-from eigenlens_widgets.plots.tiles import Tiles
 from eigenlens_widgets.theme import LIGHT
 
-Drawing = Figure | Tiles
 FileKind = Literal["png", "svg", "pdf"]
 
 MOST_PIXELS = 100_000_000

@@ -9,6 +9,7 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.figure import Points
 from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.core.tables import ResultTable
@@ -21,7 +22,6 @@ from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces,
 from eigenlens_engine.methods.faces.thresholds import separation, usual_off_face
 from eigenlens_engine.saved.components import check_pca, scores_figure
 from eigenlens_engine.saved.model import Applied, Saving, require
-from eigenlens_engine.core.figure import Points
 from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.sources.pictures.decoding import decode, describe
 from eigenlens_engine.sources.pictures.framing import MOST_PIXELS, Frame, Pixels, equalised, size_text
