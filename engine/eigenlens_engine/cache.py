@@ -77,6 +77,9 @@ class StageCache:
         finally:
             turn.release()
 
+    def holds(self, key: object, recipe: Recipe) -> bool:
+        return self._find(key, recipe, pinned=False) is not None
+
     def _find(self, key: object, recipe: Recipe, pinned: bool) -> Outcome[Any] | None:
         with self._guard:
             for entry in reversed(self._entries):

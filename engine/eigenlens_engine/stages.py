@@ -11,6 +11,7 @@ A stage sees the recipe only through `run.read`, so what it depends on is record
 
 from collections.abc import Callable
 from functools import wraps
+from inspect import unwrap
 from typing import Concatenate, ParamSpec, TypeVar
 
 from eigenlens_engine.cache import Outcome, Reads, StageCache, unchanged
@@ -56,6 +57,10 @@ class Run:
         value = function(inner)
         inner.note(*getattr(value, "notices", ()))
         return Outcome(value, inner.notices, inner._reads)
+
+    def has_computed(self, cached: Callable[..., object], *args: object) -> bool:
+        """Whether the result of this stage is at hand, so that asking for it costs nothing."""
+        return self._cache.holds((unwrap(cached), args, ()), self._recipe)
 
     def still_serves(self, recipe: Recipe) -> bool:
         """Whether all that has been read so far is the same in that recipe. Another thread may ask."""
