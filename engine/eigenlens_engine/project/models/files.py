@@ -8,11 +8,11 @@ from typing import Any, Literal
 import numpy as np
 
 from eigenlens_engine.core.files import replacing
-from eigenlens_engine.methods.faces.saved import SavedFaces, saved_faces
-from eigenlens_engine.methods.pca.saved import SavedPca, saved_pca
 from eigenlens_engine.project.archive import new_archive, opened_archive, read_document
 from eigenlens_engine.project.documents import Format
 from eigenlens_engine.project.links import linked_paths
+from eigenlens_engine.project.models.components import SavedPca, saved_pca
+from eigenlens_engine.project.models.faces import SavedFaces, saved_faces
 from eigenlens_engine.project.saving import check_target
 from eigenlens_engine.stages import Run
 
