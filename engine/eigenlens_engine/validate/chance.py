@@ -24,14 +24,18 @@ def independent_rows(groups: Ints) -> float:
     return float(len(groups) ** 2 / (np.unique(groups, return_counts=True)[1] ** 2).sum())
 
 
+def guessing(sizes: Floats) -> tuple[float, float]:
+    """A guesser's balanced accuracy on classes with so many independent rows, and its standard error."""
+    share = 1 / len(sizes)
+    return share, float(share * np.sqrt((share * (1 - share) / sizes).sum()))
+
+
 def chance(target: Target, folds: Folds) -> tuple[float, float]:
     """The `score` of a guesser, and its standard error."""
     values = target.values
     units = np.arange(len(values)) if folds.groups is None else folds.groups
     if target.is_class:
-        sizes = np.array([independent_rows(units[values == code]) for code in np.unique(values)])
-        share = 1 / len(sizes)
-        return share, float(share * np.sqrt((share * (1 - share) / sizes).sum()))
+        return guessing(np.array([independent_rows(units[values == code]) for code in np.unique(values)]))
     errors = np.concatenate([values[test] - values[train].mean() for train, test in folds.splits])
     return float(1 - (errors**2).mean() / values.var()), 1 / independent_rows(units)
 
