@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from eigenlens_engine.settings.reading import ReadOptions
+from eigenlens_engine.settings.reading import ReadOptions, ResolvedReading
 
 SourceKind = Literal["table", "images", "texts", "camera"]
 
@@ -20,6 +20,7 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
     # From `stamp_of`, when the files were opened: opening an edited file again must miss the cache.
     stamp: int = 0
+    resolved: ResolvedReading | None = field(default=None, compare=False, repr=False)  # as a saved project read it
 
     @property
     def title(self) -> str:
