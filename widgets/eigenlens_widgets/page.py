@@ -16,7 +16,7 @@ from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.file_dialogs import ask_save_path
 from eigenlens_widgets.controls.form import SettingsForm
-from eigenlens_widgets.controls.labels import plain_label
+from eigenlens_widgets.controls.headline import Headline
 from eigenlens_widgets.controls.notice_bar import NoticeBar
 from eigenlens_widgets.controls.pane import Message, Pane
 from eigenlens_widgets.plots.plot import Plot
@@ -44,10 +44,13 @@ class Page(QWidget):
         self.session = session
         self.form = SettingsForm(session)
         self.notice_bar = NoticeBar(session.apply, session.dismiss)
-        self.sentence = plain_label("", role="sentence")
+        self.notice_bar.is_under_headline = True
+        self.headline = Headline(session.apply)
+        self.sentence = self.headline.label
+        self._source = session.recipe.source
         self._results = QVBoxLayout(results := QWidget())
         self._results.setContentsMargins(0, 0, 0, 0)
-        self._results.addWidget(self.sentence)
+        self._results.addWidget(self.headline)
         self.pane = Pane(results)
         self.pane.show_content()
         self._watches: list[Watch[Any]] = []
@@ -82,7 +85,7 @@ class Page(QWidget):
 
     def say(self, sentence: str) -> None:
         """Set the one plain sentence that says what the result means."""
-        self.sentence.setText(sentence)
+        self.headline.say(sentence)
 
     def watch(
         self,
@@ -123,10 +126,15 @@ class Page(QWidget):
         self._inside.resize(self.size())
 
     def _show_or_invite(self) -> None:
+        # What was said of other data must not stand while the new is worked on.
+        if self.needs_data and self._source != (source := self.session.recipe.source):
+            self._source = source
+            self.say("")
         self._stack.setCurrentIndex(int(self.needs_data and self.session.recipe.source is None))
 
     def _show_notices(self) -> None:
         notices = dict.fromkeys(notice for watch in self._watches for notice in watch.notices)
+        self.headline.show_notices(list(notices))
         self.notice_bar.show_notices([notice for notice in notices if notice not in self.session.dismissed])
 
 

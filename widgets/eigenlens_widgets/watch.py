@@ -65,6 +65,9 @@ class Watch(QObject, Generic[Value]):
 
     def refresh(self) -> None:
         recipe = self._session.recipe
+        if self._outcome and recipe.source != self._drawn_source and not self._outcome.holds_for(recipe):
+            self._outcome = None  # and with it the notices about other data
+            self.settled.emit()
         if self._running and self._running.still_serves(recipe):
             return
         self._stop()

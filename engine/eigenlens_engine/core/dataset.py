@@ -1,8 +1,8 @@
 """A table in memory: one block of numbers, one block of label codes, and what each column is for."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -26,10 +26,14 @@ class Column:
     labels: Sequence[str] = ()  # what the codes stand for; those of a date are in time order
     coded: bool = False  # numbers that stand for classes, such as 1, 2, 3
     why: str = ""  # the reason for a guessed role
+    spellings: Mapping[float, str] = field(default_factory=dict, compare=False)  # as the file writes them, such as 007
 
     @property
     def is_categorical(self) -> bool:
         return self.kind != "number" or self.coded
+
+    def spelled(self, value: float) -> str:
+        return self.spellings.get(value) or number_text(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +116,7 @@ class Dataset:
         values = self.values(column)
         levels = np.unique(values[~np.isnan(values)])
         codes = np.where(np.isnan(values), -1, np.searchsorted(levels, values))
-        return Groups(codes, tuple(number_text(level) for level in levels))
+        return Groups(codes, tuple(map(column.spelled, levels)))
 
     def replicates(self) -> Groups | None:
         """The sets of rows to keep together. The labels, unlike the codes, are the same in every chunk of a file."""
@@ -153,7 +157,7 @@ class Dataset:
     def text(self, row: int, column: Column) -> str:
         """One cell as it is shown; empty if it is missing."""
         if column.kind == "number":
-            return number_text(self.numbers[row, column.slot])
+            return column.spelled(self.numbers[row, column.slot])
         code = self.codes[row, column.slot]
         return column.labels[code] if code >= 0 else ""
 

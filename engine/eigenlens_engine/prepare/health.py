@@ -14,6 +14,7 @@ from eigenlens_engine.edits import excluding
 from eigenlens_engine.maths.columns import means_and_deviations, missing_counts, missing_in_rows, varying
 from eigenlens_engine.prepare.duplicates import duplicates
 from eigenlens_engine.prepare.leaks import leaks
+from eigenlens_engine.prepare.replicates.stages import replication
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run, stage
@@ -62,6 +63,7 @@ def health(run: Run) -> Health:
     is_sparse = 2 * missing_in_rows(data, gappy) > np.sum(gaps < data.n_samples)
     checks = [
         _leak_check(run, data),
+        _replicate_check(run),
         _id_check(data, numeric, values, labelled),
         *_duplicate_checks(run, data, set(constant), is_sparse),
         _constant_check(constant),
@@ -97,6 +99,12 @@ def _leak_check(run: Run, data: Dataset) -> Check:
         "target, recorded after it, or is a simulation's truth, new samples will lack it and every score is too good."
     )
     return Check(title, "warning", text, _role_fix("Make annotation", [name for name, _ in found], "annotation"))
+
+
+def _replicate_check(run: Run) -> Check:
+    if (found := replication(run)) is None:
+        return Check("Replicates", "passed", "No replicates were found in the ids, the names or the values.")
+    return Check("Replicates", found.notice.level, found.notice.text, found.notice.fix, found.row_ids)
 
 
 def _id_check(data: Dataset, numeric: list[Column], values: Floats, labelled: list[Column]) -> Check:

@@ -1,4 +1,4 @@
-"""The notices of a page, warnings first. All but the first two fold away, so that the plots keep their room."""
+"""The notices of a page, the gravest first. Routine ones fold into one line, so that the plots keep their room."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,7 +10,7 @@ from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_widgets.controls.labels import plain_label, push_button, without_flags
 from eigenlens_widgets.theme import themed_icon
 
-_SHOWN_FOLDED = 2
+_SHOWN_WARNINGS = 2
 _MOST_HEIGHT = 190
 
 
@@ -19,6 +19,7 @@ class NoticeBar(QScrollArea):
         super().__init__(widgetResizable=True)
         self.notices: list[Notice] = []
         self._apply, self._dismiss = apply, dismiss
+        self.is_under_headline = False  # if so, the notices of that rank are shown there and not here
         self._is_unfolded = False
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -27,7 +28,7 @@ class NoticeBar(QScrollArea):
         self.hide()
 
     def show_notices(self, notices: Sequence[Notice]) -> None:
-        ordered = sorted(notices, key=lambda notice: notice.level != "warning")
+        ordered = sorted(notices, key=lambda notice: (notice.rank != "headline", notice.level != "warning"))
         if ordered != self.notices:
             self.notices = ordered
             self._fill()
@@ -43,12 +44,16 @@ class NoticeBar(QScrollArea):
                 _paint_icon(icon)
 
     def _fill(self) -> None:
-        shown = self.notices if self._is_unfolded else self.notices[:_SHOWN_FOLDED]
+        listed = [notice for notice in self.notices if not (self.is_under_headline and notice.rank == "headline")]
+        n_grave = sum(notice.rank == "headline" for notice in listed)
+        n_warnings = sum(notice.level == "warning" for notice in listed[n_grave:])
+        n_folded = max(len(listed) - n_grave - min(n_warnings + 1, _SHOWN_WARNINGS), 0)
+        shown = listed if self._is_unfolded else listed[: len(listed) - n_folded]
         layout = QVBoxLayout(rows := QWidget())
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
         for notice in shown:
-            layout.addWidget(self._row(notice, folds=notice is shown[-1] and len(self.notices) > _SHOWN_FOLDED))
+            layout.addWidget(self._row(notice, n_folded if notice is shown[-1] else 0))
         # The old rows may hold the button that is being clicked.
         if old := self.takeWidget():
             old.setParent(self)
@@ -58,7 +63,7 @@ class NoticeBar(QScrollArea):
         self.setVisible(bool(shown))
         self._fit()
 
-    def _row(self, notice: Notice, folds: bool) -> QFrame:
+    def _row(self, notice: Notice, n_folded: int) -> QFrame:
         row = QFrame()
         row.setProperty("role", notice.level)
         icon = QLabel()
@@ -71,10 +76,10 @@ class NoticeBar(QScrollArea):
         layout.addWidget(plain_label(without_flags(notice.text, notice.fix is not None)), 1)
         if fix := notice.fix:
             layout.addWidget(push_button(fix.label, lambda: self._apply(fix), role="link"))
-        if folds:
-            text = "Show fewer" if self._is_unfolded else f"{len(self.notices) - _SHOWN_FOLDED} more…"
+        if n_folded:
+            text = "Show fewer" if self._is_unfolded else f"{n_folded} more…"
             layout.addWidget(push_button(text, self._toggle, role="link"))
-        if (dismiss := self._dismiss) and notice.level == "info":
+        if (dismiss := self._dismiss) and notice.level == "info" and notice.rank == "routine":
             cross = push_button("×", lambda: dismiss(notice), "Hide this notice. Reports still list it.", "link")
             cross.setAccessibleName("Hide this notice")
             layout.addWidget(cross)

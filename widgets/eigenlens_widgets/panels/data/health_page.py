@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWi
 
 from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.prepare.health import Check, Health, health
-from eigenlens_widgets.controls.labels import plain_label, push_button
+from eigenlens_widgets.controls.labels import plain_label, push_button, without_flags
 from eigenlens_widgets.page import Page
 from eigenlens_widgets.session import Session
 
@@ -48,7 +48,7 @@ class HealthPage(Page):
         words = QVBoxLayout()
         words.setSpacing(0)
         words.addWidget(plain_label(check.title, role="sentence"))
-        words.addWidget(plain_label(check.text, role="muted" if look == "card" else ""))
+        words.addWidget(plain_label(without_flags(check.text, False), role="muted" if look == "card" else ""))
         row = QHBoxLayout(card)
         row.setContentsMargins(14, 6, 12, 8)
         row.addWidget(sign)

@@ -20,6 +20,7 @@ from eigenlens_engine.prepare.stages import RowState, full_table, row_states
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.labels import push_button
+from eigenlens_widgets.controls.replicates import add_replicates_field
 from eigenlens_widgets.page import Page, beside
 from eigenlens_widgets.panels.data.column_list import ROLES, ColumnList
 from eigenlens_widgets.panels.data.grid import Grid
@@ -120,6 +121,7 @@ class TablePage(Page):
     def _add_row_controls(self) -> None:
         form = self.form
         form.heading("Rows")
+        self.together = add_replicates_field(self)
         self.shown = form.add(Choice(_SHOWN_ROWS), "Show", "This changes only what the table shows.")
         self.shown.show_value("all")
         self.shown.edited.connect(self._show_rows)
