@@ -10,9 +10,9 @@ from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Column, Dataset, Together
 
 _SUBJECT = re.compile(
-    r"(.*[ _.])?(sample|subject|subj|patient|pat|pt|participant|donor|volunteer|individual|person|specimen|biopsy|animal"
-    r"|mouse|rat|pig|cow|dog|bird|fish|plant|tree|jar|bottle|vial|tube|tablet|proband|probe|muestra|[ée]chantillon)"
-    r"[ _.]?(id|no\.?|nr\.?|num|number|names?|code|#)?|(.*[ _.])?id|(?-i:.*[a-z]I[Dd])|name|pid|usubjid",
+    r"(.*[ _.])?(sample|subject|subj|patient|pat|pt|participant|donor|volunteer|individual|person|specimen|biopsy"
+    r"|animal|mouse|rat|pig|cow|dog|bird|fish|plant|tree|jar|bottle|vial|tube|tablet|proband|probe|muestra"
+    r"|[ée]chantillon)[ _.]?(id|no\.?|nr\.?|num|number|names?|code|#)?|(.*[ _.])?id|(?-i:.*[a-z]I[Dd])|name|pid|usubjid",
     re.IGNORECASE,
 )
 # What is shared by samples that are nonetheless independent.
@@ -73,19 +73,20 @@ def are_classes(data: Dataset, codes: Ints) -> bool:
 
 
 def _proposals(data: Dataset, column: Column) -> Iterator[Together]:
-    is_named = column.role == "id" or bool(_SUBJECT.fullmatch(column.name))
+    is_named = bool(_SUBJECT.fullmatch(column.name))
     if column.kind == "number":
         values = data.values(column)
         levels = np.unique(values[~np.isnan(values)])
-        if column.role != "feature" or (len(levels) >= _FEWEST_UNNAMED_SETS and np.all(levels == np.round(levels))):
+        if column.role != "feature" or (len(levels) >= _FEWEST_UNNAMED_SETS and np.all(levels % 1 == 0)):
             yield Together(column.name)
         return
     n_labels = len(column.labels)
     names = [column.labels[code] for code in range(min(n_labels, _PROBED_NAMES))]
     has_small_sets = n_labels >= _FEWEST_UNNAMED_SETS and 1.5 <= data.n_samples / n_labels <= _SMALL_SET
-    if is_named or (has_small_sets and (column is data.columns[0] or all(map(_is_numbered, names)))):
+    is_repeated_id = column.role == "id" and n_labels <= 0.8 * data.n_samples
+    if is_named or is_repeated_id or (has_small_sets and (column is data.columns[0] or all(map(_is_numbered, names)))):
         yield Together(column.name)
-    if is_named or 2 * n_labels > data.n_samples:
+    if is_named or is_repeated_id or 2 * n_labels > data.n_samples:
         yield from (Together(column.name, mark) for mark in _PLAIN_MARKS if any(map(re.compile(mark).search, names)))
         yield from (Together(column.name, mark) for mark in _BARE_MARKS if _marks_replicates(mark, names))
 
