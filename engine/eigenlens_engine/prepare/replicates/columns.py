@@ -12,7 +12,8 @@ from eigenlens_engine.core.dataset import Column, Dataset, Together
 _SUBJECT = re.compile(
     r"(.*[ _.])?(sample|subject|subj|patient|pat|pt|participant|donor|volunteer|individual|person|specimen|biopsy"
     r"|animal|mouse|rat|pig|cow|dog|bird|fish|plant|tree|jar|bottle|vial|tube|tablet|proband|probe|muestra"
-    r"|[ée]chantillon)[ _.]?(id|no\.?|nr\.?|num|number|names?|code|#)?|(.*[ _.])?id|(?-i:.*[a-z]I[Dd])|name|pid|usubjid",
+    r"|[ée]chantillon)[ _.]?(id|no\.?|nr\.?|num|number|names?|code|#)?"
+    r"|(.*[ _.])?id|(?-i:.*[a-z]I[Dd])|name|pid|usubjid",
     re.IGNORECASE,
 )
 # What is shared by samples that are nonetheless independent.
