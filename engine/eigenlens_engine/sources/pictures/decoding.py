@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
+from PIL.TiffImagePlugin import BITSPERSAMPLE, PHOTOMETRIC_INTERPRETATION, SAMPLEFORMAT
 
 from eigenlens_engine.core.errors import EigenlensError, LimitError, ReadError
 from eigenlens_engine.sources.pictures.framing import Frame, Pixels, Size, size_text
@@ -33,6 +34,14 @@ def describe(data: bytes, name: str) -> tuple[Size, bool]:
         return size, image.format != "MPO" and getattr(image, "is_animated", False)
 
 
+def white_of(data: bytes, name: str) -> float:
+    """Of a TIFF of floats, signed or 32-bit numbers, which states no range: the usual one that holds them. Else 0."""
+    if not data.startswith((b"II", b"MM")):
+        return 0
+    with _opened(data, name) as image:
+        return _usual_white(*_deep_greys(image)) if image.mode in ("I", "F") else 0
+
+
 def decode(data: bytes, name: str, frame: Frame) -> Pixels:
     """The framed picture, row after row."""
     with _opened(data, name) as image:
@@ -40,7 +49,7 @@ def decode(data: bytes, name: str, frame: Frame) -> Pixels:
         if min(image.size) >= 2 * needed:
             image.draft(None, (int(needed) + 1, int(needed) + 1))
         ImageOps.exif_transpose(image, in_place=True)
-        pixels = _framed(_plain(image), frame)
+        pixels = _framed(_plain(image, frame.white), frame)
     if not np.isfinite(pixels).all():
         raise ReadError(f"{name} holds pixels that are not finite numbers.")
     return pixels
@@ -73,13 +82,35 @@ def _opened(data: bytes, name: str) -> Iterator[Image.Image]:
         raise ReadError(f"{name} is damaged, or is not a PGM, PNG, JPEG, GIF, BMP, TIFF or WebP picture.") from error
 
 
-def _plain(image: Image.Image) -> Image.Image:
+def _deep_greys(image: Image.Image) -> tuple[Pixels, float]:
+    """The numbers as they are stored, and the largest that their type holds, or 0 for floats."""
+    tags, values = getattr(image, "tag_v2", {}), np.asarray(image)
+    bits, is_signed = tags.get(BITSPERSAMPLE, (16,))[0], tags.get(SAMPLEFORMAT, (1,))[0] == 2
+    if image.mode == "I" and not is_signed:
+        values = values.view(np.uint32)  # Pillow has no such type
+    return values.astype(np.float32), 0 if image.mode == "F" else 2 ** (bits - is_signed) - 1
+
+
+def _usual_white(values: Pixels, most: float) -> float:
+    peak = float(values.max(initial=0, where=np.isfinite(values)))
+    # Filtering leaves some pixels a little brighter than white.
+    white = next((white for white in (1, 255, 65_535) if peak <= 1.5 * white), most or peak)
+    return float(min(white, most or white))
+
+
+def _plain(image: Image.Image, white: float | None) -> Image.Image:
     """As 8-bit grey, 8-bit colour or floats from 0 to 1. What is transparent shows white."""
-    if image.mode.startswith("I"):
-        return Image.fromarray(np.asarray(image, dtype=np.float32) / np.float32(65535))
+    if image.mode[0] in "IF":
+        values, most = _deep_greys(image)
+        if image.format == "TIFF" and image.mode in ("I", "F"):
+            most = (65_535 if most else 1) if white is None else white or _usual_white(values, most)
+        values /= most or 1
+        # Pillow turns these round only up to 8 bits.
+        is_zero_white = getattr(image, "tag_v2", {}).get(PHOTOMETRIC_INTERPRETATION) == 0
+        return Image.fromarray(1 - values if is_zero_white else values)
     if image.has_transparency_data:
         return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
-    return image if image.mode in ("L", "RGB", "F") else image.convert("RGB")
+    return image if image.mode in ("L", "RGB") else image.convert("RGB")
 
 
 def _framed(image: Image.Image, frame: Frame) -> Pixels:

@@ -14,7 +14,7 @@ from eigenlens_engine.core.errors import LimitError, ReadError
 from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.formats.collection import Member, members
 from eigenlens_engine.settings.faces import GROUPING_NAMES, SYNTHETIC_FACES
-from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.current import check_unchanged, open_source
 from eigenlens_engine.sources.identify import PICTURE_SUFFIXES, is_picture
 from eigenlens_engine.sources.pictures.framing import (
     Frame,
@@ -43,21 +43,23 @@ class PictureFiles:
     contents: tuple[bytes, ...]
     sizes: tuple[Size, ...]
     usual_size: Size
+    white: float  # one for all, or a dark picture would be brightened
 
 
 @source_stage
 def picture_files(run: Run) -> PictureFiles:
-    from eigenlens_engine.sources.pictures.decoding import describe
+    from eigenlens_engine.sources.pictures.decoding import describe, white_of
 
     found: list[tuple[str, bytes, Size]] = []
     stray, damaged, layered = [], [], []
-    n_bytes = 0
+    n_bytes, white = 0, 0.0
     for member in _members(run):
         if not is_picture(member.data) and not member.path.lower().endswith(PICTURE_SUFFIXES):
             stray.append(member.path)
             continue
         try:
             size, has_more_frames = describe(member.data, member.path)
+            white = max(white, white_of(member.data, member.path))
         except ReadError:
             damaged.append(f"{member.path} ({member.problem})" if member.problem else member.path)
             continue
@@ -71,9 +73,11 @@ def picture_files(run: Run) -> PictureFiles:
         run.note(Notice("stray-files", f"Skipped {counted(len(stray), 'file')} of another kind: {listed(stray, 3)}."))
     if layered:
         run.note(Notice("first-frame", f"Only the first frame is used of {listed(layered, 3)}.", "warning"))
+    if white > 1:
+        run.note(Notice("white-level", f"These TIFFs state no range of greys, so {white:,.0f} is taken as white."))
     _note_damaged(run, damaged)
     paths, contents, sizes = zip(*found, strict=True)
-    return PictureFiles(paths, contents, sizes, usual_size(sizes))
+    return PictureFiles(paths, contents, sizes, usual_size(sizes), white)
 
 
 def _members(run: Run) -> Iterator[Member]:
@@ -82,6 +86,7 @@ def _members(run: Run) -> Iterator[Member]:
     source = open_source(run)
     if source.sample != SYNTHETIC_FACES:
         yield from members([Path(path) for path in source.paths], run.progress, "Reading pictures")
+        check_unchanged(source)
         return
     run.note(Notice("synthetic-faces", "These faces are synthetic: drawn by Eigenlens, and of no real person."))
     for path, grey in drawn_faces():
@@ -125,7 +130,7 @@ def _decoded(run: Run, left_out: tuple[int, ...]) -> _Decoded:
 
     files = picture_files(run)
     row_ids = np.delete(np.arange(len(files.paths)), list(left_out))
-    frame = frame_for(files.usual_size, run.read(lambda recipe: recipe.faces.framing))
+    frame = frame_for(files.usual_size, run.read(lambda recipe: recipe.faces.framing), files.white)
     values = blank_pixels(len(row_ids), frame)
 
     def fill(position: int) -> bool:

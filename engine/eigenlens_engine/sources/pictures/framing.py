@@ -30,6 +30,8 @@ class Frame:
     trim: int
     factor: float
     notices: tuple[Notice, ...] = ()
+    # For TIFFs that state no range. With 0 each finds its own; None, in older models, is 1 or for integers 65,535.
+    white: float | None = None
 
     @property
     def size(self) -> Size:
@@ -38,7 +40,7 @@ class Frame:
     def after_crop(self) -> "Frame":
         """For a picture that has been cropped already."""
         size = self.crop.width, self.crop.height
-        return Frame(size, Crop(0, 0, *size), self.resized, self.trim, self.factor)
+        return Frame(size, Crop(0, 0, *size), self.resized, self.trim, self.factor, white=self.white)
 
     def box_in(self, size: Size) -> tuple[int, int, int, int]:
         """The crop's edges in a picture of any size, which is centred and scaled to just cover the full frame."""
@@ -62,7 +64,7 @@ def usual_size(sizes: Sequence[Size]) -> Size:
     return usual[(len(usual) - 1) // 2]
 
 
-def frame_for(full: Size, framing: Framing) -> Frame:
+def frame_for(full: Size, framing: Framing, white: float = 0) -> Frame:
     notices = []
     crop = _inside(framing.crop, full) if framing.crop else Crop(0, 0, *full)
     if framing.crop and crop != framing.crop:
@@ -80,7 +82,7 @@ def frame_for(full: Size, framing: Framing) -> Frame:
         notices.append(Notice("pictures-shrunk", text, fix=Fix("Use full size", (("faces.framing.resize", 1.0),))))
     if not 0 <= 2 * framing.trim < min(resized):
         raise SettingsError(f"Trimming {framing.trim} pixels from each side of {size_text(resized)} leaves nothing.")
-    return Frame(full, crop, resized, framing.trim, factor, tuple(notices))
+    return Frame(full, crop, resized, framing.trim, factor, tuple(notices), white)
 
 
 def blank_pixels(count: int, frame: Frame) -> Pixels:
