@@ -1,6 +1,8 @@
 """How a memory limit is shared out."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from eigenlens_engine.core.errors import LimitError
 from eigenlens_engine.core.notices import counted
@@ -24,7 +26,7 @@ class Budget:
             return cls(settings.memory_limit)
         import psutil
 
-        return cls(psutil.virtual_memory().total // 2)
+        return cls(min([psutil.virtual_memory().total, *container_limits()]) // 2)
 
     def __str__(self) -> str:
         return f"the memory limit of {size_text(self.limit)}"
@@ -60,6 +62,21 @@ class Budget:
                 f"{counted(n_sets, 'covariance matrix', 'covariance matrices')} of {n_columns:,} columns cannot be "
                 f"held within {self}. Raise it (--memory-limit), or use fewer features, classes or folds."
             )
+
+
+def container_limits(root: Path = Path("/")) -> list[int]:
+    """The memory that Linux allows this process's control group, and each group above it, in versions 1 and 2."""
+    limits = []
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            if not controllers or "memory" in controllers.split(","):
+                mount, name = ("memory", "memory.limit_in_bytes") if controllers else ("", "memory.max")
+                # Inside a container its own group is often mounted as the top one.
+                for folder in (inner := Path(group.lstrip("/")), *inner.parents):
+                    with suppress(OSError, ValueError):  # not there, or "max"
+                        limits.append(int((root / "sys/fs/cgroup" / mount / folder / name).read_text()))
+    return limits
 
 
 def _within(value: int, bounds: tuple[int, int]) -> int:
