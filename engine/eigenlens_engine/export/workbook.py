@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,14 +12,15 @@ import numpy as np
 
 from eigenlens_engine.core.errors import WriteError
 from eigenlens_engine.core.files import replacing
-from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.notices import Notice, counted
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.core.tables import ResultTable
 
 MOST_CELLS = 2_000_000  # of one sheet
-_MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_575, 16_384, 31  # Excel's
+_MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME, _LONGEST_TEXT = 1_048_575, 16_384, 31, 32_767  # Excel's
 _CELLS_AT_ONCE = 2_000
 _WIDEST = 60
+_CUT_MARK = "[cut]"
 
 
 def shown_title(table: ResultTable) -> str:
@@ -34,6 +36,7 @@ def write_workbook(
 
     parts = [_fitting(table) for table in tables]
     cuts = [_cut_notice(table, part) for table, part in zip(tables, parts, strict=True) if part is not table]
+    cuts += filter(None, map(_long_text_notice, parts))
     if texts := [notice.text for notice in (*cuts, *notices)]:
         parts.append(ResultTable("Notices", [("notice", texts)]))
     names = _sheet_names(["Contents", *map(shown_title, parts)])
@@ -68,6 +71,24 @@ def _cut_notice(table: ResultTable, part: ResultTable) -> Notice:
         f"holds the first {part.n_rows:,} and {len(part.columns):,}. Export the tables as CSV for all of it."
     )
     return Notice("sheet-cut", text, "warning")
+
+
+def _long_text_notice(table: ResultTable) -> Notice | None:
+    texts = (cells for _, cells in table.columns if not (isinstance(cells, np.ndarray) and cells.dtype.kind in "fiub"))
+    cells = chain((name for name, _ in table.columns), *texts)
+    count = sum(isinstance(cell, str) and _cell_text(cell) is not cell for cell in cells)
+    text = (
+        f"“{table.title}” has {counted(count, 'text')} of more than {_LONGEST_TEXT:,} characters, too long for a cell, "
+        f"which holds the start and “{_CUT_MARK}”. Export the tables as CSV for all of it."
+    )
+    return Notice("cell-cut", text, "warning") if count else None
+
+
+def _cell_text(text: str) -> str:
+    """Excel counts in UTF-16, where an emoji is two characters."""
+    if len(units := text.encode("utf-16-le", "replace")) <= 2 * _LONGEST_TEXT:
+        return text
+    return units[: 2 * (_LONGEST_TEXT - len(_CUT_MARK))].decode("utf-16-le", "ignore") + _CUT_MARK
 
 
 def _sheet_names(titles: Sequence[str]) -> list[str]:
@@ -105,4 +126,4 @@ def _write_text(sheet: Any, row: int, place: int, text: str, style: Any = None) 
     """Never as a formula, a link or a number, which is what `write` would make of some texts."""
     if text.startswith("<r>") and text.endswith("</r>"):
         text += " "  # xlsxwriter would take it for its own markup, and leave it unescaped
-    sheet.write_string(row, place, text.encode(errors="replace").decode(), style)
+    sheet.write_string(row, place, _cell_text(text).encode(errors="replace").decode(), style)
