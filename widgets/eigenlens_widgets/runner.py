@@ -38,6 +38,7 @@ class _Job:
     done: Callable[[Any], object]
     failed: Callable[[EigenlensError], object]
     cancelled: Callable[[], object]
+    must_finish: bool
 
 
 class Runner(QObject):
@@ -57,6 +58,11 @@ class Runner(QObject):
     def is_busy(self) -> bool:
         return bool(self._jobs)
 
+    @property
+    def unfinished(self) -> list[object]:
+        """The owners of the jobs, such as saves and exports, that may not be dropped without a word."""
+        return [owner for owner, job in self._jobs.items() if job.must_finish]
+
     def submit(
         self,
         owner: object,
@@ -64,13 +70,14 @@ class Runner(QObject):
         done: Callable[[Result], object],
         failed: Callable[[EigenlensError], object],
         cancelled: Callable[[], object] = lambda: None,
+        must_finish: bool = False,
     ) -> None:
         """Run `work`, which must touch no widget, on a thread. One of the other three is then called on this one."""
         if self._is_closed:
             return
         self.withdraw(owner)
         status = _Status()
-        self._jobs[owner] = _Job(self._pool.submit(work, status.report), status, done, failed, cancelled)
+        self._jobs[owner] = _Job(self._pool.submit(work, status.report), status, done, failed, cancelled, must_finish)
         if not self._timer.isActive():
             self._timer.start()
 

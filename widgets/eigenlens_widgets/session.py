@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,9 +10,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from eigenlens_engine.cache import StageCache
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.files import FileInUseError, spare, sparing
 from eigenlens_engine.core.notices import Fix, Notice, counted
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.edits import excluding
+from eigenlens_engine.project.links import linked_paths, take_checksums
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.identify import source_for
@@ -32,6 +36,7 @@ class Session(QObject):
     notice_dismissed = Signal()
     open_failed = Signal(object, object)  # the error, and the Source if it got that far
     failed = Signal(object)  # the error of a one-off action
+    blocked = Signal(object, object)  # the error of one that may work if it is tried again, and the way to do so
     announced = Signal(str)  # a passing word for the status bar
     page_requested = Signal(str, str)  # a tab's title, and a page's or ""
     file_requested = Signal()  # the user wants to choose something to open
@@ -39,11 +44,14 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._recipe = Recipe()
+        self._inputs: dict[str, int] = {}
         self.cache = StageCache()
         self.runner = Runner(self)
         self.selection = RowSelection(self)
         self.dismissed: set[Notice] = set()  # read by the user, for the data that is open
         self.history = QUndoStack(self)
+        # Asked before newly read data takes the place of edits that were made while it was being read.
+        self.when_settled: Callable[[Callable[[], object]], object] = lambda then: then()
 
     @property
     def recipe(self) -> Recipe:
@@ -73,32 +81,50 @@ class Session(QObject):
         self.edit("Restore excluded rows", {"excluded_rows": ()})
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        self.runner.submit(
-            _OPENING, lambda _: source_for(paths), self.open_source, lambda error: self.open_failed.emit(error, None)
-        )
+        found = partial(self.open_source, since=self._recipe)
+        self.runner.submit(_OPENING, lambda _: source_for(paths), found, lambda why: self.open_failed.emit(why, None))
 
-    def open_source(self, source: Source) -> None:
-        self.open_recipe(Recipe(source))
+    def open_source(self, source: Source, since: Recipe | None = None) -> None:
+        self.open_recipe(Recipe(source), since=since)
 
-    def open_recipe(self, recipe: Recipe, then: Callable[[], object] = lambda: None) -> None:
-        """Read the recipe's data, and only if that works let it take the place of what is open."""
+    def open_recipe(
+        self, recipe: Recipe, then: Callable[[], object] = lambda: None, since: Recipe | None = None
+    ) -> None:
+        """Read the recipe's data, and only if that works let it take the place of what is open.
+
+        `since` is what was open when the user asked, if that was some time ago.
+        """
+        since = since or self._recipe
         recipe, cache = recipe.changed({"compute": self._recipe.compute}), self.cache
 
         def read(progress: Progress) -> None:
             if recipe.source:
                 source_table(Run(recipe, cache, progress))
 
-        def adopt(_: None) -> None:
+        def adopt() -> None:
             self.replace(f"Open {recipe.source.title if recipe.source else ''}".strip(), recipe)
             self.opened.emit()
             then()
 
-        self.runner.submit(_OPENING, read, adopt, lambda error: self.open_failed.emit(error, recipe.source))
+        def arrive(_: None) -> None:
+            adopt() if self._recipe == since else self.when_settled(adopt)
+
+        self.runner.submit(_OPENING, read, arrive, lambda error: self.open_failed.emit(error, recipe.source))
 
     def perform(self, work: Callable[[Run], Result], done: Callable[[Result], object]) -> None:
         """Do something once, such as an export, on a thread and with the recipe as it is now."""
         recipe, cache = self._recipe, self.cache
-        self.runner.submit(object(), lambda progress: work(Run(recipe, cache, progress)), done, self.failed.emit)
+
+        def attempt(progress: Progress) -> Result:
+            with sparing(linked_paths(recipe)):  # other data may be opened meanwhile
+                return work(Run(recipe, cache, progress))
+
+        def failed(error: EigenlensError) -> None:
+            self.blocked.emit(error, start) if isinstance(error, FileInUseError) else self.failed.emit(error)
+
+        cancelled = partial(self.announced.emit, "Cancelled before it was finished.")
+        start = partial(self.runner.submit, object(), attempt, done, failed, cancelled, must_finish=True)
+        start()
 
     def _amend(self, label: str, recipe: Recipe, gesture: bool = False) -> None:
         if recipe.excluded_rows and recipe.row_origin != self._recipe.row_origin:
@@ -110,6 +136,11 @@ class Session(QObject):
     def _adopt(self, recipe: Recipe) -> None:
         is_other_data = recipe.row_origin != self._recipe.row_origin
         self._recipe = recipe
+        if (inputs := linked_paths(recipe)) != self._inputs:
+            self._inputs = inputs
+            spare(id(self), inputs)
+            # Beside the first results and not before them, but while the files are still those that were read.
+            self.runner.submit(take_checksums, partial(take_checksums, inputs), lambda _: None, lambda _: None)
         if is_other_data:
             self.dismissed.clear()
             self.selection.clear()

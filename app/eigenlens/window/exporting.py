@@ -37,10 +37,10 @@ class _Easel(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._runner = session.runner
         self._waiting: deque[_Painting] = deque()
-        self.timer = QTimer(self, interval=_TICK_MS)
-        self.timer.timeout.connect(self._take_step)
+        self._timer = QTimer(self, interval=_TICK_MS)
+        self._timer.timeout.connect(self._take_step)
+        session.runner.progressed.connect(self._wake)
 
     def paint(self, steps: "Steps[Any]", tell: Callable[[int], None]) -> Any:
         """For a worker, which waits here until the steps are taken or it is cancelled."""
@@ -53,10 +53,13 @@ class _Easel(QObject):
             painting.result.cancel()
         return painting.result.result()
 
+    def _wake(self) -> None:
+        if self._waiting and not self._timer.isActive():
+            self._timer.start()
+
     def _take_step(self) -> None:
         if not self._waiting:
-            if not self._runner.is_busy:
-                self.timer.stop()
+            self._timer.stop()
             return
         painting = self._waiting[0]
         try:
@@ -125,7 +128,6 @@ class Exporting:
             return export(run, kind, path, paint)
 
         self._session.perform(write, lambda written: self._tell(path, written))
-        self._easel.timer.start()
 
     def _tell(self, path: Path, written: "Written") -> None:
         text = f"Saved {path}"

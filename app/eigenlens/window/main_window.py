@@ -1,6 +1,6 @@
 """The main window: it puts the parts together, and holds the menus."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from eigenlens.window.opening import Opening, is_imported
 from eigenlens.window.start_page import StartPage
 from eigenlens.window.status_bar import StatusBar
 from eigenlens.window.tabs import TITLES, Tabs
+from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.version import __version__
 from eigenlens_widgets.controls.messages import message_box, show_error
 from eigenlens_widgets.session import Session
@@ -52,6 +53,7 @@ class MainWindow(QMainWindow):
         session.selection.changed.connect(self._show_state)
         session.opened.connect(self._show_opened)
         session.failed.connect(partial(show_error, self))
+        session.blocked.connect(self._offer_again)
         self._show_state()
         geometry = QSettings().value(_GEOMETRY)
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
@@ -117,6 +119,12 @@ class MainWindow(QMainWindow):
     def _fill_help_menu(self, menu: QMenu) -> None:
         menu.addAction("&Help on this page", QKeySequence("F1"), self._show_help)
         menu.addAction("&About Eigenlens", self._show_about)
+
+    def _offer_again(self, error: EigenlensError, again: Callable[[], object]) -> None:
+        box = message_box(self, str(error))
+        box.setStandardButtons(QMessageBox.StandardButton.Cancel)
+        box.addButton("Try again", QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: again())
+        box.open()
 
     def _show_help(self) -> None:
         tab = self.tabs.current

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 from eigenlens.window.model_files import ModelFiles
 from eigenlens.window.project_files import ProjectFiles
 from eigenlens_engine.core.errors import EigenlensError, ReadError
+from eigenlens_engine.core.stamps import stamp_of
 from eigenlens_engine.project.contents import MODEL_SUFFIX, PROJECT_SUFFIX, MissingDataError
 from eigenlens_engine.settings.source import Source
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_folder, ask_open_paths
@@ -81,7 +83,7 @@ class Opening(QObject):
     def _preview(self, source: Source) -> None:
         from eigenlens_widgets.importing.dialog import ImportDialog
 
-        dialog = ImportDialog(self._session, source, self._window)
+        dialog = ImportDialog(self._session, replace(source, stamp=stamp_of(source.paths)), self._window)
         dialog.accepted.connect(lambda: self._session.open_source(dialog.source))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

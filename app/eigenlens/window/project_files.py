@@ -11,9 +11,11 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 from shiboken6 import isValid
 
+from eigenlens.window.closing import ask_to_wait
 from eigenlens.window.recovery import Abandoned, Recovery
 from eigenlens.window.tabs import Tabs
 from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.files import FileInUseError, spare
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project, View, same_analysis
@@ -28,6 +30,10 @@ if TYPE_CHECKING:
 Then = Callable[[], object]
 _Buttons = QMessageBox.StandardButton
 _ACTION = QMessageBox.ButtonRole.ActionRole
+
+
+def _nothing() -> None:
+    pass
 
 
 @dataclass
@@ -50,11 +56,13 @@ class ProjectFiles(QObject):
         self._documents = {0: _Document(session.recipe, session.recipe)}  # by their place in the undo history
         self._arriving: Recipe | None = None
         self._open_with_data: Callable[[Sequence[Path]], object] = lambda _: None
-        self._may_close = False
+        self._given_up: Recipe | None = None  # as the user chose not to save it
         self.recovery = Recovery(session, window, self._unsaved)
         self._include = QAction("Include the &data when saving", self, checkable=True)
         self._include.triggered.connect(self._set_includes_data)
+        session.when_settled = self.when_settled
         session.opened.connect(self._start_document)
+        session.runner.went_idle.connect(self._spare_project)
         session.history.indexChanged.connect(self._follow_history)
 
     @property
@@ -104,8 +112,9 @@ class ProjectFiles(QObject):
 
         def adopt(opened: "Opened") -> None:
             self._arriving = opened.project.recipe
-            self._session.open_recipe(opened.project.recipe, partial(show, opened))
+            self._session.open_recipe(opened.project.recipe, partial(show, opened), since)
 
+        since = self._session.recipe
         self._open_with_data = lambda found: self.open(path, found, recovered)
         self._session.runner.submit(self.open, read, adopt, lambda error: self._session.open_failed.emit(error, None))
 
@@ -121,10 +130,10 @@ class ProjectFiles(QObject):
         )
         box.addButton("Find the folder…", _ACTION).clicked.connect(lambda: locate([ask_folder(self._window, title)]))
 
-    def save(self, then: Then = lambda: None) -> None:
+    def save(self, then: Then = _nothing) -> None:
         self._write(self._document.path, then) if self._document.path else self.save_as(then)
 
-    def save_as(self, then: Then = lambda: None) -> None:
+    def save_as(self, then: Then = _nothing) -> None:
         source, path = self._session.recipe.source, self._document.path
         name = path.name if path else f"{Path(source.title).stem if source else 'Untitled'}{PROJECT_SUFFIX}"
         if path := ask_save_path(self._window, "Save project", name, f"Eigenlens project (*{PROJECT_SUFFIX})"):
@@ -150,10 +159,13 @@ class ProjectFiles(QObject):
         """If not, the user is asked, and the window is closed again once that is settled."""
 
         def close() -> None:
-            self._may_close = True
+            self._given_up = self._session.recipe
             self._window.close()
 
-        if self.is_modified and not self._may_close:
+        if self._session.runner.unfinished:
+            ask_to_wait(self._session.runner, self._window)
+            return False
+        if self.is_modified and self._given_up is not self._session.recipe:
             self.when_settled(close)
             return False
         self.recovery.stop()
@@ -178,8 +190,14 @@ class ProjectFiles(QObject):
             if place and (place > history.count() or is_overwritten):
                 del self._documents[place]
         self._include.setChecked(self._document.includes_data)
+        self._spare_project()
         self.recovery.note_change()
         self.changed.emit()
+
+    def _spare_project(self) -> None:
+        """Nothing but its own save may replace it."""
+        path = self._document.path
+        spare(id(self), [path] if path and path not in self._session.runner.unfinished else [])
 
     def _set_includes_data(self, includes_data: bool) -> None:
         document = self._document
@@ -224,17 +242,21 @@ class ProjectFiles(QObject):
             self._follow_history()
             self.used.emit(str(path))
             self._session.announced.emit(f"Saved {path.name}{', with its data' * document.includes_data}.")
-            self._tell(notices, then)
+            # What was edited during the save is not in it.
+            self._tell(notices, then if then is _nothing else partial(self.when_settled, then))
 
         def failed(error: EigenlensError) -> None:
             box = message_box(self._window, f"{error}\n\nYour work is still open, and no earlier file was changed.")
+            if isinstance(error, FileInUseError):
+                box.addButton("Try again", _ACTION).clicked.connect(lambda: self._write(path, then))
             box.addButton("Save as…", _ACTION).clicked.connect(lambda: self.save_as(then))
             box.open()
 
         cancelled = partial(self._session.announced.emit, "Saving was cancelled.")
-        self._session.runner.submit(path, write, done, failed, cancelled)
+        spare(id(self), [])
+        self._session.runner.submit(path, write, done, failed, cancelled, must_finish=True)
 
-    def _tell(self, notices: Sequence[Notice], then: Then = lambda: None) -> None:
+    def _tell(self, notices: Sequence[Notice], then: Then = _nothing) -> None:
         if notices:
             box = message_box(self._window, "\n\n".join(map(str, notices)))
             box.finished.connect(lambda _: then())

@@ -21,6 +21,7 @@ Relink = Callable[[tuple[str, ...], int], tuple[tuple[str, ...], int]]
 """From the paths that belong together, and their stamp, to new ones."""
 
 _BLOCK = 2**22
+_MOST_BYTES_AHEAD = 2**30
 _checksums: dict[tuple[Path, int], str] = {}  # by stamp, so a file that has since changed or gone is still known
 
 
@@ -112,6 +113,13 @@ def checksum_as_read(path: Path, stamp: int, progress: Progress) -> str | None:
         if stamps.is_as_read(path, stamp):
             _checksums[path, stamp] = found
     return _checksums.get((path, stamp))
+
+
+def take_checksums(paths: dict[str, int], progress: Progress) -> None:
+    """Ahead of need. That of a huge file waits until it is asked for."""
+    for name, stamp in paths.items():
+        if stamp and is_there(path := Path(name)) and path.stat().st_size < _MOST_BYTES_AHEAD:
+            checksum_as_read(path, stamp, lambda *_: progress(None, ""))
 
 
 def has_changed(path: Path, stamp: int, progress: Progress) -> bool:

@@ -15,7 +15,7 @@ from eigenlens_engine.sources.camera.pulses import find_pulses, pedestal_of
 from eigenlens_engine.sources.camera.recording import Images, Recording
 from eigenlens_engine.sources.camera.simulator import simulate
 from eigenlens_engine.sources.camera.stereo import SMALLEST_CROSSING, axis_weight, crossings
-from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.current import check_unchanged, open_source
 from eigenlens_engine.stages import Run, source_stage, stage
 
 STEPS = ("Waveforms", "Amplitude and time", "Cleaned pixels", "Hillas parameters", "Direction and impact")
@@ -60,7 +60,9 @@ def recording(run: Run) -> Recording:
         return simulate(count, seed)
     if len(source.paths) > 1:
         raise DataError("Camera events are read from one file at a time. Open a single npz.")
-    return read_recording(Path(source.paths[0]))
+    found = read_recording(Path(source.paths[0]))
+    check_unchanged(source)
+    return found
 
 
 @source_stage

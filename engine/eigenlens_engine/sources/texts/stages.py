@@ -11,7 +11,7 @@ from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.formats.guess.prose import prose_column
 from eigenlens_engine.settings.texts import Cleaning
-from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.current import check_unchanged, open_source
 from eigenlens_engine.sources.loading import source_table
 from eigenlens_engine.sources.texts.cleaning import body_of, has_header
 from eigenlens_engine.sources.texts.corpus import Corpus, Document, read_corpus
@@ -29,7 +29,9 @@ class WordTable:
 @source_stage
 def corpus(run: Run) -> Corpus:
     source = open_source(run)
-    return made_up_corpus() if source.sample else read_corpus([Path(path) for path in source.paths], run.progress)
+    found = made_up_corpus() if source.sample else read_corpus([Path(path) for path in source.paths], run.progress)
+    check_unchanged(source)
+    return found
 
 
 @stage
