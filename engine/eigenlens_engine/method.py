@@ -1,6 +1,6 @@
 """What a method declares, once. Its command, report section, sheets, table ids and saved model all follow from it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -8,9 +8,11 @@ from typing import Generic, TypeVar
 from eigenlens_engine.core.figure import Drawing
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.saved.model import Saving
+from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.stages import Run
 
 Value = TypeVar("Value", covariant=True)
+Kind = TypeVar("Kind")
 Condition = Callable[[Run], bool]
 
 
@@ -20,6 +22,11 @@ def always(run: Run) -> bool:
 
 def never(run: Run) -> bool:
     return False
+
+
+def is_table(run: Run) -> bool:
+    """Whether the data has features that mean something one by one, as a picture's pixels do not."""
+    return open_source(run).kind != "images"
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,5 @@ class Method:
     references: Mapping[str, str] = field(default_factory=dict)  # such as {"Horn, 1965": "Horn JL (1965). A …"}
     saving: Saving | None = None
 
-    @property
-    def outputs(self) -> Iterator[Output[object]]:
-        return (output for part in self.parts for output in part.outputs)
+    def outputs_of(self, kind: type[Kind]) -> list[Kind]:
+        return [output for part in self.parts for output in part.outputs if isinstance(output, kind)]

@@ -10,12 +10,11 @@ from bs4 import BeautifulSoup
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QMessageBox
 
-from eigenlens.report.gathering import gather
 from eigenlens.report.markup import Block
 from eigenlens.report.pdf import pdf_steps
 from eigenlens.report.writing import paint_here
 from eigenlens_engine.core.figure import Points
-from eigenlens_engine.export import methods
+from eigenlens_engine.export.gathering import gather
 from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.saving import save_project
 from eigenlens_engine.recipe import Recipe
@@ -110,7 +109,7 @@ def test_the_report_is_one_file_that_tells_the_whole_analysis_with_names_as_they
     assert cells[cells.index("Separator") + 1] == "comma" and cells[cells.index("NumPy") + 1] == np.__version__
     assert "1 missing value" in page.select_one("td.warning").text
     assert "59 samples and 7 features, centred and scaled to unit variance" in text
-    assert "(Fisher, 1936)" in text and methods.REFERENCES["Fisher, 1936"] in text and "Turk" not in text
+    assert "(Fisher, 1936)" in text and "Fisher RA (1936)" in text and "Turk" not in text
 
 
 @needs_poppler

@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from eigenlens.cli import commands
 from eigenlens_engine.core.errors import EigenlensError, SettingsError
+from eigenlens_engine.core.files import check_targets, sparing
 from eigenlens_engine.version import __version__
 
 REFUSED = 2
@@ -52,7 +53,12 @@ def _run_command(name: str, words: list[str]) -> int:
     module = importlib.import_module(f"{commands.__name__}.{name}")
     parser = _Parser(prog=f"eigenlens {name}", description=module.__doc__, allow_abbrev=False)
     module.COMMAND.add_arguments(parser)
-    module.COMMAND.execute(parser.parse_args(words))
+    arguments = parser.parse_args(words)
+    given = {flag: value if isinstance(value, list) else [value] for flag, value in vars(arguments).items()}
+    paths = [(flag, path) for flag, values in given.items() for path in values if isinstance(path, Path)]
+    with sparing([path for flag, path in paths if flag != "out" and not flag.startswith("save_")]):
+        check_targets(path for flag, path in paths if flag.startswith("save_"))
+        module.COMMAND.execute(arguments)
     return 0
 
 

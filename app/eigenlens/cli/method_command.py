@@ -11,9 +11,12 @@ from eigenlens.cli.group_arguments import add_group_arguments, replicates_from
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
 from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.core.files import sparing
 from eigenlens_engine.core.notices import headline
 from eigenlens_engine.core.tables import write_tables
 from eigenlens_engine.method import Excerpt, Facts, Finding, Method, Part, Table
+from eigenlens_engine.project.contents import Project
+from eigenlens_engine.project.links import linked_paths, restamped
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 
@@ -52,13 +55,14 @@ def method_command(
     def execute(arguments: argparse.Namespace) -> None:
         if arguments.include_data and not arguments.save_project:
             raise SettingsError("--include-data needs --save-project FILE.")
-        chosen = recipe(arguments)
+        chosen = restamped(recipe(arguments))
         run = Run(replace(chosen, replicates=replicates_from(arguments)) if method.validates else chosen)
         if check:
             check(run, arguments)
         parts = [part for part in method.parts if _is_asked(part, arguments) and part.applies(run)]
         answer = _answer(run, parts, arguments.json)
-        _save(run, method, parts, arguments)
+        with sparing(linked_paths(chosen)):
+            _save(run, method, parts, arguments)
         print_answer(answer, run.notices, arguments.json)
 
     return Command(add_all_arguments, execute)
@@ -97,9 +101,10 @@ def _save(run: Run, method: Method, parts: list[Part], arguments: argparse.Names
         for write_files in filter(None, (part.write_files for part in parts)):
             write_files(run, arguments.out)
     if arguments.save_project:
-        from eigenlens.cli.command import _save_project
+        from eigenlens_engine.project.saving import save_project
 
-        run.note(*_save_project(run.read(lambda recipe: recipe), arguments.save_project, arguments.include_data))
+        project = Project(run.read(lambda recipe: recipe), includes_data=arguments.include_data)
+        run.note(*save_project(project, arguments.save_project))
     if method.saving and arguments.save_model:
         from eigenlens_engine.project.models.files import save_model
 

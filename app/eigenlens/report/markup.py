@@ -8,10 +8,13 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from eigenlens.report.contents import Report, Section
+from eigenlens_engine.core.figure import Drawing
 from eigenlens_engine.core.notices import Notice, counted
+from eigenlens_engine.export.contents import Report, Section
 from eigenlens_resources import resource_path
-from eigenlens_widgets.plots.export import Drawing
+from eigenlens_widgets.plots.export import Sheet
+
+SHEET = Sheet(width_mm=160, height_mm=96, font_points=8)
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(resource_path("report")), autoescape=True, undefined=StrictUndefined, trim_blocks=True
@@ -52,7 +55,7 @@ def html_page(report: Report, pngs: Mapping[Drawing, bytes]) -> bytes:
 def _summary(report: Report) -> list[tuple[str, str]]:
     rows = []
     for section in report.sections:
-        text = section.findings[0] if section.findings else section.problem and f"Not computed. {section.problem}"
+        text = section.headline or (section.problem and f"Not computed. {section.problem}")
         if n_warnings := sum(notice.level == "warning" for notice in section.notices):
             text += f" See {counted(n_warnings, 'warning')} below."
         if text:

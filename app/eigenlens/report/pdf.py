@@ -14,8 +14,7 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
-from eigenlens.report.contents import SHEET
-from eigenlens.report.markup import Block
+from eigenlens.report.markup import SHEET, Block
 from eigenlens_resources import resource_path
 from eigenlens_widgets.plots.export import MM_AN_INCH, paint_figure
 from eigenlens_widgets.theme import LIGHT

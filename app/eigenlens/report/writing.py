@@ -5,19 +5,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from eigenlens.report.contents import SHEET, Report
-from eigenlens.report.gathering import gather
-from eigenlens.report.markup import blocks_of, html_page
+from eigenlens.report.markup import SHEET, blocks_of, html_page
 from eigenlens.report.pdf import pdf_steps
-from eigenlens_engine.core.files import file_stem, replacing
+from eigenlens_engine.core.figure import Drawing
+from eigenlens_engine.core.files import check_targets, file_stem, replacing, sparing
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.core.tables import write_tables
+from eigenlens_engine.export.contents import Report
+from eigenlens_engine.export.gathering import gather
 from eigenlens_engine.export.script.writing import Written, save_script
 from eigenlens_engine.export.workbook import write_workbook
 from eigenlens_engine.project.links import linked_paths
-from eigenlens_engine.project.saving import check_target
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.export import Drawing, figure_bytes, figure_image, png_bytes
+from eigenlens_widgets.plots.export import figure_bytes, figure_image, png_bytes
 
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]
@@ -36,15 +36,16 @@ def paint_here(steps: Steps[Result], tell: Callable[[int], None]) -> Result:
 
 def export(run: Run, kind: str, path: Path, paint: Paint) -> Written:
     """`kind` is "pdf", "html", "xlsx" or "py" for a file, and "tables" or "everything" for a folder."""
-    if kind == "everything":
-        return save_everything(run, path, paint)[1]
-    if kind != "tables":
-        _spare_the_data(run, [path])
+    with sparing(run.read(linked_paths)):
+        return save_everything(run, path, paint)[1] if kind == "everything" else _export_one(run, kind, path, paint)
+
+
+def _export_one(run: Run, kind: str, path: Path, paint: Paint) -> Written:
     if kind == "py":
         return save_script(run, path)
     report = gather(run, with_figures=kind in ("pdf", "html"))
     if kind == "tables":
-        return Written(_csv_files(run, report, path), report.omissions)
+        return Written(write_tables(report.tables, path, run.progress), report.omissions)
     if kind == "xlsx":
         return Written([path], report.omissions + write_workbook(report.tables, path, run.progress, report.notices))
     contents = (
@@ -55,8 +56,8 @@ def export(run: Run, kind: str, path: Path, paint: Paint) -> Written:
 
 def save_everything(run: Run, folder: Path, paint: Paint) -> tuple[Report, Written]:
     report, progress = gather(run), run.progress
-    _spare_the_data(run, [folder / "results.xlsx", folder / "analysis_data.csv"])
-    files = _csv_files(run, report, folder)
+    check_targets(folder / name for name in ("results.xlsx", "report.html", "report.pdf", "analysis_data.csv"))
+    files = write_tables(report.tables, folder, progress)
     cuts = write_workbook(report.tables, folder / "results.xlsx", progress, report.notices)
     pngs = _pngs(report, paint, progress)
     files += [
@@ -74,19 +75,6 @@ def save_everything(run: Run, folder: Path, paint: Paint) -> tuple[Report, Writt
         ]
     script = save_script(run, folder / "analysis.py")
     return report, Written(files + script.files, report.omissions + cuts + script.notices)
-
-
-def _spare_the_data(run: Run, paths: list[Path]) -> None:
-    data = run.read(linked_paths)
-    for path in paths:
-        check_target(path, data)
-
-
-def _csv_files(run: Run, report: Report, folder: Path) -> list[Path]:
-    paths = [folder / f"{file_stem(table.title)}.csv" for table in report.tables]
-    _spare_the_data(run, paths)
-    write_tables(report.tables, folder, run.progress)
-    return paths
 
 
 def _pngs(report: Report, paint: Paint, progress: Progress) -> dict[Drawing, bytes]:

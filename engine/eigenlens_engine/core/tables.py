@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenlens_engine.core.dataset import Column, Dataset
-from eigenlens_engine.core.files import file_stem, replacing
+from eigenlens_engine.core.files import file_paths, replacing
 from eigenlens_engine.core.progress import Progress, silent
 
 Cells = Sequence[Any] | NDArray[Any]
@@ -37,8 +37,16 @@ def row_columns(data: Dataset) -> list[tuple[str, Cells]]:
 
 
 def cells_of(data: Dataset, column: Column) -> Cells:
+    """Ids and the codes of classes leave as they came: 7 and not 7.0, and 007 with its zeros."""
+    if column.spellings:
+        return np.array([data.text(row, column) or None for row in range(data.n_samples)], dtype=object)
     if column.kind == "number":
-        return data.values(column)
+        values = data.values(column)
+        is_gap = np.isnan(values)
+        if not (is_gap | (values == np.rint(values)) & (abs(values) < 2**53)).all():
+            return values
+        whole = np.nan_to_num(values).astype(np.int64)
+        return np.where(is_gap, np.array(None), whole) if is_gap.any() else whole
     # Code -1, for missing, picks the blank at the end.
     return np.array([*column.labels, None], dtype=object)[data.codes[:, column.slot]]
 
@@ -62,9 +70,11 @@ def write_csv(table: ResultTable, path: Path, progress: Progress = silent) -> No
             writer.writerows(zip(*columns, strict=True))
 
 
-def write_tables(tables: Sequence[ResultTable], folder: Path, progress: Progress = silent) -> None:
-    for table in tables:
-        write_csv(table, folder / f"{file_stem(table.title)}.csv", progress)
+def write_tables(tables: Sequence[ResultTable], folder: Path, progress: Progress = silent) -> list[Path]:
+    paths = file_paths(folder, [table.title for table in tables], ".csv")
+    for table, path in zip(tables, paths, strict=True):
+        write_csv(table, path, progress)
+    return paths
 
 
 def is_ascii(table: ResultTable) -> bool:

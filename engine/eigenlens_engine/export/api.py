@@ -1,12 +1,10 @@
 """`project_table`, for programs."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eigenlens_engine.core.errors import SettingsError
-from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.stages import Run
 
 if TYPE_CHECKING:
@@ -21,40 +19,27 @@ def project_table(path: str | os.PathLike[str], title: str) -> "pd.DataFrame":
     """
     import pandas as pd
 
-    from eigenlens_engine.prepare.api import Table
+    from eigenlens_engine.catalogue import all_methods
+    from eigenlens_engine.method import Excerpt, Table
+    from eigenlens_engine.prepare import api
     from eigenlens_engine.prepare.stages import full_table, prepared
     from eigenlens_engine.project.opening import open_project
 
-    results = _results()
-    if title not in (titles := ["Data", "Prepared", *results]):
+    # Where methods share a title, it is that of the first which applies. A whole table goes before its excerpt.
+    tables = [(each, out) for kind in (Table, Excerpt) for each in all_methods() for out in each.outputs_of(kind)]
+    if title not in (titles := dict.fromkeys(["Data", *(output.id for _, output in tables)])):
         raise SettingsError(f"There is no table “{title}”. There are {', '.join(titles)}.")
     opened = open_project(Path(path))
     run = Run(opened.project.recipe)
     if title == "Data":
-        frame = Table(full_table(run), ()).to_frame().set_axis(full_table(run).row_ids)
+        frame = api.Table(full_table(run), ()).to_frame().set_axis(full_table(run).row_ids)
     elif title == "Prepared":
         frame = pd.DataFrame(prepared(run).values, prepared(run).data.row_ids, list(prepared(run).features))
     else:
-        names, cells = zip(*results[title](run).columns, strict=True)
+        _, output = max((pair for pair in tables if pair[1].id == title), key=lambda pair: pair[0].applies(run))
+        if (table := output.build(run)) is None:
+            raise DataError(f"This analysis has no table “{title}”.")
+        names, cells = zip(*table.columns, strict=True)
         frame = pd.DataFrame(dict(enumerate(cells))).set_axis(names, axis=1)
     frame.attrs["notices"] = tuple(notice.text for notice in (*opened.notices, *run.notices))
     return frame
-
-
-def _results() -> dict[str, Callable[[Run], ResultTable]]:
-    from eigenlens_engine.methods.faces import outputs as faces
-    from eigenlens_engine.methods.pca import outputs as components
-    from eigenlens_engine.methods.predict.fisher import outputs as fisher
-    from eigenlens_engine.methods.selection import outputs as selection
-    from eigenlens_engine.methods.selection.stages import current_method
-    from eigenlens_engine.methods.selection.validation.stages import verdict
-
-    return {
-        "Variance": components.variance_table,
-        "Loadings": components.loadings_table,
-        "Discriminants": fisher.separation_table,
-        "Discriminant confusion": fisher.confusion_table,
-        "Selected features": lambda run: selection.picks_table(run, current_method(run)),
-        "Validation": lambda run: selection.curve_table(verdict(run)),
-        "Face predictions": lambda run: faces.evaluation_tables(run)[1],
-    }

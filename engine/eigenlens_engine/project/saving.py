@@ -1,39 +1,31 @@
 """Writing a project."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 
-from eigenlens_engine.core.errors import ReadError, WriteError
-from eigenlens_engine.core.files import replacing
+from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.files import replacing, sparing
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.project.archive import new_archive, pack, unpacked_folder
 from eigenlens_engine.project.contents import Project
-from eigenlens_engine.project.links import checksum, is_there, linked_paths, relative_to, relinked, stamp_of
+from eigenlens_engine.project.links import checksum_as_read, has_changed, is_there, linked_paths, relative_to, relinked
 from eigenlens_engine.project.schema import DOCUMENT_NAME, PROJECT, DataFile, Saved
-
-# By path and stamp. It spares each save a pass over the data, and still knows a file that has changed or gone since.
-_checksums: dict[tuple[str, int], str] = {}
 
 
 def save_project(project: Project, path: Path, progress: Progress = silent) -> list[Notice]:
     """The file at `path` is replaced in one step, or not at all."""
     path = Path(os.path.abspath(path))  # noqa: PTH100 (resolving would follow links)
     stamps = linked_paths(project.recipe)
-    check_target(path, stamps)
     files: dict[str, DataFile] = {}
     notices = []
     for name, stamp in stamps.items():
         file = Path(name)
         if not file.is_absolute() and not is_there(file):
             continue  # a picture inside the open archive
-        is_as_read = is_there(file) and (not stamp or stamp_of(file) <= stamp)
-        if is_as_read and (not stamp or (name, stamp) not in _checksums):
-            _checksums[name, stamp] = checksum(file, progress)
-        if not is_as_read and not (is_there(file) and _checksums.get((name, stamp)) == checksum(file, progress)):
+        sha256 = checksum_as_read(file, stamp, progress)
+        if has_changed(file, stamp, progress):
             notices.append(_not_as_read(file, project.includes_data))
-        sha256 = _checksums.get((name, stamp))
         files[name] = (
             DataFile(f"data/{len(files) + 1}/{_zip_name(file)}", sha256, included=True)
             if project.includes_data
@@ -42,7 +34,7 @@ def save_project(project: Project, path: Path, progress: Progress = silent) -> l
     recipe = relinked(project.recipe, lambda paths, _: (tuple(files[p].path if p in files else p for p in paths), 0))
     document = PROJECT.encode(Saved(recipe, tuple(files.values()), project.view))
     PROJECT.decode(document, f"What was to be saved as {path.name}")  # never replace a good file by an unreadable one
-    with replacing(path.resolve()) as draft:
+    with sparing(stamps), replacing(path.resolve()) as draft:
         if project.includes_data and files:
             with new_archive(draft) as archive:
                 archive.writestr(DOCUMENT_NAME, document)
@@ -57,18 +49,6 @@ def save_project(project: Project, path: Path, progress: Progress = silent) -> l
 def has_unpacked_data(project: Project) -> bool:
     """Whether its data came out of a project. That copy is not kept for ever, so a link to it would not last."""
     return any(Path(name).is_relative_to(unpacked_folder()) for name in linked_paths(project.recipe))
-
-
-def check_target(path: Path, data_paths: Iterable[str]) -> None:
-    if not os.path.exists(path):  # noqa: PTH110 (Path's raises if access is denied)
-        return
-    if any(is_there(Path(name)) and path.samefile(name) for name in data_paths):
-        raise WriteError(f"{path.name} is the data itself, and would be overwritten. Choose another name.")
-    if not path.is_file():
-        raise WriteError(f"{path} is not a file. Choose another name.")
-    # Replacing a file needs only the right to write to its folder.
-    if not os.access(path, os.W_OK):
-        raise WriteError(f"{path} is read-only. Choose another name or place.")
 
 
 def _not_as_read(file: Path, is_needed: bool) -> Notice:

@@ -7,7 +7,6 @@ import pytest
 
 import eigenlens_engine
 from eigenlens_engine.core.errors import SettingsError
-from eigenlens_engine.export.scope import analyses
 from eigenlens_engine.export.script.writing import save_script
 from eigenlens_engine.methods.faces.evaluation import evaluation
 from eigenlens_engine.methods.faces.outputs import model_in_use
@@ -17,6 +16,7 @@ from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_validati
 from eigenlens_engine.methods.selection.stages import selected_features
 from eigenlens_engine.methods.selection.validation.stages import verdict
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.camera import SIMULATED_SHOWERS
 from eigenlens_engine.settings.derived import DerivedColumn
@@ -41,10 +41,10 @@ def exported(recipe, folder):
     np.testing.assert_allclose(found["scores"], kept_scores(run), atol=1e-7 * abs(kept_scores(run)).max())
     np.testing.assert_allclose(found["t2"], outliers(run).t2, rtol=1e-6, atol=1e-9)
     np.testing.assert_allclose(found["q"], outliers(run).q, rtol=1e-6, atol=1e-9)
-    if "discriminant" in analyses(run):
+    if (target := full_table(run).target) and target.is_categorical:
         np.testing.assert_allclose(found["separation"], lda_fit(run).explained_variance_ratio, atol=1e-6)
         assert found["accuracy"] == pytest.approx(lda_validation(run).accuracy)
-    if "selection" in analyses(run):
+    if target:
         order = sorted if recipe.selection.method in ("forward", "backward") else list
         assert order(found["selected"]) == order(selected_features(run))
         assert found["honest"] == pytest.approx(verdict(run).honest)

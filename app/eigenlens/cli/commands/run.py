@@ -7,6 +7,7 @@ from pathlib import Path
 
 from eigenlens.cli.command import Answer, Command, print_answer
 from eigenlens.cli.streaming_arguments import add_streaming_arguments, compute_from
+from eigenlens_engine.core.files import sparing
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.project.contents import MissingDataError
 from eigenlens_engine.stages import Run
@@ -22,6 +23,7 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(arguments: argparse.Namespace) -> None:
+    from eigenlens_engine.project.links import linked_paths
     from eigenlens_engine.project.opening import open_project
 
     compute, folder = compute_from(arguments), arguments.out
@@ -36,9 +38,10 @@ def _execute(arguments: argparse.Namespace) -> None:
     if sys.platform == "linux":
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")  # a batch job may inherit a display that has gone
     application()
-    report, written = save_everything(Run(opened.project.recipe.changed({"compute": compute})), folder, paint_here)
-    findings = {section.title: section.findings[0] for section in report.sections if section.findings}
-    lines = [f"{title}: {text}" for title, text in findings.items()]
+    recipe = opened.project.recipe.changed({"compute": compute})
+    with sparing(linked_paths(recipe)):
+        report, written = save_everything(Run(recipe), folder, paint_here)
+    lines = [f"{section.title}: {section.headline}" for section in report.sections if section.headline]
     summary = "\n".join([*lines, "", f"Wrote {counted(len(written.files), 'file')}. Start at {folder / 'report.html'}"])
     facts = {
         "files": [path.relative_to(folder).as_posix() for path in written.files],

@@ -11,10 +11,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.files import replacing
 from eigenlens_engine.core.notices import Notice
-from eigenlens_engine.export.scope import Analysis, analyses
-from eigenlens_engine.export.script import steps
+from eigenlens_engine.export.script.components import components, eigenfaces
+from eigenlens_engine.export.script.discriminant import discriminant
 from eigenlens_engine.export.script.literals import Code, literal
+from eigenlens_engine.export.script.preparation import Step, preparation, rows
 from eigenlens_engine.export.script.reading import table_call
+from eigenlens_engine.export.script.selection import selection, validation
+from eigenlens_engine.method import is_table
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project
 from eigenlens_engine.project.saving import has_unpacked_data, save_project
@@ -32,13 +35,12 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_STEPS: dict[str, tuple[Analysis, Callable[[Run], steps.Step]]] = {
-    "preparation": ("pca", steps.preparation),
-    "components": ("pca", steps.components),
-    "eigenfaces": ("eigenfaces", steps.eigenfaces),
-    "discriminant": ("discriminant", steps.discriminant),
-    "selection": ("selection", steps.selection),
-    "validation": ("selection", steps.validation),
+# By the method that they repeat. The script is a second implementation, so later methods are left to Eigenlens.
+_STEPS: dict[str, list[Callable[[Run], Step]]] = {
+    "pca": [preparation, components],
+    "faces": [eigenfaces],
+    "lda": [discriminant],
+    "select": [selection, validation],
 }
 _IMPORTS = {
     "mrmr": "mrmr_classif mrmr_regression",
@@ -64,18 +66,20 @@ class Written:
 
 
 def save_script(run: Run, path: Path) -> Written:
-    held, target = analyses(run), full_table(run).target
-    found: dict[str, steps.Step | None] = dict.fromkeys(_STEPS)
+    target = full_table(run).target
+    held = {"pca": is_table(run), "faces": not is_table(run), "select": is_table(run) and target}
+    held["lda"] = held["select"] and target and target.is_categorical
+    found: dict[str, Step | None] = {}
     problems: dict[str, None] = {}
-    for name, (analysis, step) in _STEPS.items():
+    for key, step in ((key, step) for key, steps in _STEPS.items() for step in steps):
         try:
-            found[name] = step(run) if analysis in held else None
+            found[step.__name__] = step(run) if held[key] else None
         except EigenlensError as error:
-            problems[f"A step is left out of the script. {error}"] = None
+            found[step.__name__] = problems[f"A step is left out of the script. {error}"] = None
     call = None if source_stream(run) else table_call(run, path)
     recipe = run.read(lambda recipe: recipe)
     body = _TEMPLATES.get_template("steps.py.jinja").render(
-        found, recipe=recipe, read=call, rows=steps.rows(run), target=target and target.name, problems=list(problems)
+        found, recipe=recipe, read=call, rows=rows(run), target=target and target.name, problems=list(problems)
     )
     project_path = path.with_name(f"{path.stem}_steps{PROJECT_SUFFIX}")
     own = _imports(_OWN_IMPORTS, body)

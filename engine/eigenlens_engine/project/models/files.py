@@ -7,13 +7,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from eigenlens_engine.core.files import replacing
+from eigenlens_engine.core.files import replacing, sparing
 from eigenlens_engine.project.archive import new_archive, opened_archive, read_document
 from eigenlens_engine.project.documents import Format
 from eigenlens_engine.project.links import linked_paths
 from eigenlens_engine.project.models.components import SavedPca, saved_pca
 from eigenlens_engine.project.models.faces import SavedFaces, saved_faces
-from eigenlens_engine.project.saving import check_target
 from eigenlens_engine.stages import Run
 
 Model = SavedPca | SavedFaces
@@ -32,9 +31,8 @@ _MODEL = Format("Eigenlens model", _Saved)
 
 
 def save_model(run: Run, kind: ModelKind, path: Path) -> None:
-    check_target(path, run.read(linked_paths))
     saved = _Saved(pca=saved_pca(run)) if kind == "pca" else _Saved(faces=saved_faces(run))
-    with replacing(path) as draft, new_archive(draft) as archive:
+    with sparing(run.read(linked_paths)), replacing(path) as draft, new_archive(draft) as archive:
 
         def store(array: Any) -> str:
             run.progress(None, f"Saving {path.name}")

@@ -7,40 +7,16 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Column, Dataset, Groups
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Heat, histogram
+from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, histogram
+from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.names import feature_title
+from eigenlens_engine.methods.data.figures import missing_figure  # noqa: F401
 from eigenlens_engine.prepare.derived_preview import derivation
-from eigenlens_engine.prepare.overview import Spectra, before_and_after, histogram_by_group, missing_map, spectra
+from eigenlens_engine.prepare.overview import Spectra, before_and_after, histogram_by_group, spectra
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.samples import sample_points
 
 _MOST_OVERLAID = 8
-
-
-def missing_figure(run: Run) -> Figure:
-    found = missing_map(run)
-    if not found.features:
-        raise DataError("No column is a feature. Give some that role on the Table page.")
-    rows, features, names = found.row_edges, found.feature_edges, found.features
-
-    def describe(index: int) -> str:
-        down, across = divmod(index, len(found.shares))
-        which_rows = " to ".join(dict.fromkeys((f"{rows[across] + 1:,}", f"{rows[across + 1]:,}")))
-        which_features = " to ".join(dict.fromkeys((names[features[down]], names[features[down + 1] - 1])))
-        return f"{which_features}\nRow {which_rows}\n{found.shares[across, down]:.1%} missing"
-
-    # Features run down, where their names have room.
-    is_banded = found.shares.size < rows[-1] * len(names)
-    heat = Heat(
-        100 * found.shares.T,
-        "% missing" if is_banded else "",
-        "blues",
-        (0, 100 * found.shares.max() or 100),
-        (0.5, rows[-1] + 0.5, -0.5, len(names) - 0.5),
-        describe=describe,
-    )
-    return Figure("Missing values (dark)", Axis("Row", whole=True), Axis(names=names), [heat])
 
 
 def before_figure(name: str, run: Run) -> Figure:

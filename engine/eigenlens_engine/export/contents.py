@@ -1,30 +1,27 @@
 """What a report holds, as plain data. It is gathered on a worker."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 
-from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.figure import Drawing
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.tables import Cells, ResultTable
 from eigenlens_engine.export.account import Facts
 from eigenlens_engine.export.workbook import shown_title
-from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.export import Drawing, Sheet
 
-SHEET = Sheet(width_mm=160, height_mm=96, font_points=8)
-
-_WHOLE_ROWS, _FIRST_ROWS, _MOST_COLUMNS = 30, 10, 8
+_FIRST_ROWS, _MOST_COLUMNS = 10, 8
 
 
 @dataclass(frozen=True, eq=False)
 class Exhibit:
+    id: str
     figure: Drawing
     caption: str
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class TableText:
     """As much of a table as a page has room for, as text."""
 
     title: str
@@ -37,27 +34,27 @@ class Excerpt:
 @dataclass(eq=False)
 class Section:
     title: str
-    wants_figures: bool
-    findings: list[str] = field(default_factory=list)  # the first goes into the summary too
+    headline: str = ""  # for the summary
+    findings: list[str] = field(default_factory=list)
     facts: Facts = field(default_factory=list)
-    steps: list[str] = field(default_factory=list)
     exhibits: list[Exhibit] = field(default_factory=list)
-    excerpts: list[Excerpt] = field(default_factory=list)
+    excerpts: list[TableText] = field(default_factory=list)
     tables: list[ResultTable] = field(default_factory=list)  # whole, for the files
     methods: list[str] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     problem: str = ""  # why it could not be computed, or not to its end
 
-    def draw(self, run: Run, figure: Callable[[Run], Drawing], caption: str) -> None:
-        if not self.wants_figures:
-            return
-        try:
-            self.exhibits.append(Exhibit(figure(run), caption))
-        except EigenlensError as error:
-            run.note(Notice("figure-left-out", f"A figure is left out. {error}"))
+    @property
+    def is_empty(self) -> bool:
+        return not any((self.findings, self.facts, self.exhibits, self.excerpts, self.tables, self.methods))
 
-    def show(self, *tables: ResultTable, whole_rows: int = _WHOLE_ROWS) -> None:
-        self.excerpts += [_excerpt(table, whole_rows) for table in tables if table.n_rows]
+    @property
+    def steps(self) -> list[str]:
+        """The preparation is also listed in its own section, since each later result depends on it."""
+        return self.methods if self.title == "Preparation" else []
+
+    def show(self, table: ResultTable, whole_rows: int) -> None:
+        self.excerpts += [_excerpt(table, whole_rows)] if table.n_rows else []
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,12 +84,12 @@ class Report:
         return [*(notice for section in self.sections for notice in section.notices), *self.omissions]
 
 
-def _excerpt(table: ResultTable, whole_rows: int) -> Excerpt:
+def _excerpt(table: ResultTable, whole_rows: int) -> TableText:
     n_rows = table.n_rows if table.n_rows <= whole_rows else _FIRST_ROWS
     columns = [(name, cells[:n_rows]) for name, cells in table.columns[:_MOST_COLUMNS]]
     sizes = ((n_rows, table.n_rows, "rows"), (len(columns), len(table.columns), "columns"))
     cut = " and ".join(f"{shown} of {whole:,} {what}" for shown, whole, what in sizes if shown < whole)
-    return Excerpt(
+    return TableText(
         shown_title(table),
         cut and f"The first {cut}.",
         [name for name, _ in columns],

@@ -1,0 +1,85 @@
+"""A report's sections, from the outputs of each method that applies to the data."""
+
+from datetime import date
+
+from eigenlens_engine.catalogue import all_methods
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.notices import Notice, headline
+from eigenlens_engine.export.account import library_versions, source_facts
+from eigenlens_engine.export.contents import Exhibit, Report, Section
+from eigenlens_engine.method import Chart, Details, Excerpt, Finding, Output, Part, Sentence, Table
+from eigenlens_engine.prepare.stages import full_table
+from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.stages import Run
+from eigenlens_engine.version import __version__
+
+_SOURCE = Part("Data", [Details("source", source_facts)])
+_SOFTWARE = f"The analysis was made with Eigenlens {__version__}, which computes with NumPy (Harris et al., 2020)."
+_REFERENCES = {
+    "Harris et al., 2020": "Harris CR, Millman KJ, van der Walt SJ, et al. (2020). Array programming with NumPy. "
+    "Nature 585, 357–362."
+}
+
+
+def gather(run: Run, with_figures: bool = True) -> Report:
+    """Only data that cannot be read fails the whole. Any other section says why it could not be computed."""
+    full_table(run)
+    methods = [method for method in all_methods() if method.applies(run)]
+    by_title: dict[str, list[Part]] = {}
+    for part in (_SOURCE, *(part for method in methods for part in method.parts)):
+        by_title.setdefault(part.title, []).append(part)
+    sections: list[Section] = []
+    told: set[Notice] = set()
+    for title, parts in by_title.items():
+        section = _section(run, title, parts, with_figures)
+        # What stopped one analysis often stops those that build on it, and is said once.
+        is_news = section.problem and all(section.problem != other.problem for other in sections)
+        if is_news or not section.is_empty:
+            section.notices = [notice for notice in section.notices if notice not in told]
+            told.update(section.notices)
+            sections.append(section)
+    text = " ".join([*(sentence for section in sections for sentence in section.methods), _SOFTWARE])
+    known = {citation: source for method in methods for citation, source in method.references.items()} | _REFERENCES
+    cited = sorted(source for citation, source in known.items() if citation in text)
+    return Report(open_source(run).title, date.today().isoformat(), sections, text, cited, library_versions())
+
+
+def _section(run: Run, title: str, parts: list[Part], with_figures: bool) -> Section:
+    section = Section(title)
+
+    def fill(inner: Run) -> None:
+        for part in parts:
+            inner.progress(None, title)
+            try:
+                for output in part.outputs if part.applies(inner) and part.reported(inner) else ():
+                    if with_figures or not isinstance(output, Chart):
+                        _add(inner, section, output)
+            except EigenlensError as error:
+                section.problem = section.problem or str(error)
+
+    section.notices = list(run.outcome(fill).notices)
+    section.headline = headline(section.findings[0], section.notices) if section.findings else ""
+    return section
+
+
+def _add(run: Run, section: Section, output: Output[object]) -> None:
+    match output:
+        case Finding() if text := output.build(run):
+            section.findings += text.splitlines()
+        case Sentence() if texts := output.build(run):
+            section.methods += [texts] if isinstance(texts, str) else texts
+        case Details() if pairs := output.build(run):
+            section.facts += pairs
+        case Excerpt() if table := output.build(run):
+            section.show(table, output.whole_rows)
+        case Table() if table := output.build(run):
+            section.tables.append(table)
+            if output.shown:
+                section.show(table, Excerpt.whole_rows)
+        case Chart():
+            try:
+                if (figure := output.build(run)) is not None:
+                    caption = output.caption if isinstance(output.caption, str) else output.caption(run)
+                    section.exhibits.append(Exhibit(output.id, figure, caption))
+            except EigenlensError as error:
+                run.note(Notice("figure-left-out", f"A figure is left out. {error}"))
