@@ -8,6 +8,7 @@ from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Column
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.preparation import Reading
+from eigenlens_engine.settings.replicates import Replicates
 
 
 def forgetting(recipe: Recipe, names: Collection[str]) -> dict[str, object]:
@@ -18,6 +19,7 @@ def forgetting(recipe: Recipe, names: Collection[str]) -> dict[str, object]:
         "roles": tuple(pair for pair in recipe.roles if pair[0] not in gone),
         "preparation.readings": tuple(pair for pair in recipe.preparation.readings if pair[0] not in gone),
         "preparation.filters": tuple(test for test in recipe.preparation.filters if test.column not in gone),
+        "replicates": Replicates() if recipe.replicates.column in gone else recipe.replicates,
         "pca_view.colour": None if recipe.pca_view.colour in gone else recipe.pca_view.colour,
     }
     return {path: value for path, value in changes.items() if value != recipe.get(path)}

@@ -8,6 +8,8 @@ from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.maths.moments import chunk_rows
 
+ROUNDING = 1e-13  # a column that varies by less than this share of its size is constant
+COMPUTED_ROUNDING = 1e-12  # the same after a step that sums along the rows
 _PROBED_ROWS = 256
 
 
@@ -51,17 +53,24 @@ def extremes(values: Floats) -> tuple[Floats, Floats]:
     return np.fmin.reduce(values, axis=0, initial=np.nan), np.fmax.reduce(values, axis=0, initial=np.nan)
 
 
-def varying(values: Floats, tolerance: float = 0.0) -> Bools:
-    """The columns whose values differ by more than this share of their size. A few rows settle most of them."""
+def differ(least: Floats, most: Floats, tolerance: float = ROUNDING) -> Bools:
+    """Whether columns with these extremes vary by more than rounding, as a Total of 100 does not."""
+    # What is left of a difference that should be 0 is a small multiple of a tiny power of two, as no measurement is.
+    size, digits = np.fmax(np.abs(least), np.abs(most)), np.frexp([least, most])[0] * 256
+    is_residue = (size > 1e-20) & (size < 1e-9) & (np.abs(digits - np.round(digits)) < 1e-10).all(axis=0)
+    return (most > least + tolerance * np.abs(least)) & ~is_residue
 
-    def differ(part: Floats) -> Bools:
-        least, most = extremes(part)
-        return most > least + tolerance * np.abs(least)
 
-    varies = differ(values[:: max(len(values) // _PROBED_ROWS, 1)])
-    if len(values) >= 2 * _PROBED_ROWS and not varies.all():
-        varies[~varies] = differ(values[:, ~varies])
-    return varies
+def telling_extremes(values: Floats) -> tuple[Floats, Floats]:
+    """The extremes of as many rows as it takes to tell which columns vary. A few rows settle most of them."""
+    least, most = extremes(values[:: max(len(values) // _PROBED_ROWS, 1)])
+    if len(values) >= 2 * _PROBED_ROWS and (doubtful := ~differ(least, most, COMPUTED_ROUNDING)).any():
+        least[doubtful], most[doubtful] = extremes(values[:, doubtful])
+    return least, most
+
+
+def varying(values: Floats, tolerance: float = ROUNDING) -> Bools:
+    return differ(*telling_extremes(values), tolerance)
 
 
 def means_and_deviations(values: Floats) -> tuple[Floats, Floats]:

@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
-from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.dataset import Column, Dataset, Together
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.edits import forgetting
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.preparer import Preparer, fit_and_rescale
+from eigenlens_engine.prepare.replicates.keeping import with_replicates
 from eigenlens_engine.prepare.rows import complete_rows, passing_rows
 from eigenlens_engine.settings.preparation import Preparation
 from eigenlens_engine.sources.derived.stages import derived_rows, derived_table
@@ -55,7 +56,7 @@ def full_table(run: Run) -> Dataset:
     readings = dict(run.read(lambda recipe: recipe.preparation.readings))
     kinds = run.read(lambda recipe: recipe.source.options.kinds if recipe.source else ())
     if not roles and not readings and not kinds:
-        return data
+        return with_replicates(run, data)
     _require_columns(run, data, [*roles, *readings])
     # A column that the reader was told holds numbers is not then taken for class codes.
     readings = {**{name: "number" for name, kind in kinds if kind == "number"}, **readings}
@@ -82,7 +83,7 @@ def full_table(run: Run) -> Dataset:
 
     run.retract(is_overruled_guess)
     notices = tuple(notice for notice in data.notices if not is_overruled_guess(notice))
-    return replace(data, columns=tuple(map(as_chosen, data.columns)), notices=notices)
+    return with_replicates(run, replace(data, columns=tuple(map(as_chosen, data.columns)), notices=notices))
 
 
 def _require_columns(run: Run, data: Dataset, names: list[str]) -> None:
@@ -170,12 +171,13 @@ def prepared(run: Run) -> Prepared:
 def full_rows(run: Run) -> Rows[Dataset]:
     """All rows, of which `full_table` is the sample."""
     data = full_table(run)
-    return derived_rows(run).map(partial(_with_roles, data.columns), data)
+    return derived_rows(run).map(partial(_with_roles, data.columns, data.together), data)
 
 
-def _with_roles(columns: tuple[Column, ...], chunk: Dataset) -> Dataset:
+def _with_roles(columns: tuple[Column, ...], together: Together | None, chunk: Dataset) -> Dataset:
     pairs = zip(columns, chunk.columns, strict=True)
-    return replace(chunk, columns=tuple(c if c.kind == "number" else replace(c, labels=r.labels) for c, r in pairs))
+    columns = tuple(own if own.kind == "number" else replace(own, labels=read.labels) for own, read in pairs)
+    return replace(chunk, columns=columns, together=together)
 
 
 def table_rows(run: Run) -> Rows[Dataset]:
