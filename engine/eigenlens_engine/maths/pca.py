@@ -217,3 +217,7 @@ def _divisor(variance: Floats, scale: Scale, span: Floats | None) -> Floats:
 def _signed(axes: Floats) -> Floats:
     axes *= axis_signs(axes)[:, None]
     return axes
+
+
+def component_title(model: PcaModel, position: int) -> str:
+    return f"PC{position + 1} ({model.explained_variance_ratio[position]:.1%})"

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QGraphicsPathItem
 from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Bars, Curve, Guide, Heat, Layer, Points
+from eigenlens_engine.figures.points import RASTER_FROM
 from eigenlens_widgets.plots.raster import Raster
 from eigenlens_widgets.plots.scale import Scale, bar_positions, heat_extent
 from eigenlens_widgets.plots.style import (
-    RASTER_FROM,
     Style,
     group_symbol,
     heat_limits,

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
 
-from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Colour, Heat, Points, Shades
+from eigenlens_engine.figures.points import finite_span
 from eigenlens_widgets.theme import Theme
 
 SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "+", "x", "h")
-RASTER_FROM = 4000  # points; markers cost about 5 ms a thousand
 
 _N_COLOURS = 50  # after so many groups, the theme's colours repeat
 _N_SHADES = 64
@@ -54,11 +54,6 @@ def ramp(palette: str, length: int = 256) -> NDArray[np.uint8]:
     """Rows of red, green and blue."""
     colours = pg.ColorMap(None, _RAMPS[palette]) if palette in _RAMPS else pg.colormap.get("viridis")
     return np.asarray(colours.getLookupTable(nPts=length, alpha=False), dtype=np.uint8)
-
-
-def finite_span(values: Floats) -> tuple[float, float]:
-    finite = values[np.isfinite(values)]
-    return (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
 
 
 def heat_limits(layer: Heat) -> tuple[float, float]:

@@ -6,11 +6,14 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.figure import Axis, Figure
 from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
+from eigenlens_engine.figures.by_feature import feature_figure
+from eigenlens_engine.figures.distances import distance_figure
+from eigenlens_engine.figures.spectrum import leaders
 from eigenlens_engine.maths.model_distances import LEVELS, Distances, distance_parts, q_limits, t2_and_q, t2_limits
 from eigenlens_engine.maths.pca import PcaModel
-from eigenlens_engine.methods.pca.meaning.spectrum import leaders
 from eigenlens_engine.methods.pca.retention.stages import parallel_count
 from eigenlens_engine.methods.pca.stages import pca_fit, pca_kept
 from eigenlens_engine.prepare.chosen import chosen_features
@@ -109,3 +112,15 @@ def distance_columns(found: Distances) -> list[tuple[str, Cells]]:
 
 def outlier_table(run: Run) -> ResultTable:
     return ResultTable("Outliers", [*row_columns(chosen_features(run).data), *distance_columns(outliers(run))])
+
+
+def parts_figure(run: Run, why: Explanation, statistic: str) -> Figure:
+    """`statistic` is "T²" or "Q"."""
+    axis = Axis(f"Signed part of {statistic}")
+    series = {"": why.q_parts if statistic == "Q" else why.t2_parts}
+    return feature_figure(run, f"{statistic} of {why.name}", axis, series, most=10)
+
+
+def distances_figure(run: Run) -> Figure:
+    colour = run.read(lambda recipe: recipe.pca_view.colour)
+    return distance_figure("Distances, with their limits", outliers(run), chosen_features(run).data, colour)

@@ -17,10 +17,6 @@ from eigenlens_engine.sources.loading import is_streamed
 from eigenlens_engine.stages import Run
 
 
-def component_title(model: PcaModel, position: int) -> str:
-    return f"PC{position + 1} ({model.explained_variance_ratio[position]:.1%})"
-
-
 def variance_sentence(kept: PcaModel) -> str:
     count, shares = kept.n_components, kept.explained_variance_ratio
     sentence = (

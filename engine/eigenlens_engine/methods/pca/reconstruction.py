@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.figure import Axis, Curve, Figure, Guide
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.tables import ResultTable, row_columns
+from eigenlens_engine.figures.by_feature import feature_figure
+from eigenlens_engine.figures.spectrum import curve_axis
 from eigenlens_engine.methods.pca.stages import kept_scores, pca_fit, pca_kept
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run, stage
@@ -66,3 +69,30 @@ def reconstruction_error_table(run: Run) -> ResultTable:
 def reconstruction_table(run: Run) -> ResultTable:
     given, restored = chosen_features(run), pca_kept(run).inverse_transform(kept_scores(run))
     return ResultTable("Reconstruction", [*row_columns(given.data), *zip(given.features, restored.T, strict=True)])
+
+
+def count_figure(run: Run) -> Figure:
+    error = reconstruction_error(run)
+    cut = Guide(error.count, f"keep {error.count}", colour="ink", drag_limits=(1, len(error.by_count) - 1))
+    curve = Curve(np.arange(len(error.by_count)), error.by_count, markers=True)
+    up = Axis("Error, as a share of the spread", limits=(0, 1.05), percent=True)
+    return Figure("Error of the whole table", Axis("Components", whole=True), up, [curve, cut])
+
+
+def error_figure(run: Run) -> Figure:
+    series = {"": reconstruction_error(run).relative_by_feature}
+    return feature_figure(run, "Error by feature", Axis("Error, as a share of its spread", percent=True), series, 13)
+
+
+def row_figure(selected: Ints, run: Run) -> Figure:
+    """The first of the selected rows, or of all."""
+    data = chosen_features(run).data
+    row = int(np.argmax(np.isin(data.row_ids, selected)))
+    original, restored = restored_row(run, row)
+    if curve_axis(run):
+        label, series = "Value", {"original": original, "restored": restored, "difference": original - restored}
+    else:
+        # Bars of features in different units only compare once they are scaled.
+        original, restored = map(pca_kept(run).scaled, (original, restored))
+        label, series = "Value, centred and scaled as in the fit", {"original": original, "restored": restored}
+    return feature_figure(run, data.row_name(row), Axis(label), series, 13)

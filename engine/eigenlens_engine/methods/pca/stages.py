@@ -95,3 +95,7 @@ def shown_component(run: Run, number: int) -> int:
 def shown_plane(run: Run) -> tuple[int, int]:
     x, y = run.read(lambda recipe: (recipe.pca_view.x, recipe.pca_view.y))
     return shown_component(run, x), shown_component(run, y)
+
+
+def map_axes(run: Run) -> tuple[int, ...]:
+    return shown_plane(run)[: pca_fit(run).n_components]

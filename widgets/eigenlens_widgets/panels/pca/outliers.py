@@ -6,12 +6,19 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.figure import Figure
-from eigenlens_engine.methods.pca.outliers import explain_row, furthest_row, outlier_sentence, outlier_table, outliers
+from eigenlens_engine.methods.pca.outliers import (
+    distances_figure,
+    explain_row,
+    furthest_row,
+    outlier_sentence,
+    outlier_table,
+    outliers,
+    parts_figure,
+)
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
-from eigenlens_widgets.panels.pca.distance_figures import distance_figure, parts_figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
@@ -64,11 +71,6 @@ class OutliersPage(PcaPage):
         self.session.selection.select(ids)
         if not len(ids):
             self.session.announced.emit("No row lies beyond a 99% limit.")
-
-
-def distances_figure(run: Run) -> Figure:
-    colour = run.read(lambda recipe: recipe.pca_view.colour)
-    return distance_figure("Distances, with their limits", outliers(run), chosen_features(run).data, colour)
 
 
 def _explained(selected: Ints, run: Run) -> tuple[str, Figure, Figure | None]:

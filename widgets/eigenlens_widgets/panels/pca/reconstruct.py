@@ -2,24 +2,17 @@
 
 from functools import partial
 
-import numpy as np
-
-from eigenlens_engine.core.arrays import Ints
-from eigenlens_engine.core.figure import Axis, Curve, Figure, Guide
-from eigenlens_engine.methods.pca.meaning.spectrum import curve_axis
+from eigenlens_engine.methods.pca.figures import score_figure
 from eigenlens_engine.methods.pca.reconstruction import (
+    count_figure,
+    error_figure,
     reconstruction_error,
     reconstruction_error_table,
     reconstruction_table,
-    restored_row,
+    row_figure,
 )
-from eigenlens_engine.methods.pca.stages import pca_kept
-from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
-from eigenlens_widgets.panels.pca.by_feature import feature_figure
-from eigenlens_widgets.panels.pca.figures import score_figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
@@ -49,30 +42,3 @@ class ReconstructPage(PcaPage):
 
     def _follow_selection(self) -> None:
         self._row.ask(partial(row_figure, self.session.selection.ids))
-
-
-def count_figure(run: Run) -> Figure:
-    error = reconstruction_error(run)
-    cut = Guide(error.count, f"keep {error.count}", colour="ink", drag_limits=(1, len(error.by_count) - 1))
-    curve = Curve(np.arange(len(error.by_count)), error.by_count, markers=True)
-    up = Axis("Error, as a share of the spread", limits=(0, 1.05), percent=True)
-    return Figure("Error of the whole table", Axis("Components", whole=True), up, [curve, cut])
-
-
-def error_figure(run: Run) -> Figure:
-    series = {"": reconstruction_error(run).relative_by_feature}
-    return feature_figure(run, "Error by feature", Axis("Error, as a share of its spread", percent=True), series, 13)
-
-
-def row_figure(selected: Ints, run: Run) -> Figure:
-    """The first of the selected rows, or of all."""
-    data = chosen_features(run).data
-    row = int(np.argmax(np.isin(data.row_ids, selected)))
-    original, restored = restored_row(run, row)
-    if curve_axis(run):
-        label, series = "Value", {"original": original, "restored": restored, "difference": original - restored}
-    else:
-        # Bars of features in different units only compare once they are scaled.
-        original, restored = map(pca_kept(run).scaled, (original, restored))
-        label, series = "Value, centred and scaled as in the fit", {"original": original, "restored": restored}
-    return feature_figure(run, data.row_name(row), Axis(label), series, 13)

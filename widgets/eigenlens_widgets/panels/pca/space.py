@@ -3,12 +3,12 @@
 import math
 from functools import partial
 
+from eigenlens_engine.methods.pca.space_figures import Cloud, cloud, flat_figure, pairs_figure
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
-from eigenlens_widgets.panels.pca.space_figures import Cloud, cloud, flat_figure, pairs_figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch

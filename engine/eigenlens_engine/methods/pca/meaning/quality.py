@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.maths.moments import centred_chunks
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.pca.stages import pca_fit, pca_scores
@@ -54,12 +54,3 @@ def row_quality(run: Run, which: tuple[int, ...]) -> RowQuality:
     fit, squares = pca_fit(run), pca_scores(run, which) ** 2
     cos2 = np.minimum(share(squares, _squared_distances(run)[:, None]), 1)
     return RowQuality(cos2, 100 * share(squares, fit.spectrum[list(which)] * (fit.n_samples - 1)))
-
-
-def biplot_arrows(model: PcaModel, plane: tuple[int, int], scores: Floats, most: int) -> tuple[Ints, Floats]:
-    """The features with the longest arrows, and their tips, all stretched by one factor to fill the cloud of scores."""
-    tips = scaled_loadings(model)[:, plane]
-    lengths = np.hypot(tips[:, 0], tips[:, 1])
-    longest = np.argsort(-lengths, kind="stable")[:most]
-    reach = np.quantile(np.hypot(scores[:, 0], scores[:, 1]), 0.95)
-    return longest, share(tips[longest], lengths.max()) * reach

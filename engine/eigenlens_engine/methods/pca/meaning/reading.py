@@ -1,51 +1,33 @@
 """The components as they are read: as they were fitted, or after varimax."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import listed
+from eigenlens_engine.figures.meaning import Reading
+from eigenlens_engine.figures.spectrum import leaders
 from eigenlens_engine.methods.pca.meaning.quality import feature_contributions, feature_correlations, share
-from eigenlens_engine.methods.pca.meaning.spectrum import leaders
 from eigenlens_engine.methods.pca.meaning.supplementary import supplements
 from eigenlens_engine.methods.pca.meaning.varimax import rotated
 from eigenlens_engine.methods.pca.stages import pca_fit, pca_kept, shown_component, shown_plane
+from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run, stage
 
 _LEAST_TELLING_CORRELATION = 0.3
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """Each array of two dimensions is features by components."""
-
-    names: list[str]
-    shares: Floats
-    n_kept: int
-    loadings: Floats
-    correlations: Floats
-    contributions: Floats
-    rotation: Floats | None = None
-
-    def title(self, place: int) -> str:
-        return f"{self.names[place]} ({self.shares[place]:.1%})"
-
-
 @stage
 def reading(run: Run) -> Reading:
-    fit = pca_fit(run)
+    fit, features = pca_fit(run), chosen_features(run).features
     if not run.read(lambda recipe: recipe.pca_view.meaning.varimax):
-        names, shares, n_kept = (
-            component_names(fit.n_components),
-            fit.explained_variance_ratio,
-            pca_kept(run).n_components,
-        )
-        return Reading(names, shares, n_kept, fit.components.T, feature_correlations(fit), feature_contributions(fit))
+        names, measures = component_names(fit.n_components), (feature_correlations(fit), feature_contributions(fit))
+        n_kept = pca_kept(run).n_components
+        return Reading(features, names, fit.explained_variance_ratio, n_kept, fit.components.T, *measures)
     turned = rotated(run)
     count = len(turned.rotation)
     return Reading(
+        features,
         component_names(count, "RC"),
         turned.variances / fit.total_variance,
         count,

@@ -1,19 +1,28 @@
 """What changes when the features are a spectrum: curves for bars, bands for single features, and the scaling."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Fix, Notice
-from eigenlens_engine.methods.pca.stages import pca_fit
+from eigenlens_engine.maths.pca import fit_pca
+from eigenlens_engine.maths.sampling import sampled_rows
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.spectrum import SpectralAxis, spectral_axis
 from eigenlens_engine.stages import Run, stage
 
+_TELLING_ROWS = 100
+
 
 @stage
 def _detected_axis(run: Run) -> SpectralAxis | None:
-    given = chosen_features(run)
-    return spectral_axis(given.features, given.units, pca_fit(run).components[0])
+    given, scale = chosen_features(run), run.read(lambda recipe: recipe.pca.scale)
+    with suppress(DataError):  # nothing varies in these rows
+        first = fit_pca(given.values[sampled_rows(len(given.values), _TELLING_ROWS)], 1, scale).components[0]
+        return spectral_axis(given.features, given.units, first)
+    return None
 
 
 def curve_axis(run: Run) -> SpectralAxis | None:

@@ -1,15 +1,11 @@
-"""T² against Q, and the features that put one row where it is."""
+"""T² against Q, with their limits."""
 
 import numpy as np
 
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.figure import Axis, Colour, Figure, Guide, Labels, Layer, Points
+from eigenlens_engine.figures.points import RASTER_FROM, sample_points
 from eigenlens_engine.maths.model_distances import LEVELS, Distances
-from eigenlens_engine.methods.pca.outliers import Explanation
-from eigenlens_engine.stages import Run
-from eigenlens_widgets.panels.pca.by_feature import feature_figure
-from eigenlens_widgets.plots.samples import sample_points
-from eigenlens_widgets.plots.style import RASTER_FROM
 
 MOST_NAMED = 12
 _LIMIT_COLOURS: tuple[Colour, ...] = ("warning", "bad")
@@ -31,10 +27,3 @@ def distance_figure(title: str, found: Distances, data: Dataset, colour_by: str 
     across = Axis("Hotelling's T²: distance within the components")
     up_axis = Axis("Q: squared residual") if has_q else Axis("Row", whole=True)
     return Figure(title, across, up_axis, layers)
-
-
-def parts_figure(run: Run, why: Explanation, statistic: str) -> Figure:
-    """`statistic` is "T²" or "Q"."""
-    axis = Axis(f"Signed part of {statistic}")
-    series = {"": why.q_parts if statistic == "Q" else why.t2_parts}
-    return feature_figure(run, f"{statistic} of {why.name}", axis, series, most=10)

@@ -1,0 +1,1 @@
+"""The figures that several methods share. They know no method's insides."""

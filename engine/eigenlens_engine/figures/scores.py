@@ -1,0 +1,105 @@
+"""A map of the rows, with everything that can be laid over it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.dataset import Column, Dataset, Groups
+from eigenlens_engine.core.figure import Axis, Curve, Figure, Labels, Layer, Points
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.figures.points import (
+    N_SHAPES,
+    RASTER_FROM,
+    colour_column,
+    finite_span,
+    row_describer,
+    sample_points,
+)
+from eigenlens_engine.maths.ellipses import class_ellipses
+from eigenlens_engine.stages import Run
+
+_MOST_LABELS = 3000
+_SMALLEST, _LARGEST = 4, 20  # marker sizes
+
+
+def map_figure(run: Run, data: Dataset, scores: Floats, titles: Sequence[str]) -> Figure:
+    """`scores` has a column for each title. With only one, the row number takes the place of the second."""
+    points = sample_points(data, *on_map(data, scores), run.read(lambda recipe: recipe.pca_view.colour))
+    return Figure("Scores", Axis(titles[0]), Axis(titles[1]) if len(titles) > 1 else Axis("Row", whole=True), [points])
+
+
+def on_map(data: Dataset, scores: Floats) -> tuple[Floats, Floats]:
+    return scores[:, 0], scores[:, 1] if scores.shape[1] > 1 else data.row_ids.astype(float) + 1
+
+
+def with_overlays(run: Run, figure: Figure, data: Dataset, tips: Floats, features: Sequence[str]) -> Figure:
+    """`figure` is a `map_figure`, and `tips` holds each feature's arrow, with a column for each of its scores."""
+    view, points = run.read(lambda recipe: recipe.pca_view), cast(Points, figure.layers[0])
+    shape, size, label = (data.by_name.get(name) for name in (view.shape, view.size, view.label))
+    describe = row_describer(data, colour_column(data, view.colour), shape, size, label)
+    points, title = replace(points, describe=describe), "Biplot" if view.biplot else figure.title
+    if (shape or size) and data.n_samples >= RASTER_FROM:
+        text = f"From {RASTER_FROM:,} rows on, points are drawn as a raster, which shows colour but not shape or size."
+        run.note(Notice("raster-marks", text))
+    else:
+        points = _shaped(run, points, data, shape) if shape else points
+        if size:
+            points, span = _sized(points, data, size)
+            title = f"{title}, sized by {size.name} ({span})"
+    is_plane = tips.shape[1] > 1
+    ellipses = _ellipses(run, points) if view.ellipses and is_plane else []
+    layers: list[Layer] = [*ellipses, points]
+    if data.n_samples >= RASTER_FROM:
+        # A dense class would hide its own ellipse, so that is drawn on top, with a rim.
+        rims = [replace(ellipse, colour="ink", width=4.5, filled=False) for ellipse in ellipses]
+        layers = [points, *rims, *(replace(ellipse, width=3, filled=False) for ellipse in ellipses)]
+    if view.biplot and is_plane:
+        layers.append(_arrows(run, points, tips, features, view.arrows))
+    if label:
+        x, y = np.asarray(points.x), np.asarray(points.y)
+        rows = np.argsort(-np.hypot(x / (np.ptp(x) or 1), y / (np.ptp(y) or 1)))[:_MOST_LABELS]
+        texts = [data.text(row, label) for row in rows.tolist()]
+        layers.append(Labels(x[rows], y[rows], texts, "muted"))
+    # The angles between arrows only mean something on axes of one scale.
+    return replace(figure, title=title, layers=layers, equal_aspect=view.biplot and is_plane)
+
+
+def _shaped(run: Run, points: Points, data: Dataset, column: Column) -> Points:
+    groups = data.groups(column)
+    if len(groups.labels) > N_SHAPES:
+        text = f"“{column.name}” has more categories than the {N_SHAPES} shapes, so shapes repeat."
+        run.note(Notice("shapes-repeat", text))
+    return replace(points, shape=groups, shape_name=column.name)
+
+
+def _sized(points: Points, data: Dataset, column: Column) -> tuple[Points, str]:
+    values = data.values(column)
+    low, high = finite_span(values)
+    areas = _SMALLEST**2 + (values - low) / (high - low or 1) * (_LARGEST**2 - _SMALLEST**2)
+    ends = (f"{end:.4g}" if column.kind == "number" else column.labels[int(end)] for end in (low, high))
+    return replace(points, size=np.sqrt(areas)), " to ".join(ends)
+
+
+def _ellipses(run: Run, points: Points) -> list[Curve]:
+    x, y = np.asarray(points.x), np.asarray(points.y)
+    by_class = isinstance(points.colour, Groups)
+    groups = points.colour if isinstance(points.colour, Groups) else Groups(np.zeros(len(x), np.int8), ("all rows",))
+    found = class_ellipses(x, y, groups)
+    run.note(*found.notices)
+    return [
+        Curve(outline[:, 0], outline[:, 1], code if by_class else "muted", width=1.5, filled=True)
+        for code, outline in found.outlines.items()
+    ]
+
+
+def _arrows(run: Run, points: Points, tips: Floats, features: Sequence[str], most: int) -> Labels:
+    """The longest, all stretched by one factor to fill the cloud of points."""
+    lengths = np.hypot(*tips.T)
+    longest = np.argsort(-lengths, kind="stable")[:most]
+    if most < len(features):
+        run.note(Notice("longest-arrows", f"Arrows are drawn for the longest {most} of {len(features):,} features."))
+    x, y = tips[longest].T / (lengths.max() or 1) * np.quantile(np.hypot(points.x, points.y), 0.95)
+    return Labels(x, y, [features[place] for place in longest], arrows=True)
