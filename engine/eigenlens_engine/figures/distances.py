@@ -4,7 +4,8 @@ import numpy as np
 
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.figure import Axis, Colour, Figure, Guide, Labels, Layer, Points
-from eigenlens_engine.figures.points import RASTER_FROM, sample_points
+from eigenlens_engine.core.figure_rows import sample_points
+from eigenlens_engine.figures.marks import RASTER_FROM
 from eigenlens_engine.maths.model_distances import LEVELS, Distances
 
 MOST_NAMED = 12

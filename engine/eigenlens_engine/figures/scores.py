@@ -9,15 +9,9 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Column, Dataset, Groups
 from eigenlens_engine.core.figure import Axis, Curve, Figure, Labels, Layer, Points
+from eigenlens_engine.core.figure_rows import colour_column, row_describer, sample_points
 from eigenlens_engine.core.notices import Notice
-from eigenlens_engine.figures.points import (
-    N_SHAPES,
-    RASTER_FROM,
-    colour_column,
-    finite_span,
-    row_describer,
-    sample_points,
-)
+from eigenlens_engine.figures.marks import N_SHAPES, RASTER_FROM, finite_span
 from eigenlens_engine.maths.ellipses import class_ellipses
 from eigenlens_engine.stages import Run
 

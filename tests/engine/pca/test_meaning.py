@@ -14,8 +14,9 @@ from eigenlens_engine.methods.pca.meaning.quality import feature_contributions, 
 from eigenlens_engine.methods.pca.meaning.reading import meaning_sentence
 from eigenlens_engine.methods.pca.meaning.supplementary import association_sentence, supplements
 from eigenlens_engine.methods.pca.meaning.varimax import rotated, rotated_scores, varimax
-from eigenlens_engine.methods.pca.stages import pca_fit, pca_scores
+from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.prepare.spectrum import spectral_axis
 from support.components import notice_text, planted, run_on, saved
 from support.shared import aligned, reference

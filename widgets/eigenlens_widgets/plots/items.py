@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Bars, Curve, Guide, Heat, Layer, Points
-from eigenlens_engine.figures.points import RASTER_FROM
+from eigenlens_engine.figures.marks import RASTER_FROM
 from eigenlens_widgets.plots.raster import Raster
 from eigenlens_widgets.plots.scale import Scale, bar_positions, heat_extent
 from eigenlens_widgets.plots.style import (

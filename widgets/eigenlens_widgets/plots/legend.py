@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QTransform
 
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Bars, Colour, Curve, Figure, Heat, Points, Shades
-from eigenlens_engine.figures.points import RASTER_FROM, finite_span
+from eigenlens_engine.figures.marks import RASTER_FROM, finite_span
 from eigenlens_widgets.plots.style import Style, group_symbol, heat_limits, ramp, shape_symbol
 
 _MOST_GROUPS = 200

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
 from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Colour, Heat, Points, Shades
-from eigenlens_engine.figures.points import finite_span
+from eigenlens_engine.figures.marks import finite_span
 from eigenlens_widgets.theme import Theme
 
 SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "+", "x", "h")

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from eigenlens_engine.core.figure import Figure, Labels, Points
+from eigenlens_engine.core.figure_rows import row_describer
 from eigenlens_engine.figures.distances import MOST_NAMED, distance_figure
-from eigenlens_engine.figures.points import row_describer
 from eigenlens_engine.figures.scores import on_map
 from eigenlens_engine.methods.pca.figures import score_figure
 from eigenlens_engine.methods.pca.new_data import new_distances, new_rows, new_rows_sentence, new_scores

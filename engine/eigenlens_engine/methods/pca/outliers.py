@@ -15,8 +15,8 @@ from eigenlens_engine.figures.spectrum import leaders
 from eigenlens_engine.maths.model_distances import LEVELS, Distances, distance_parts, q_limits, t2_and_q, t2_limits
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.pca.retention.stages import parallel_count
-from eigenlens_engine.methods.pca.stages import pca_fit, pca_kept
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.components import pca_fit, pca_kept
 from eigenlens_engine.stages import Run, stage
 
 

@@ -1,19 +1,23 @@
 """PCA's results as tables and in words."""
 
+from functools import partial
+
 import numpy as np
 
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import counted
-from eigenlens_engine.core.tables import ResultTable, row_columns
-from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
+from eigenlens_engine.maths.pca import PcaModel, component_title  # noqa: F401
 from eigenlens_engine.methods.pca.meaning import outputs as meaning
 from eigenlens_engine.methods.pca.new_data import has_new_rows, new_rows_table
 from eigenlens_engine.methods.pca.outliers import outlier_table
 from eigenlens_engine.methods.pca.reconstruction import reconstruction_error_table
 from eigenlens_engine.methods.pca.retention.stages import retention_table
-from eigenlens_engine.methods.pca.stages import kept_scores, pca_fit, pca_kept, shown_plane
+from eigenlens_engine.methods.pca.stages import shown_plane
+from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.sources.loading import is_streamed
+from eigenlens_engine.prepare.components import chosen_rows, pca_fit, pca_kept
+from eigenlens_engine.prepare.writing import with_all_rows
 from eigenlens_engine.stages import Run
 
 
@@ -47,17 +51,6 @@ def variance_table(run: Run) -> ResultTable:
     )
 
 
-def scores_table(run: Run) -> ResultTable:
-    scores = kept_scores(run)
-    named = zip(component_names(scores.shape[1]), scores.T, strict=True)
-    table = ResultTable("Scores", [*row_columns(chosen_features(run).data), *named])
-    if is_streamed(run):
-        from eigenlens_engine.methods.pca.streamed import with_all_scores
-
-        return with_all_scores(run, table)
-    return table
-
-
 def loadings_table(run: Run) -> ResultTable:
     kept = pca_kept(run)
     named = zip(component_names(kept.n_components), kept.components, strict=True)
@@ -71,3 +64,14 @@ def tables(run: Run) -> list[ResultTable]:
 
 def diagnostic_tables(run: Run) -> list[ResultTable]:
     return [retention_table(run), outlier_table(run), reconstruction_error_table(run), *meaning.tables(run)]
+
+
+def scores_table(run: Run) -> ResultTable:
+    columns = partial(_score_columns, pca_kept(run))
+    sampled = ResultTable("Scores", columns(chosen_rows(run).sample))
+    return with_all_rows(sampled, chosen_rows(run), columns)
+
+
+def _score_columns(model: PcaModel, block: Block) -> list[tuple[str, Cells]]:
+    scores = zip(component_names(model.n_components), model.transform(block.values).T, strict=True)
+    return [*row_columns(block.data), *scores]

@@ -10,8 +10,9 @@ from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.tables import ResultTable, row_columns
 from eigenlens_engine.figures.by_feature import feature_figure
 from eigenlens_engine.figures.spectrum import curve_axis
-from eigenlens_engine.methods.pca.stages import kept_scores, pca_fit, pca_kept
+from eigenlens_engine.methods.pca.stages import kept_scores
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.components import pca_fit, pca_kept
 from eigenlens_engine.stages import Run, stage
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Labels, Layer, Points, Shades
-from eigenlens_engine.figures.points import sample_points
+from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
 from eigenlens_engine.methods.pca.space import Space, on_screen, pairs_space, three_axes
 from eigenlens_engine.prepare.chosen import chosen_features

@@ -11,8 +11,8 @@ from eigenlens_engine.core.notices import Notice, counted
 from eigenlens_engine.maths.eigen import axis_signs
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
-from eigenlens_engine.methods.pca.stages import pca_fit, pca_kept
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.components import pca_fit, pca_kept
 from eigenlens_engine.stages import Run, stage
 
 STEP_TITLES = (

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.maths.pca import PcaModel
-from eigenlens_engine.methods.pca.stages import pca_kept
+from eigenlens_engine.prepare.components import pca_kept
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice, Integer, Slider
 from eigenlens_widgets.page import Page

@@ -12,8 +12,8 @@ from eigenlens_engine.core.progress import Progress, silent, within
 from eigenlens_engine.maths.moments import Moments, moments_of
 from eigenlens_engine.maths.pca import PcaModel, Solver, fit_pca, pca_from_moments
 from eigenlens_engine.maths.sampling import affordable_sample, sample_notices
-from eigenlens_engine.methods.pca.stages import pca_fit
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.settings.pca import Scale
 from eigenlens_engine.stages import Run, stage
 

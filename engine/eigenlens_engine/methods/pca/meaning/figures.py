@@ -14,8 +14,9 @@ from eigenlens_engine.methods.pca.meaning.bootstrap import intervals
 from eigenlens_engine.methods.pca.meaning.quality import row_quality
 from eigenlens_engine.methods.pca.meaning.reading import read_plane, reading, supplementary_correlations
 from eigenlens_engine.methods.pca.meaning.supplementary import Supplement, annotations, supplements
-from eigenlens_engine.methods.pca.stages import kept_positions, pca_fit, shown_plane
+from eigenlens_engine.methods.pca.stages import kept_positions, shown_plane
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.stages import Run
 
 

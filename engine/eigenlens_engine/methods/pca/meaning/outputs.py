@@ -12,8 +12,9 @@ from eigenlens_engine.methods.pca.meaning.formula import weights_and_constants
 from eigenlens_engine.methods.pca.meaning.quality import feature_contributions, feature_correlations, row_quality
 from eigenlens_engine.methods.pca.meaning.supplementary import annotations
 from eigenlens_engine.methods.pca.meaning.varimax import rotated, rotated_scores
-from eigenlens_engine.methods.pca.stages import kept_positions, pca_fit, pca_kept
+from eigenlens_engine.methods.pca.stages import kept_positions
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.components import pca_fit, pca_kept
 from eigenlens_engine.stages import Run
 
 

@@ -10,8 +10,9 @@ from eigenlens_engine.figures.spectrum import leaders
 from eigenlens_engine.methods.pca.meaning.quality import feature_contributions, feature_correlations, share
 from eigenlens_engine.methods.pca.meaning.supplementary import supplements
 from eigenlens_engine.methods.pca.meaning.varimax import rotated
-from eigenlens_engine.methods.pca.stages import pca_fit, pca_kept, shown_component, shown_plane
+from eigenlens_engine.methods.pca.stages import shown_component, shown_plane
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.components import pca_fit, pca_kept
 from eigenlens_engine.stages import Run, stage
 
 _LEAST_TELLING_CORRELATION = 0.3

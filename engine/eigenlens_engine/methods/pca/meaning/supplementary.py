@@ -11,8 +11,9 @@ from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.maths.moments import centred_chunks
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.pca.meaning.quality import share
-from eigenlens_engine.methods.pca.stages import pca_fit, pca_scores
+from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.stages import Run, stage
 
 _MOST_COMPONENTS = 10

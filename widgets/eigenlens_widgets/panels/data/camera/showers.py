@@ -2,7 +2,6 @@
 
 from eigenlens_engine.core.figure import Axis, Figure
 from eigenlens_engine.core.tables import ResultTable
-from eigenlens_engine.figures.points import sample_points
 from eigenlens_engine.methods.camera import outputs
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.sources.camera.stages import step_sizes
@@ -10,6 +9,7 @@ from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.data.camera.base import ReductionPage
+from eigenlens_widgets.plots.samples import sample_points
 from eigenlens_widgets.plots.sizes import sizes_figure
 from eigenlens_widgets.session import Session
 
