@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.figures.spectrum import advise_on_scaling
 from eigenlens_engine.maths.ellipses import class_ellipses
@@ -16,7 +17,6 @@ from eigenlens_engine.methods.pca.meaning.supplementary import association_sente
 from eigenlens_engine.methods.pca.meaning.varimax import rotated, rotated_scores, varimax
 from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.prepare.spectrum import spectral_axis
 from support.components import notice_text, planted, run_on, saved
 from support.shared import aligned, reference

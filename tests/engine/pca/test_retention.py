@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from eigenlens_engine.components import pca_kept
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.methods.pca.retention.cellwise import cellwise_validation, held_out_folds
 from eigenlens_engine.methods.pca.retention.parallel import parallel_analysis
 from eigenlens_engine.methods.pca.retention.stages import retention
-from eigenlens_engine.prepare.components import pca_kept
 from support.components import notice_text, planted, run_on, saved
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from eigenlens_engine.components import count_reaching, pca_fit, pca_kept
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide
 from eigenlens_engine.figures.by_feature import feature_figure
 from eigenlens_engine.figures.scores import map_figure, with_overlays
@@ -9,7 +10,6 @@ from eigenlens_engine.maths.pca import component_title
 from eigenlens_engine.methods.pca.meaning.quality import scaled_loadings
 from eigenlens_engine.methods.pca.stages import map_axes, pca_scores, shown_plane
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import count_reaching, pca_fit, pca_kept
 from eigenlens_engine.stages import Run
 
 _TELLING_SHARE = 0.99

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from eigenlens_engine.components import chosen_rows, pca_fit, pca_kept
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
@@ -16,7 +17,6 @@ from eigenlens_engine.methods.pca.retention.stages import retention_table
 from eigenlens_engine.methods.pca.stages import shown_plane
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import chosen_rows, pca_fit, pca_kept
 from eigenlens_engine.prepare.writing import with_all_rows
 from eigenlens_engine.stages import Run
 

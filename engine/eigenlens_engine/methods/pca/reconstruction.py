@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit, pca_kept
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.figure import Axis, Curve, Figure, Guide
 from eigenlens_engine.core.notices import counted
@@ -12,7 +13,6 @@ from eigenlens_engine.figures.by_feature import feature_figure
 from eigenlens_engine.figures.spectrum import curve_axis
 from eigenlens_engine.methods.pca.stages import kept_scores
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit, pca_kept
 from eigenlens_engine.stages import Run, stage
 
 

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.names import feature_title
 from eigenlens_engine.maths.pca import component_title
 from eigenlens_engine.methods.pca.stages import pca_scores, shown_component, shown_plane
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.stages import Run, stage
 
 

@@ -1,8 +1,8 @@
 """The scores, and the components that are kept or shown."""
 
+from eigenlens_engine.components import pca_fit, pca_kept
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit, pca_kept
 from eigenlens_engine.stages import Run, stage
 
 

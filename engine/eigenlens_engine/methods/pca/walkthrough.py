@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit, pca_kept
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.names import component_names
@@ -12,7 +13,6 @@ from eigenlens_engine.maths.eigen import axis_signs
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit, pca_kept
 from eigenlens_engine.stages import Run, stage
 
 STEP_TITLES = (

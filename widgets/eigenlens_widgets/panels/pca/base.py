@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from eigenlens_engine.components import pca_kept
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.maths.pca import PcaModel
-from eigenlens_engine.prepare.components import pca_kept
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice, Integer, Slider
 from eigenlens_widgets.page import Page

@@ -1,9 +1,9 @@
 """The first screen of PCA: scores, scree plot and loadings."""
 
+from eigenlens_engine.components import pca_kept
 from eigenlens_engine.figures.spectrum import advise_on_scaling
 from eigenlens_engine.methods.pca import outputs
 from eigenlens_engine.methods.pca.figures import loadings_figure, score_figure, scree_figure
-from eigenlens_engine.prepare.components import pca_kept
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.session import Session

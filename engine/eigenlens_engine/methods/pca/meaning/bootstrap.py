@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Notice
@@ -13,7 +14,6 @@ from eigenlens_engine.maths.moments import Moments, moments_of
 from eigenlens_engine.maths.pca import PcaModel, Solver, fit_pca, pca_from_moments
 from eigenlens_engine.maths.sampling import affordable_sample, sample_notices
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.settings.pca import Scale
 from eigenlens_engine.stages import Run, stage
 

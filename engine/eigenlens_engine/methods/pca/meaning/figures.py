@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.figure import Axis, Bars, Figure, Heat, Labels, Points
 from eigenlens_engine.core.names import component_names
@@ -16,7 +17,6 @@ from eigenlens_engine.methods.pca.meaning.reading import read_plane, reading, su
 from eigenlens_engine.methods.pca.meaning.supplementary import Supplement, annotations, supplements
 from eigenlens_engine.methods.pca.stages import kept_positions, shown_plane
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.stages import Run
 
 

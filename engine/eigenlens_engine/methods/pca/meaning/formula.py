@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.pca.meaning.varimax import score_rotation
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.stages import Run
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit, pca_kept
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
@@ -14,7 +15,6 @@ from eigenlens_engine.methods.pca.meaning.supplementary import annotations
 from eigenlens_engine.methods.pca.meaning.varimax import rotated, rotated_scores
 from eigenlens_engine.methods.pca.stages import kept_positions
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit, pca_kept
 from eigenlens_engine.stages import Run
 
 

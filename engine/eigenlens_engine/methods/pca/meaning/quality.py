@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.maths.moments import centred_chunks
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.stages import Run, stage
 
 

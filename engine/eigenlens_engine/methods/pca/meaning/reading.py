@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit, pca_kept
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import listed
@@ -12,7 +13,6 @@ from eigenlens_engine.methods.pca.meaning.supplementary import supplements
 from eigenlens_engine.methods.pca.meaning.varimax import rotated
 from eigenlens_engine.methods.pca.stages import shown_component, shown_plane
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit, pca_kept
 from eigenlens_engine.stages import Run, stage
 
 _LEAST_TELLING_CORRELATION = 0.3

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Column, Dataset, Groups
 from eigenlens_engine.core.notices import Notice, counted, listed
@@ -13,7 +14,6 @@ from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.pca.meaning.quality import share
 from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import pca_fit
 from eigenlens_engine.stages import Run, stage
 
 _MOST_COMPONENTS = 10

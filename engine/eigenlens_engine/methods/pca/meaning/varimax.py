@@ -5,13 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
+from eigenlens_engine.components import pca_kept
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.maths.eigen import axis_signs
 from eigenlens_engine.methods.pca.meaning.quality import scaled_loadings, share
 from eigenlens_engine.methods.pca.stages import pca_scores
-from eigenlens_engine.prepare.components import pca_kept
 from eigenlens_engine.stages import Run, stage
 
 _MOST_COMPONENTS = 20

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from eigenlens_engine.components import pca_kept
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Layer
 from eigenlens_engine.methods.pca.retention.cellwise import FEWEST_ROWS
 from eigenlens_engine.methods.pca.retention.stages import retention
-from eigenlens_engine.prepare.components import pca_kept
 from eigenlens_engine.stages import Run
 
 _FEWEST_SHOWN = 15

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigenlens_engine.components import count_reaching, pca_fit
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.notices import Notice, counted
 from eigenlens_engine.core.tables import ResultTable
@@ -11,7 +12,6 @@ from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.pca.retention.cellwise import CellwiseValidation, cellwise_validation
 from eigenlens_engine.methods.pca.retention.parallel import ParallelAnalysis, leading_run, parallel_analysis
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.components import count_reaching, pca_fit
 from eigenlens_engine.stages import Run, stage
 
 _USELESS_ERROR = 0.95  # of the error of guessing the mean
