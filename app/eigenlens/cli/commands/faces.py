@@ -9,15 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
+from eigenlens.cli.command import positive_integer
+from eigenlens.cli.method_command import method_command
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
 from eigenlens_engine.core.errors import SettingsError
-from eigenlens_engine.core.tables import ResultTable
-from eigenlens_engine.methods.faces import outputs
-from eigenlens_engine.methods.faces.duplicates import duplicates
-from eigenlens_engine.methods.faces.evaluation import evaluation
-from eigenlens_engine.methods.faces.recognition import recognised
-from eigenlens_engine.methods.faces.stages import gallery
+from eigenlens_engine.core.stamps import stamp_of
+from eigenlens_engine.methods.faces.evaluation import curves
+from eigenlens_engine.methods.faces.method import METHOD
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import (
     Crop,
@@ -86,9 +84,9 @@ def _crop(text: str) -> Crop:
 
 
 def _query(text: str | None) -> Query:
-    if not text:
-        return Query()
-    return Query(path=str(Path(text).absolute()) if Path(text).exists() else text)
+    if text and (path := Path(text).absolute()).exists():
+        return Query(path=str(path), stamp=stamp_of([path]))
+    return Query(path=text) if text else Query()
 
 
 def _recipe(arguments: argparse.Namespace) -> Recipe:
@@ -118,37 +116,9 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
     return recipe.changed({"faces": settings})
 
 
-def _answer(run: Run, arguments: argparse.Namespace) -> Answer:
-    pictures, model = gallery(run), outputs.model_in_use(run)
-    facts: dict[str, object] = {
-        "n_images": len(pictures),
-        "n_people": pictures.n_people,
-        "image_shape": pictures.shape,
-        "explained_variance_ratio": model.explained_variance_ratio,
-        "duplicates": [[pictures.paths[position] for position in pair] for pair in duplicates(run)],
-        "matches": [],
-        "verdict": None,
-        "accuracy": None,
-    }
-    parts = [outputs.gallery_sentence(pictures, model), table_text(outputs.variance_table(run), 10)]
-    if arguments.query:
-        result, matches = recognised(run), outputs.matches_table(run)
-        keys, columns = zip(*matches.columns, strict=True)
-        facts["matches"] = [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
-        facts["verdict"] = result.verdict
-        parts += [outputs.recognition_sentence(pictures, result), table_text(matches)]
-    if arguments.validate:
-        scored = evaluation(run, from_curves=bool(arguments.out))
-        facts["accuracy"] = scored.accuracy
-        parts.append(outputs.evaluation_sentence(scored))
-    if arguments.out:
-        outputs.write_pictures(run, arguments.out)
-
-    def tables() -> list[ResultTable]:
-        asked = [outputs.matches_table(run)] if arguments.query else []
-        return outputs.tables(run) + asked + (outputs.evaluation_tables(run) if arguments.validate else [])
-
-    return Answer("\n\n".join(parts), facts, tables)
+def _share_fits(run: Run, arguments: argparse.Namespace) -> None:
+    if arguments.validate and arguments.out:
+        curves(run)
 
 
-COMMAND = analysis(_add_arguments, _recipe, _answer, model="faces")
+COMMAND = method_command(METHOD, _add_arguments, _recipe, _share_fits)

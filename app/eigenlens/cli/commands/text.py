@@ -5,16 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from eigenlens.cli.command import Answer, analysis, positive_integer, table_text
+from eigenlens.cli.command import positive_integer
+from eigenlens.cli.method_command import method_command
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
 from eigenlens_engine.core.errors import SettingsError
-from eigenlens_engine.core.tables import ResultTable
-from eigenlens_engine.methods.texts import outputs
-from eigenlens_engine.methods.texts.summary import TextClass, TopWords, class_words, text_classes
+from eigenlens_engine.methods.texts.method import METHOD
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.texts import Cleaning, Features, TextSettings
 from eigenlens_engine.sources.identify import source_for
-from eigenlens_engine.stages import Run
 
 _USUAL = TextSettings()
 _SWITCHES = {
@@ -84,29 +82,4 @@ def _are_documents(arguments: argparse.Namespace) -> bool:
     )
 
 
-def _class_facts(group: TextClass, top: TopWords) -> dict[str, object]:
-    return {
-        "n_documents": len(group.rows),
-        "median_words": group.quartiles["word count"][1],
-        "quartiles": {measure.replace(" ", "_"): values for measure, values in group.quartiles.items()},
-        "top_words": top.words,
-        "only_here": top.own,
-    }
-
-
-def _answer(run: Run, arguments: argparse.Namespace) -> Answer:
-    pairs = list(zip(text_classes(run), class_words(run), strict=True))
-    overview = outputs.classes_table(run)
-    medians = [(name, cells) for name, cells in overview.columns if not name.endswith(("Q1", "Q3"))]
-    lists = [
-        f"{group.name}: {', '.join(f'{word} ({count:,})' for word, count in top.words) or 'no words'}"
-        + (f"\n  in this list only: {', '.join(top.own)}" if top.own and len(pairs) > 1 else "")
-        for group, top in pairs
-    ]
-    sentences = f"{outputs.lengths_sentence(run)} {outputs.words_sentence(run)}"
-    summary = "\n\n".join([sentences, table_text(ResultTable(overview.title, medians)), *lists])
-    facts = {"classes": {group.name: _class_facts(group, top) for group, top in pairs}}
-    return Answer(summary, facts, lambda: outputs.tables(run))
-
-
-COMMAND = analysis(_add_arguments, _recipe, _answer)
+COMMAND = method_command(METHOD, _add_arguments, _recipe)

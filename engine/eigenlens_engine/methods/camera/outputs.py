@@ -16,13 +16,15 @@ from eigenlens_engine.stages import Run
 
 def showers_sentence(run: Run) -> str:
     sizes, direction = step_sizes(run), reconstruction(run).direction
-    sentence = (
+    return (
         f"{size_text(sizes[0][1])} of waveforms became {size_text(sizes[3][1])} of Hillas parameters, and a direction "
         f"for {np.isfinite(direction[:, 0]).sum():,} of {counted(len(direction), 'event')}."
     )
+
+
+def errors_sentence(run: Run) -> str:
     parts = [f"{name} {float(f'{error:.2g}'):g}{accuracy.UNITS[name]}" for name, error in accuracy.errors(run).items()]
-    within = f"\nAgainst the truth, {accuracy.CONTAINED:.0%} of the errors are within: {', '.join(parts)}."
-    return sentence + within if parts else sentence
+    return f"Against the truth, {accuracy.CONTAINED:.0%} of the errors are within: {', '.join(parts)}." if parts else ""
 
 
 def events_table(run: Run) -> ResultTable:
@@ -50,7 +52,3 @@ def images_table(run: Run) -> ResultTable:
 def sizes_table(run: Run) -> ResultTable:
     steps, sizes = zip(*step_sizes(run), strict=True)
     return ResultTable("Data reduction", [("step", steps), ("bytes", sizes)])
-
-
-def tables(run: Run) -> list[ResultTable]:
-    return [events_table(run), images_table(run), sizes_table(run)]

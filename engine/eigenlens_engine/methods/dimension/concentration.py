@@ -67,11 +67,17 @@ def share_in_ball(unit_values: Floats) -> Floats:
 
 
 def accuracy_with_noise(
-    values: Floats, classes: Ints, steps: Ints, rng: np.random.Generator, progress: Progress = silent
+    values: Floats,
+    classes: Ints,
+    steps: Ints,
+    rng: np.random.Generator,
+    progress: Progress = silent,
+    groups: Ints | None = None,
 ) -> Floats:
-    """How often a point's nearest other point is of its class, with `steps` standard normal columns added."""
+    """How often the nearest point outside a point's group is of its class, with `steps` standard normal columns added."""
     squares = squared_distances(values, values)
-    np.fill_diagonal(squares, np.inf)
+    groups = np.arange(len(values)) if groups is None else groups
+    squares[groups[:, None] == groups] = np.inf
     accuracies = []
     for count, added in zip(steps, np.diff(steps, prepend=0), strict=True):
         progress(count / steps[-1], "Adding noise columns")

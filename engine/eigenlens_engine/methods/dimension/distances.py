@@ -17,6 +17,7 @@ from eigenlens_engine.methods.dimension.concentration import (
 )
 from eigenlens_engine.methods.dimension.occupancy import unit_range
 from eigenlens_engine.methods.dimension.points import checked, log_steps, overlay, sampled_points, seeded
+from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.settings.dimension import MOST_DIMENSIONS, Metric
 from eigenlens_engine.stages import Run, stage
@@ -92,8 +93,10 @@ def own_ball(run: Run) -> Floats:
     return share_in_ball(unit_range(prepared(run).values[:, :BALL_DIMENSIONS]))
 
 
-def _noise_curve(run: Run, values: Floats, classes: Ints, rng: np.random.Generator) -> NoiseCurve:
-    accuracy = accuracy_with_noise(values, classes, _NOISE_STEPS, rng, run.progress)
+def _noise_curve(
+    run: Run, values: Floats, classes: Ints, rng: np.random.Generator, groups: Ints | None = None
+) -> NoiseCurve:
+    accuracy = accuracy_with_noise(values, classes, _NOISE_STEPS, rng, run.progress, groups)
     return NoiseCurve(_NOISE_STEPS, accuracy, float(np.bincount(classes).max() / len(classes)))
 
 
@@ -112,7 +115,9 @@ def own_noise(run: Run) -> NoiseCurve | None:
         classes = data.groups(data.target).codes[points.rows]
         known = classes >= 0
         if len(np.unique(classes[known])) > 1:
-            return _noise_curve(run, points.values[known], classes[known], seeded(run))
+            kept_together(run)
+            groups = data.take(points.rows[known]).group_codes()
+            return _noise_curve(run, points.values[known], classes[known], seeded(run), groups)
     run.note(Notice("no-classes", "To see how noise columns confuse your own classes, make a class column the target."))
     return None
 

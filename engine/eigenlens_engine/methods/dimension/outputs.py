@@ -96,8 +96,3 @@ def noise_table(result: Distances) -> ResultTable:
 def budget_table(budget: Budget) -> ResultTable:
     names, values = zip(*budget.lines(), strict=True)
     return ResultTable("Data budget", [("quantity", names), ("value", values)])
-
-
-def tables(run: Run) -> list[ResultTable]:
-    """Those about the open data. The t-SNE map, which takes seconds, is `maps_table`."""
-    return [intrinsic_table(run), neighbours_table(run)]

@@ -36,7 +36,6 @@ def duplicates(run: Run) -> tuple[tuple[int, int], ...]:
         )
         copies = (int(pictures.row_ids[copy]) for _, copy in pairs)
         excluded = tuple(sorted({*run.read(lambda recipe: recipe.excluded_rows), *copies}))
-        run.note(
-            Notice("duplicate-pictures", text, "warning", Fix("Exclude the copies", (("excluded_rows", excluded),)))
-        )
+        fix = Fix("Exclude the copies", (("excluded_rows", excluded),))
+        run.note(Notice("duplicate-pictures", text, "warning", fix, "headline"))
     return tuple(pairs)

@@ -1,6 +1,5 @@
 """How often each method names the right person, for pictures that were in no part of its fit."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,10 +14,11 @@ from eigenlens_engine.methods.faces.holding_out import fit_without
 from eigenlens_engine.methods.faces.matching import Metric, fisher_room
 from eigenlens_engine.methods.faces.recognition import metric_for, note_fisher_limit
 from eigenlens_engine.methods.faces.space import Fit
-from eigenlens_engine.methods.faces.splits import Splits, splits
+from eigenlens_engine.methods.faces.splits import splits
 from eigenlens_engine.methods.faces.stages import components_in_use, depth_for, eigenfaces, gallery, gallery_space
 from eigenlens_engine.settings.faces import Method
 from eigenlens_engine.stages import Run, stage
+from eigenlens_engine.validate.crossing import over_folds
 
 MOST_SVM_PICTURES = 8000
 
@@ -69,13 +69,14 @@ def evaluation(run: Run, from_curves: bool = False) -> Evaluation:
     method, plan = run.read(lambda recipe: recipe.faces.validation.method), splits(run)
     metric = metric_for(run, method, 0 if method == "pixels" else _count(run))
     trial, people = (method, metric.count), gallery(run).people.codes
-    note_fisher_limit(run, metric, people[next(iter(plan))[0]])
+    note_fisher_limit(run, metric, people[plan[0][0]])
     duplicates(run)
-    shared = _curve_trials(run) if from_curves else ()
+    shared = _curve_trials(run) if from_curves or run.has_computed(curves) else ()
     found = _neighbours(run, shared if trial in shared else (trial,))[trial][plan.tested]
     return Evaluation(metric, plan.description, plan.tested, people[plan.tested], people[found], found)
 
 
+@stage
 def curves(run: Run) -> list[MethodCurve]:
     """Accuracy against the number of components, for each method that these pictures allow."""
     chosen, people = evaluation(run, from_curves=True), gallery(run).people.codes
@@ -125,22 +126,8 @@ def _curve_trials(run: Run) -> tuple[Trial, ...]:
 
 @stage
 def _fold_fits(run: Run, count: int) -> list[Fit]:
-    plan, space = splits(run), gallery_space(run)
-    return [space.fit(*split, count, _at(run.progress, done / len(plan.tests))) for done, split in enumerate(plan)]
-
-
-def _fits(run: Run, plan: Splits, count: int) -> Iterator[Fit]:
-    if not plan.is_one_by_one:
-        yield from _fold_fits(run, depth_for(count))
-        return
-    # One at a time: all of them together would not fit in memory.
-    space, scores = gallery_space(run), eigenfaces(run).scores
-    for done, test in enumerate(plan.tests):
-        yield fit_without(space, scores, int(test[0]), count, _at(run.progress, done / len(plan.tests)))
-
-
-def _at(progress: Progress, share: float, activity: str = "Refitting without the test pictures") -> Progress:
-    return lambda *_: progress(share, activity)
+    space = gallery_space(run)
+    return over_folds(splits(run), lambda train, test, progress: space.fit(train, test, count, progress), run.progress)
 
 
 @stage
@@ -150,16 +137,20 @@ def _neighbours(run: Run, trials: tuple[Trial, ...]) -> dict[Trial, Ints]:
     if len(people) > MOST_SVM_PICTURES and any(method == "svm" for method, _ in trials):
         raise LimitError(f"The SVM is limited to {MOST_SVM_PICTURES:,} pictures. Choose another method.")
     neighbours = {trial: np.full(len(people), -1) for trial in trials}
-    deepest = max(count for _, count in trials)
-    fits = _fits(run, plan, deepest)
-    base = metric_for(run, "pixels", 0)
-    for done, (train, test) in enumerate(plan):
-        fit = next(fits) if deepest else None
-        for step, (method, count) in enumerate(trials):
-            progress = _at(run.progress, (done + step / len(trials)) / len(plan.tests), "Testing")
+    deepest, base = max(count for _, count in trials), metric_for(run, "pixels", 0)
+    # The fits of leave-one-out are made one at a time: all of them together would not fit in memory.
+    kept = iter(_fold_fits(run, depth_for(deepest)) if deepest and not plan.is_one_by_one else ())
+    scores = eigenfaces(run).scores
+
+    def test_fold(train: Ints, test: Ints, progress: Progress) -> None:
+        is_refitted = deepest and plan.is_one_by_one
+        fit = fit_without(space, scores, int(test[0]), deepest, progress) if is_refitted else next(kept, None)
+        for method, count in trials:
             if fit is None or method == "pixels":
                 found = nearest_pixels(space, train, test, base.distance, progress)
             else:
                 found = named_neighbours(fit, people[train], replace(base, method=method, count=count), progress)
             neighbours[method, count][test] = train[found]
+
+    over_folds(plan, test_fold, run.progress)
     return neighbours

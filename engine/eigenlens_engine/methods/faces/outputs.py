@@ -1,105 +1,21 @@
-"""The results of eigenfaces as tables, as picture files and in words."""
+"""The results of eigenfaces as tables and as picture files."""
 
 from pathlib import Path
 
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
-from eigenlens_engine.core.files import replacing
-from eigenlens_engine.core.notices import counted
+from eigenlens_engine.core.files import file_paths, replacing
+from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.maths.pca import PcaModel
-from eigenlens_engine.methods.faces.evaluation import Evaluation, curves, evaluation
-from eigenlens_engine.methods.faces.matching import Metric
-from eigenlens_engine.methods.faces.recognition import Recognised, recognised
-from eigenlens_engine.methods.faces.reconstruction import Reconstruction
-from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery
-from eigenlens_engine.methods.pca.outputs import component_names
-from eigenlens_engine.settings.faces import DISTANCE_NAMES, METHOD_NAMES
-from eigenlens_engine.sources.pictures.framing import size_text
-from eigenlens_engine.sources.pictures.pictures import Pictures
+from eigenlens_engine.methods.faces.evaluation import curves, evaluation
+from eigenlens_engine.methods.faces.recognition import recognised
+from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery, model_in_use
+from eigenlens_engine.settings.faces import METHOD_NAMES
 from eigenlens_engine.stages import Run
 
 MOST_CONFUSED_PEOPLE = 1000
-
-
-def model_in_use(run: Run) -> PcaModel:
-    return eigenfaces(run).model.first(components_in_use(run))
-
-
-def gallery_sentence(pictures: Pictures, model: PcaModel | None) -> str:
-    sentence = (
-        f"{counted(len(pictures), 'picture')} of {counted(pictures.n_people, *pictures.nouns)} ({pictures.origin}), "
-        f"{size_text(pictures.frame.size)} = {counted(pictures.values.shape[1], 'pixel')} each."
-    )
-    if model is None:
-        return sentence
-    carry = "carries" if model.n_components == 1 else "carry"
-    share = model.explained_variance_ratio.sum()
-    return f"{sentence} {counted(model.n_components, 'eigenface')} {carry} {share:.1%} of the variance."
-
-
-def reconstruction_sentence(result: Reconstruction) -> str:
-    count = result.count
-    return (
-        f"From {counted(count, 'number')} instead of {counted(result.original.size, 'pixel')}, the error is "
-        f"{result.error:.1%} of the grey range. The gallery then needs {result.storage:.1%} "
-        "of its storage."
-    )
-
-
-def map_sentence(run: Run) -> str:
-    shares = eigenfaces(run).model.explained_variance_ratio
-    asked = run.read(lambda recipe: (recipe.faces.view.x, recipe.faces.view.y))
-    shown = sum(shares[number - 1] for number in {min(number, len(shares)) for number in asked})
-    caution = "; pictures that are neighbours here may differ in the rest" if shown < 0.9 else ""
-    return f"This map shows {shown:.1%} of the variance{caution}."
-
-
-def answer_text(pictures: Pictures, result: Recognised) -> str:
-    if result.verdict == "match":
-        return pictures.person(result.ranking[0])
-    if pictures.nouns[0] == "person":
-        return "Unknown person" if result.verdict == "unknown" else "Not a face"
-    return "Unknown class" if result.verdict == "unknown" else "Unlike the gallery"
-
-
-def recognition_sentence(pictures: Pictures, result: Recognised) -> str:
-    answer, nearest = answer_text(pictures, result), pictures.person(result.ranking[0])
-    distance, threshold = f"{result.distances[0]:.3g}", f"the threshold of {result.unknown_beyond:.3g}"
-    if result.is_blank:
-        sentence = f"{answer}: the picture is blank."
-    elif result.verdict == "not a face":
-        sentence = (
-            f"{answer}: the eigenfaces miss it by {result.off_face:.1%} of the grey range, "
-            f"beyond the threshold of {result.not_face_beyond:.1%}."
-        )
-    elif result.verdict == "unknown":
-        sentence = f"{answer}: no close match. The nearest, “{nearest}”, is at {distance}, beyond {threshold}."
-    else:
-        sentence = f"Recognised as “{answer}”, at a distance of {distance}, within {threshold}."
-    if result.probe.position is None:
-        return sentence
-    truth, shown = pictures.person(result.probe.position), result.listed(farthest=False)[0]
-    n_same = sum(pictures.person(position) == truth for position in shown)
-    return f"{sentence} It was held out and shows “{truth}”, like {n_same} of its {len(shown)} nearest."
-
-
-def metric_text(metric: Metric) -> str:
-    method, distance = METHOD_NAMES[metric.method], DISTANCE_NAMES[metric.distance]
-    if metric.method == "pixels":
-        return f"{method}, {'Euclidean' if metric.distance == 'mahalanobis' else distance}"
-    used = f"components {metric.skip + 1} to {metric.count}" if metric.skip else counted(metric.count, "component")
-    return f"{method}, {used}" if metric.method == "svm" else f"{method}, {used}, {distance}"
-
-
-def evaluation_sentence(result: Evaluation) -> str:
-    n_tested = len(result.tested)
-    return (
-        f"{metric_text(result.metric)}: {result.accuracy:.1%} right ({n_tested - len(result.mistakes):,} of "
-        f"{n_tested:,} held-out pictures; {result.description}). Always naming the commonest gives "
-        f"{result.baseline:.1%}."
-    )
 
 
 def variance_table(run: Run) -> ResultTable:
@@ -138,31 +54,30 @@ def matches_table(run: Run) -> ResultTable:
     )
 
 
-def evaluation_tables(run: Run) -> list[ResultTable]:
-    pictures, result = gallery(run), evaluation(run, from_curves=True)
-    names, paths = np.array(pictures.people.labels, dtype=object), np.array(pictures.paths, dtype=object)
+def accuracy_table(run: Run) -> ResultTable:
     points = [
         (METHOD_NAMES[curve.method], count or None, accuracy)
         for curve in curves(run)
         for count, accuracy in zip(curve.counts.tolist(), curve.accuracies, strict=True)
     ]
-    answers = [
-        ("file", paths[result.tested]),
-        ("person", names[result.truth]),
-        ("named as", names[result.named]),
-        ("nearest picture", paths[result.neighbours]),
-    ]
-    accuracy = list(zip(("method", "components", "accuracy"), zip(*points, strict=True), strict=True))
-    found = [ResultTable("Face accuracy", accuracy), ResultTable("Face predictions", answers)]
-    if pictures.n_people <= MOST_CONFUSED_PEOPLE:
-        people, counts = result.confusion()
-        columns = zip(names[people], counts.T, strict=True)
-        found.append(ResultTable("Face confusion", [("true person", names[people]), *columns]))
-    return found
+    columns = zip(("method", "components", "accuracy"), zip(*points, strict=True), strict=True)
+    return ResultTable("Face accuracy", list(columns))
 
 
-def tables(run: Run) -> list[ResultTable]:
-    return [variance_table(run), scores_table(run), eigenfaces_table(run)]
+def predictions_table(run: Run) -> ResultTable:
+    pictures, result = gallery(run), evaluation(run)
+    names, paths = np.array(pictures.people.labels, dtype=object), np.array(pictures.paths, dtype=object)
+    cells = (paths[result.tested], names[result.truth], names[result.named], paths[result.neighbours])
+    columns = zip(("file", "person", "named as", "nearest picture"), cells, strict=True)
+    return ResultTable("Face predictions", list(columns))
+
+
+def confusion_table(run: Run) -> ResultTable | None:
+    if gallery(run).n_people > MOST_CONFUSED_PEOPLE:
+        return None
+    people, counts = evaluation(run).confusion()
+    names = [gallery(run).people.labels[code] for code in people]
+    return ResultTable("Face confusion", [("true person", names), *zip(names, counts.T, strict=True)])
 
 
 def eigenface_image(model: PcaModel, position: int, shape: tuple[int, int]) -> Floats:
@@ -182,7 +97,7 @@ def write_pictures(run: Run, folder: Path) -> None:
     images = {"mean_face": (model.mean.reshape(pictures.shape) - black) / (white - black)}
     for position in range(model.n_components):
         images[f"eigenface_{position + 1:03}"] = eigenface_image(model, position, pictures.shape)
-    for done, (name, image) in enumerate(images.items()):
+    for done, (path, image) in enumerate(zip(file_paths(folder, images, ".png"), images.values(), strict=True)):
         run.progress(done / len(images), "Writing the eigenfaces")
-        with replacing(folder / f"{name}.png") as draft:
+        with replacing(path) as draft:
             draft.write_bytes(png_bytes(image.astype(np.float32)))

@@ -1,6 +1,6 @@
 """Which pictures are tested, and which are in the fit that they are tested against."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,16 +17,19 @@ MOST_LEFT_OUT = 5000
 
 
 @dataclass(frozen=True, eq=False)
-class Splits:
-    """Each test set is tested against all the pictures outside it."""
+class Splits(Sequence[Split]):
+    """Each test set is tested against all the pictures outside it, which are listed only when asked for."""
 
     n_pictures: int
     tests: tuple[Ints, ...]
     description: str
     is_one_by_one: bool = False
 
-    def __iter__(self) -> Iterator[Split]:
-        return ((np.delete(np.arange(self.n_pictures), test), test) for test in self.tests)
+    def __len__(self) -> int:
+        return len(self.tests)
+
+    def __getitem__(self, number: int) -> Split:  # type: ignore[override]
+        return np.delete(np.arange(self.n_pictures), self.tests[number]), self.tests[number]
 
     @property
     def tested(self) -> Ints:

@@ -114,3 +114,7 @@ def uncropped_mean(run: Run) -> Uncropped:
             sample.append(decode(files.contents[row_id], files.paths[row_id], frame))
     mean = np.mean(sample, axis=0) if sample else np.zeros(frame.size, dtype=np.float32)
     return Uncropped(mean.reshape(frame.size[::-1]), files.usual_size)
+
+
+def model_in_use(run: Run) -> PcaModel:
+    return eigenfaces(run).model.first(components_in_use(run))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eigenlens_engine.core.notices import counted
+from eigenlens_engine.core.notices import counted, joined
 from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.methods.texts.summary import class_words, text_classes
 from eigenlens_engine.prepare.stages import table
@@ -77,5 +77,29 @@ def features_table(run: Run) -> ResultTable:
     return ResultTable("Text features", [*described, *measured, *words])
 
 
-def tables(run: Run) -> list[ResultTable]:
-    return [classes_table(run), top_words_table(run), features_table(run)]
+def medians_table(run: Run) -> ResultTable:
+    return ResultTable("Median lengths", [pair for pair in classes_table(run).columns if " Q" not in pair[0]])
+
+
+def word_lists(run: Run) -> str:
+    classes = text_classes(run)
+    return "\n\n".join(
+        f"{group.name}: {', '.join(f'{word} ({count:,})' for word, count in top.words) or 'no words'}"
+        + (f"\n  in this list only: {', '.join(top.own)}" if top.own and len(classes) > 1 else "")
+        for group, top in zip(classes, class_words(run), strict=True)
+    )
+
+
+def text_steps(run: Run) -> list[str]:
+    settings = run.read(lambda recipe: recipe.text)
+    cleaning = settings.cleaning
+    removed = [name for name in ("headers", "quotes", "footers", "punctuation") if getattr(cleaning, name)]
+    steps = [f"Only the texts in “{settings.part}” were used."] if settings.part else []
+    if removed:
+        steps.append(f"The texts were stripped of {joined(removed)}.")
+    if cleaning.lower_case:
+        steps.append("Words were counted in lower case.")
+    weights = "TF-IDF weights" if settings.features == "tfidf" else "counts"
+    words = f"the {weights} of up to {counted(settings.vocabulary, 'word')}"
+    words += ", common English words aside" if settings.skip_common else ""
+    return [*steps, f"Each text was described by {'its lengths' if settings.features == 'lengths' else words}."]

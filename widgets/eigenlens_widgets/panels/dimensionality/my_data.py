@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure
+from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.methods.dimension import outputs
 from eigenlens_engine.methods.dimension.own_data import (
@@ -21,7 +22,6 @@ from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.page import Page, beside, stacked
 from eigenlens_widgets.panels.dimensionality.controls import scaling_field, seed_field
-from eigenlens_widgets.plots.samples import sample_points
 from eigenlens_widgets.session import Session
 
 _LOG_FROM = 50  # features or components

@@ -8,9 +8,13 @@ from typing import Any
 
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Fix
+from eigenlens_engine.core.tables import write_tables
+from eigenlens_engine.core.tiles import Tiles
+from eigenlens_engine.method import Part, Table
 from eigenlens_engine.methods.faces.from_table import NotPictures
 from eigenlens_engine.methods.faces.reconstruction import chosen_position
 from eigenlens_engine.methods.faces.stages import eigenfaces, gallery
+from eigenlens_engine.methods.faces.tiles import gallery_tiles
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import DISTANCE_NAMES, SYNTHETIC_FACES, Query
 from eigenlens_engine.settings.source import Source
@@ -19,9 +23,7 @@ from eigenlens_widgets.controls.fields import Choice, Field, Integer, Slider
 from eigenlens_widgets.controls.file_dialogs import ask_folder
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.page import Page
-from eigenlens_widgets.panels.eigenfaces.tiles import gallery_tiles
 from eigenlens_widgets.plots.image_grid import ImageGrid
-from eigenlens_widgets.plots.tiles import Tiles
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch
 
@@ -86,7 +88,13 @@ class FacesPage(Page):
     def use_components(self, place: float) -> None:
         self.session.edit("Move the cut", {"faces.n_components": max(round(place), 1)}, gesture=True)
 
-    def export_to_folder(self, what: str, write: Callable[[Path, Run], object]) -> None:
+    def export_to_folder(self, what: str, part: Part) -> None:
+        def write(folder: Path, run: Run) -> None:
+            tables = (output.build(run) for output in part.outputs if isinstance(output, Table))
+            write_tables(list(filter(None, tables)), folder, run.progress)
+            if part.write_files:
+                part.write_files(run, folder)
+
         if folder := ask_folder(self, f"Export {what} to a folder"):
             session = self.session
             session.perform(partial(write, folder), lambda _: session.announced.emit(f"Saved {what} in {folder}"))

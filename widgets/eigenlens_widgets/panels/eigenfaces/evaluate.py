@@ -1,26 +1,20 @@
 """How often recognition is right, on pictures that were held out of every fit."""
 
-from pathlib import Path
-
-from eigenlens_engine.core.tables import write_tables
-from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.methods.faces import sentences
 from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.methods.faces.figures import accuracy_figure, confusion_figure
+from eigenlens_engine.methods.faces.method import RECOGNITION
+from eigenlens_engine.methods.faces.tiles import mistake_tiles
 from eigenlens_engine.settings.faces import METHOD_NAMES, SCHEME_NAMES
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.eigenfaces.base import THUMBNAIL_HEIGHT, FacesPage
-from eigenlens_widgets.panels.eigenfaces.figures import accuracy_figure, confusion_figure
-from eigenlens_widgets.panels.eigenfaces.tiles import mistake_tiles
 from eigenlens_widgets.session import Session
 
 
 def _sentence(run: Run) -> str:
-    return outputs.evaluation_sentence(evaluation(run, from_curves=True))
-
-
-def _export(folder: Path, run: Run) -> None:
-    write_tables(outputs.evaluation_tables(run), folder, run.progress)
+    return sentences.evaluation_sentence(evaluation(run, from_curves=True))
 
 
 class EvaluatePage(FacesPage):
@@ -56,7 +50,7 @@ class EvaluatePage(FacesPage):
         form.heading("Save as CSV")
         self.export = form.button(
             "Export…",
-            lambda: self.export_to_folder("the evaluation", _export),
+            lambda: self.export_to_folder("the evaluation", RECOGNITION),
             "Accuracies, predictions and the confusion matrix.",
         )
 

@@ -1,12 +1,12 @@
 """The score plot with thumbnails, beside the gallery. What is selected in one is selected in the other."""
 
-from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.methods.faces import outputs, sentences
+from eigenlens_engine.methods.faces.figures import map_figure
 from eigenlens_engine.methods.faces.stages import eigenfaces
+from eigenlens_engine.methods.faces.tiles import gallery_tiles
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.eigenfaces.base import THUMBNAIL_HEIGHT, FacesPage
-from eigenlens_widgets.panels.eigenfaces.figures import map_figure
-from eigenlens_widgets.panels.eigenfaces.tiles import gallery_tiles
 from eigenlens_widgets.session import Session
 
 
@@ -31,7 +31,7 @@ class FaceMapPage(FacesPage):
         )
         self.watch(_most, self._limit_axes)
 
-        self.narrate(outputs.map_sentence)
+        self.narrate(sentences.map_sentence)
         self.map = self.plot(map_figure)
         self.pictures = self.grid(gallery_tiles, THUMBNAIL_HEIGHT, shares_rows=True)
         self.set_content(beside(self.map, self.pictures, shares=(7, 2)))

@@ -3,15 +3,17 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.core.tables import write_tables
-from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.core.tiles import grey
+from eigenlens_engine.methods.faces import sentences
 from eigenlens_engine.methods.faces.duplicates import duplicates
-from eigenlens_engine.methods.faces.stages import Uncropped, gallery, uncropped_mean
+from eigenlens_engine.methods.faces.figures import scree_figure
+from eigenlens_engine.methods.faces.method import EIGENFACES
+from eigenlens_engine.methods.faces.stages import Uncropped, gallery, model_in_use, uncropped_mean
+from eigenlens_engine.methods.faces.tiles import eigenface_tiles, gallery_tiles
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import GROUPING_NAMES, Crop, Framing
 from eigenlens_engine.sources.pictures.framing import frame_for
@@ -20,10 +22,7 @@ from eigenlens_widgets.controls.fields import Integer
 from eigenlens_widgets.controls.labels import plain_label, plain_tip
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.eigenfaces.base import THUMBNAIL_HEIGHT, FacesPage
-from eigenlens_widgets.panels.eigenfaces.figures import scree_figure
-from eigenlens_widgets.panels.eigenfaces.tiles import eigenface_tiles, gallery_tiles
 from eigenlens_widgets.plots.crop_box import CropBox
-from eigenlens_widgets.plots.tiles import grey
 from eigenlens_widgets.session import Session
 
 _MOST_SIDE = 20_000
@@ -42,19 +41,14 @@ def _is_from_files(recipe: Recipe) -> bool:
 def _sentence(run: Run) -> str:
     model = None
     with suppress(DataError):  # the eigenfaces' own pane says why there are none
-        model = outputs.model_in_use(run)
+        model = model_in_use(run)
         duplicates(run)
-    return outputs.gallery_sentence(gallery(run), model)
+    return sentences.gallery_sentence(gallery(run), model)
 
 
 def _resize_percent(run: Run) -> int:
     framing = run.read(lambda recipe: recipe.faces.framing)
     return max(round(100 * frame_for(uncropped_mean(run).size, replace(framing, trim=0)).factor), 1)
-
-
-def _export(folder: Path, run: Run) -> None:
-    outputs.write_pictures(run, folder)
-    write_tables(outputs.tables(run), folder, run.progress)
 
 
 class GalleryPage(FacesPage):
@@ -67,7 +61,7 @@ class GalleryPage(FacesPage):
         self.components = self.components_slider()
         self.export = form.button(
             "Export…",
-            lambda: self.export_to_folder("the eigenfaces", _export),
+            lambda: self.export_to_folder("the eigenfaces", EIGENFACES),
             "The mean face and the eigenfaces as PNG and CSV, and the scores as CSV.",
         )
         form.heading("Pictures")

@@ -1,13 +1,16 @@
 """Who is this? A picture of the gallery, held out of the fit, or a new one."""
 
-import time
 from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
-from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.core.stamps import stamp_of
+from eigenlens_engine.core.tiles import Tiles
+from eigenlens_engine.methods.faces import outputs, sentences
+from eigenlens_engine.methods.faces.figures import threshold_figure
 from eigenlens_engine.methods.faces.recognition import Recognised, recognised
 from eigenlens_engine.methods.faces.stages import gallery
+from eigenlens_engine.methods.faces.tiles import answer_tiles, match_tiles
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import METHOD_NAMES, Query
 from eigenlens_engine.sources.identify import PICTURE_SUFFIXES
@@ -17,11 +20,8 @@ from eigenlens_widgets.controls.file_dialogs import ask_open_path
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.eigenfaces.base import FacesPage
-from eigenlens_widgets.panels.eigenfaces.figures import threshold_figure
-from eigenlens_widgets.panels.eigenfaces.tiles import answer_tiles, match_tiles
 from eigenlens_widgets.plots.image_grid import ImageGrid
 from eigenlens_widgets.plots.plot import Plot
-from eigenlens_widgets.plots.tiles import Tiles
 from eigenlens_widgets.session import Session
 
 _PICTURES = f"Pictures ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)});;All files (*)"
@@ -74,7 +74,7 @@ class RecognisePage(FacesPage):
         # A query that cannot be read must leave the gallery in place, to choose another.
         self.results = Pane(stacked(beside(self.answer, self.thresholds), self.matches, shares=(5, 7)))
         self.watch(_everything, self._show_results, self.results)
-        self.narrate(lambda run: outputs.recognition_sentence(gallery(run), recognised(run)))
+        self.narrate(lambda run: sentences.recognition_sentence(gallery(run), recognised(run)))
         self.watch(threshold_figure, self.thresholds.draw, self.thresholds)
         self.set_content(beside(self.pictures, self.results, shares=(2, 7)))
         self.setAcceptDrops(True)
@@ -128,7 +128,7 @@ class RecognisePage(FacesPage):
             self.query_file(path)
 
     def query_file(self, path: Path) -> None:
-        query = Query(path=str(path.absolute()), stamp=time.time_ns())
+        query = Query(path=str(path.absolute()), stamp=stamp_of([path.absolute()]))
         self.session.edit(f"Recognise {path.name}", {"faces.query": query})
 
     def _offer_reset(self, recipe: Recipe) -> None:

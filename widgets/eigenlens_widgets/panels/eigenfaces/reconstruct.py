@@ -5,15 +5,15 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QSlider, QWidget
 
-from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.methods.faces import sentences
+from eigenlens_engine.methods.faces.figures import error_figure, storage_figure
 from eigenlens_engine.methods.faces.reconstruction import reconstruction
 from eigenlens_engine.methods.faces.stages import eigenfaces
+from eigenlens_engine.methods.faces.tiles import reconstruction_tiles, walk_tiles
 from eigenlens_engine.recipe import Recipe
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.eigenfaces.base import FacesPage
-from eigenlens_widgets.panels.eigenfaces.figures import error_figure, storage_figure
-from eigenlens_widgets.panels.eigenfaces.tiles import reconstruction_tiles, walk_tiles
 from eigenlens_widgets.session import Session
 
 _N_WALKS = 10
@@ -49,7 +49,7 @@ class ReconstructPage(FacesPage):
 
         self.pictures = self.picker("Click a picture", shows_files=False)
         self.rebuilt, self.walked = self.grid(reconstruction_tiles), self.grid(walk_tiles)
-        self.narrate(lambda run: outputs.reconstruction_sentence(reconstruction(run)))
+        self.narrate(lambda run: sentences.reconstruction_sentence(reconstruction(run)))
         self.error, self.storage = self.plot(error_figure), self.plot(storage_figure)
         for plot in (self.error, self.storage):
             plot.guide_moved.connect(self.use_components)

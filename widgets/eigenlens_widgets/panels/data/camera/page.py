@@ -3,11 +3,11 @@
 from functools import partial
 
 from eigenlens_engine.core.figure import Heat, Layer
+from eigenlens_engine.methods.camera import figures
 from eigenlens_engine.methods.camera.viewer import EventView, event_view
 from eigenlens_engine.sources.camera.stages import recording
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside, stacked
-from eigenlens_widgets.panels.data.camera import figures
 from eigenlens_widgets.panels.data.camera.base import ReductionPage
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session

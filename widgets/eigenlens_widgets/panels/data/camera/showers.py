@@ -1,7 +1,9 @@
 """All events at once: their directions, their images' parameters, and how far the data has shrunk."""
 
 from eigenlens_engine.core.figure import Axis, Figure
+from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.maths.sizes_figure import sizes_figure
 from eigenlens_engine.methods.camera import outputs
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.sources.camera.stages import step_sizes
@@ -9,9 +11,11 @@ from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.data.camera.base import ReductionPage
-from eigenlens_widgets.plots.samples import sample_points
-from eigenlens_widgets.plots.sizes import sizes_figure
 from eigenlens_widgets.session import Session
+
+
+def _sentence(run: Run) -> str:
+    return f"{outputs.showers_sentence(run)}\n{outputs.errors_sentence(run)}".strip()
 
 
 class ShowersPage(ReductionPage):
@@ -31,7 +35,7 @@ class ShowersPage(ReductionPage):
         )
 
         self.images = ResultView("Hillas parameters")
-        self.watch(lambda run: (outputs.showers_sentence(run), outputs.images_table(run)), self._show)
+        self.watch(lambda run: (_sentence(run), outputs.images_table(run)), self._show)
         self.directions = self.plot(lambda run: _scatter(run, "Directions", "direction x", "direction y"))
         self.shapes = self.plot(lambda run: _scatter(run, "Image shapes", "length", "width"))
         self.sizes = self.plot(lambda run: sizes_figure("Size after each step", step_sizes(run)))

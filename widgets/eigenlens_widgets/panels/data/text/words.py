@@ -2,13 +2,10 @@
 
 from functools import partial
 
-import numpy as np
-
-from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.core.figure import Axis, Bars, Figure
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.methods.texts import outputs
-from eigenlens_engine.methods.texts.summary import class_words, text_classes
+from eigenlens_engine.methods.texts.figures import words_figure
+from eigenlens_engine.methods.texts.summary import text_classes
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
@@ -82,24 +79,3 @@ class WordsPage(TextPage):
 
 def _overview(run: Run) -> tuple[str, list[str], ResultTable]:
     return outputs.words_sentence(run), [group.name for group in text_classes(run)], outputs.own_words_table(run)
-
-
-def words_figure(run: Run, side: int) -> Figure:
-    names = [group.name for group in text_classes(run)]
-    wanted = run.read(lambda recipe: (recipe.text.left_class, recipe.text.right_class)[side])
-    code = names.index(wanted) if wanted in names else min(side, len(names) - 1)
-    top = class_words(run)[code]
-    if not top.words:
-        raise DataError(f"No word of {names[code]} is long enough. Lower the minimum length.")
-    counts, is_own = (
-        np.array([count for _, count in top.words]),
-        np.array([word in top.own for word, _ in top.words], bool),
-    )
-    layers = [
-        Bars(
-            counts[is_own], np.flatnonzero(is_own), code, "in this list only" if len(names) > 1 else "", horizontal=True
-        )
-    ]
-    if not is_own.all():
-        layers.append(Bars(counts[~is_own], np.flatnonzero(~is_own), "line", "in other lists too", horizontal=True))
-    return Figure(names[code], Axis("Occurrences", whole=True), Axis(names=[word for word, _ in top.words]), layers)

@@ -1,4 +1,4 @@
-"""The pictures that the pages show."""
+"""The grids of pictures."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenlens_engine.core.notices import counted
-from eigenlens_engine.methods.faces import outputs
+from eigenlens_engine.core.tiles import Grey, Mark, Tiles, grey
+from eigenlens_engine.methods.faces import outputs, sentences
 from eigenlens_engine.methods.faces.evaluation import evaluation
 from eigenlens_engine.methods.faces.recognition import recognised
 from eigenlens_engine.methods.faces.reconstruction import reconstruction, walked_face
-from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery
+from eigenlens_engine.methods.faces.stages import gallery, model_in_use
 from eigenlens_engine.sources.pictures.pictures import Pictures
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.plots.tiles import Grey, Mark, Tiles, grey
 
 _SHORT_NAME = 12
 
@@ -41,9 +41,9 @@ def gallery_tiles(run: Run, title: str = "") -> Tiles:
     )
 
 
-def eigenface_tiles(run: Run) -> Tiles:
-    pictures, model = gallery(run), eigenfaces(run).model.first(components_in_use(run))
-    shares, levels = model.explained_variance_ratio, pictures.levels
+def eigenface_tiles(run: Run, most: int | None = None) -> Tiles:
+    pictures, model = gallery(run), model_in_use(run)
+    shares, levels = model.explained_variance_ratio[:most], pictures.levels
 
     def image(place: int) -> Grey:
         if place:
@@ -113,7 +113,7 @@ def answer_tiles(run: Run) -> Tiles:
         ),
     ]
     mark = _mark(pictures, asked, nearest) or "accent" if is_match else ""
-    return _few(f"Answer: {outputs.answer_text(pictures, result)}", pictures, shown, ("", "", mark))
+    return _few(f"Answer: {sentences.answer_text(pictures, result)}", pictures, shown, ("", "", mark))
 
 
 def match_tiles(run: Run) -> Tiles:
@@ -122,7 +122,7 @@ def match_tiles(run: Run) -> Tiles:
     positions, distances = result.listed(farthest)
     images, levels = pictures.images, pictures.levels
     return Tiles(
-        f"The {len(positions)} {'farthest' if farthest else 'nearest'} ({outputs.metric_text(result.metric)})",
+        f"The {len(positions)} {'farthest' if farthest else 'nearest'} ({sentences.metric_text(result.metric)})",
         pictures.shape,
         lambda place: grey(images[positions[place]], levels),
         [pictures.person(position) for position in positions],

@@ -1,4 +1,4 @@
-"""The plots of the tab."""
+"""The plots of eigenfaces."""
 
 from dataclasses import replace
 
@@ -19,6 +19,7 @@ from eigenlens_engine.core.figure import (
     histogram,
 )
 from eigenlens_engine.core.notices import counted
+from eigenlens_engine.core.tiles import TINY_HEIGHT, grey
 from eigenlens_engine.methods.faces.evaluation import MethodCurve, curves, evaluation
 from eigenlens_engine.methods.faces.matching import Metric
 from eigenlens_engine.methods.faces.outputs import MOST_CONFUSED_PEOPLE
@@ -26,11 +27,9 @@ from eigenlens_engine.methods.faces.recognition import recognised
 from eigenlens_engine.methods.faces.reconstruction import costs
 from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery
 from eigenlens_engine.methods.faces.thresholds import separation
-from eigenlens_engine.methods.pca.outputs import component_title
+from eigenlens_engine.methods.faces.tiles import describe_picture
 from eigenlens_engine.settings.faces import DISTANCE_NAMES, METHOD_NAMES
 from eigenlens_engine.stages import Run, stage
-from eigenlens_widgets.panels.eigenfaces.tiles import describe_picture
-from eigenlens_widgets.plots.tiles import TINY_HEIGHT, grey
 
 _METHOD_COLOURS: dict[str, Colour] = {"pixels": "muted", "eigenfaces": 0, "fisherfaces": 1, "svm": 2}
 _BINS = 24
@@ -149,7 +148,8 @@ def map_figure(run: Run) -> Figure:
                 colours=pictures.people.codes[order],
             )
         )
-    return Figure("Face map", Axis(component_title(model, x)), Axis(component_title(model, y)), layers)
+    axes = [Axis(f"PC{at + 1} ({model.explained_variance_ratio[at]:.1%})") for at in (x, y)]
+    return Figure("Face map", axes[0], axes[1], layers)
 
 
 def accuracy_figure(run: Run) -> Figure:
