@@ -74,7 +74,7 @@ def accuracy_with_noise(
     progress: Progress = silent,
     groups: Ints | None = None,
 ) -> Floats:
-    """How often the nearest point outside a point's group is of its class, with `steps` standard normal columns added."""
+    """How often a point is of the class of its nearest from another group, with `steps` noise columns added."""
     squares = squared_distances(values, values)
     groups = np.arange(len(values)) if groups is None else groups
     squares[groups[:, None] == groups] = np.inf
