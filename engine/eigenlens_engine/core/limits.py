@@ -9,7 +9,8 @@ MOST_TEXT_BYTES = 6_000_000_000  # of a text file, unpacked
 MOST_LINE_CHARACTERS = 32_000_000
 MOST_LABEL_BYTES = 1_000_000_000  # of all the cells that are not numbers
 MOST_SHEET_CELLS = 50_000_000  # a sheet is held whole, at several times the size of its numbers
-MOST_WORKBOOK_BYTES = 1_000_000_000  # unpacked
+FREE_SHEET_CELLS = 4_000_000  # past these, about one cell in a hundred must be filled
+MOST_WORKBOOK_BYTES = 1_000_000_000  # unpacked; also of any other gzipped file that is not text
 
 
 def check_table(name: str, n_rows: float, n_columns: int, most_cells: int = MOST_CELLS) -> None:

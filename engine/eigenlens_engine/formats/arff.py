@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
+from typing import BinaryIO
 
+from eigenlens_engine.core import limits
 from eigenlens_engine.core.dataset import Kind
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.formats.guess.layout import Layout
@@ -11,25 +13,27 @@ from eigenlens_engine.formats.parsing.body import read_body
 from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.reading import Reading, quoted
-from eigenlens_engine.formats.text_files import Piece
+from eigenlens_engine.formats.text_files import least_total, pieces_of
 
 _CELLS_AT_ONCE = 200_000
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_START = re.compile(r"(?:[ \t]*(?:%[^\n]*)?\n)*+[ \t]*@relation\b", re.IGNORECASE)
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _VALUE = re.compile(rf"(?:^|[,\t])\s*((?:\d+ +)?(?:{_QUOTED})|[^,\t]*)")
 _WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
 _KINDS: dict[str, Kind] = {"string": "text", "date": "date"}
 
 
-def is_arff(head: str) -> bool:
-    return bool(_START.match(head))
-
-
-def read_arff(pieces: Iterator[Piece], reading: Reading) -> Cells:
-    every_line = enumerate(chain.from_iterable(piece.text.split("\n") for piece in pieces))
-    lines = ((number, text) for number, line in every_line if (text := line.strip()) and not text.startswith("%"))
+def read_arff(file: BinaryIO, reading: Reading) -> Cells:
     cells = Cells([], [])
+    n_lines, share = 0, 1.0
+
+    def every_line() -> Iterator[str]:
+        nonlocal n_lines, share
+        for piece in pieces_of(file, reading):
+            n_lines, share = n_lines + piece.text.count("\n") + 1, piece.share
+            yield from piece.text.split("\n")
+
+    lines = ((at, text) for at, line in enumerate(every_line()) if (text := line.strip()) and text[0] != "%")
     unwritten = []  # what a sparse row leaves out: zero, or a nominal attribute's first value
     for _, line in lines:
         if line.lower().startswith("@data"):
@@ -51,6 +55,8 @@ def read_arff(pieces: Iterator[Piece], reading: Reading) -> Cells:
     def runs() -> Iterator[Rows]:
         yield Rows.of([], 0)
         while run := list(islice(lines, max(_CELLS_AT_ONCE // len(unwritten), 1))):
+            # A sparse line is short however wide the table, so the lines ahead are counted before they are filled.
+            limits.check_table(reading.name, least_total(n_lines - len(unwritten), share), len(unwritten))
             yield Rows.of([_values(line, unwritten, number, reading) for number, line in run], run[0][0])
 
     return read_body(runs(), Layout(cells.names, cells.units, 0), reading, cells)

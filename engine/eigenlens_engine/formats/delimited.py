@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
+from typing import BinaryIO
 
 import numpy as np
 import polars as pl
@@ -13,16 +14,22 @@ import polars as pl
 from eigenlens_engine.core import limits
 from eigenlens_engine.core.errors import ReadError, SettingsError
 from eigenlens_engine.formats.guess.separators import detect_separator, split_on_spaces
+from eigenlens_engine.formats.parsing.body import read_rows
+from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.parsing.rows import Lines, Rows
 from eigenlens_engine.formats.parsing.spellings import strings
 from eigenlens_engine.formats.reading import Reading
-from eigenlens_engine.formats.text_files import Piece, least_total
+from eigenlens_engine.formats.text_files import Piece, least_total, pieces_of
 from eigenlens_engine.settings.reading import ALIGNED, WHITESPACE
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=\n|$)', re.IGNORECASE)
 _GAPS = {WHITESPACE: r"[ \t\xa0]{2,}|[ \t]", ALIGNED: r"[ \t\xa0]{2,}|\t"}
 _HEAD_LINES = 8
 _HEAD_CHARACTERS = 16_000_000
+
+
+def read_delimited(file: BinaryIO, reading: Reading) -> Cells:
+    return read_rows(delimited_rows(pieces_of(file, reading), reading), reading)
 
 
 def delimited_rows(pieces: Iterator[Piece], reading: Reading) -> Iterator[Rows | Lines]:

@@ -1,13 +1,13 @@
 """One attempt to read a source: what was asked for, and what has been found out so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
-from eigenlens_engine.core.notices import Fix, Notice
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.core.notices import Fix, Notice, listed
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.settings.reading import ReadOptions
-
-Format = Literal["text", "workbook", "arff", "parquet", "numpy"]
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Reading:
     progress: Progress = silent
     enough_cells: int | None = None  # a preview stops after about this many
     is_streamed: bool = False  # rows are passed on, not held, so the limits of a table do not apply
-    format: Format | None = None
+    format: str | None = None  # its key among the known formats
     found: ReadOptions = field(default_factory=ReadOptions)  # the choices in force, detected or given
     sheets: tuple[str, ...] = ()
     first_rows: list[list[str]] = field(default_factory=list)  # as they stand in the file
@@ -37,6 +37,26 @@ class Reading:
         """Whether to leave the rest unread. Ask only when there is a rest."""
         self.is_partial = self.enough_cells is not None and n_cells >= self.enough_cells
         return self.is_partial
+
+    def chosen_table(self, names: Sequence[str]) -> str | None:
+        """Which of a file's several tables the user asked for: by name, in any case, or by its number from 1."""
+        self.sheets, chosen = tuple(names), self.options.sheet
+        if chosen is None or chosen in names:
+            return chosen
+        spellings = {str(number): name for number, name in enumerate(names, 1)}
+        spellings |= {name.casefold(): name for name in names}
+        if chosen.casefold() not in spellings:
+            known = listed([quoted(name) for name in names], 10)
+            raise SettingsError(f"{self.name} has nothing called {quoted(chosen)}. It has {known}.")
+        return spellings[chosen.casefold()]
+
+    def took_table(self, name: str, others: Sequence[str], noun: str = "table") -> None:
+        """Where the reader made the choice, the user is told what else there is."""
+        self.settle(sheet=name)
+        if others and self.options.sheet is None:
+            rest = listed([quoted(other) for other in others])
+            text = f"The {noun} {quoted(name)} was read. For {rest}, use Import options or --sheet."
+            self.note("sheet", text, None if others[1:] else option_fix(f"Read {rest}", sheet=others[0]))
 
     def note(self, code: str, text: str, fix: Fix | None = None) -> None:
         self.notices.append(Notice(code, text, fix=fix))

@@ -1,7 +1,6 @@
 """A text file, gzipped or not, as pieces of whole lines."""
 
 import codecs
-import gzip
 import io
 import re
 from collections.abc import Iterator
@@ -10,13 +9,13 @@ from typing import BinaryIO
 
 from eigenlens_engine.core import limits
 from eigenlens_engine.core.errors import LimitError, ReadError, SettingsError
+from eigenlens_engine.formats.decoding import decoded
+from eigenlens_engine.formats.known import WHAT_IS_READ
+from eigenlens_engine.formats.packing import check_unpacked_size, unpacked
 from eigenlens_engine.formats.reading import Reading
 
-GZIP_SIGNATURE = b"\x1f\x8b"
-FORMATS = "Eigenlens reads CSV, TSV and other text tables, xlsx, xls, ods, Parquet, npy, npz and ARFF"
-
 _PIECE_BYTES = 1 << 21
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 @dataclass(frozen=True)
@@ -27,24 +26,22 @@ class Piece:
 
 def pieces_of(file: BinaryIO, reading: Reading) -> Iterator[Piece]:
     size = file.seek(0, io.SEEK_END)
-    file.seek(0)
-    is_packed = file.read(2) == GZIP_SIGNATURE
-    file.seek(0)
-    stream = gzip.GzipFile(fileobj=file) if is_packed else file
+    if (stream := unpacked(file)) is not file:
+        check_unpacked_size(file, reading)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    rest = ""
-    for index, text in enumerate(_decoded(stream, reading)):
+    rest, encoding = "", None
+    while data := _whole_characters(stream):
         share = file.tell() / size
         reading.report(share)
         if not reading.is_streamed:
             limits.check_bytes(reading.name, least_total(stream.tell(), share), limits.MOST_TEXT_BYTES)
-        if index == 0:
-            text = text.lstrip("\ufeff")
-            _refuse_binary(text[:4096], reading)
-        lines, newline, rest = (rest + newlines.decode(text)).rpartition("\n")
-        if len(rest) > limits.MOST_LINE_CHARACTERS:
-            most = limits.MOST_LINE_CHARACTERS
+        text, found = decoded(data, encoding or reading.options.encoding)
+        if found != encoding:
+            _accept(text, encoding := found, reading)
+        text = newlines.decode(text)
+        if len(rest) + (text.find("\n") % (len(text) + 1)) > (most := limits.MOST_LINE_CHARACTERS):
             raise LimitError(f"{reading.name} has a line of more than {most:,} characters, which is the limit.")
+        lines, newline, rest = (rest + text).rpartition("\n")
         if newline:
             yield Piece(lines, share)
     # DOS programs end a file with Ctrl-Z.
@@ -57,47 +54,26 @@ def least_total(so_far: int, share: float) -> float:
     return max(so_far, so_far / (1.5 * share))
 
 
-def _decoded(stream: BinaryIO | gzip.GzipFile, reading: Reading) -> Iterator[str]:
-    encoding = reading.options.encoding
-    decoder = _decoder(encoding) if encoding else None
-    reading.settle(encoding=encoding or "utf-8")
-    while data := stream.read(_PIECE_BYTES):
-        # Plain ASCII says nothing about the encoding, so the choice waits for the first other character.
-        if decoder is None and not data.isascii():
-            encoding = _encoding_of(data, reading)
-            decoder = _decoder(encoding)
-        try:
-            yield decoder.decode(data) if decoder else data.decode("ascii")
-        except UnicodeError as error:
-            raise ReadError(f"{reading.name} is not {encoding} text. Name its encoding with --encoding.") from error
+def _whole_characters(stream: BinaryIO) -> bytes:
+    """A character ends after two ASCII bytes at a multiple of four, whatever the encoding."""
+    parts = [stream.read(_PIECE_BYTES)]
+    while not parts[-1][-2:].isascii() and len(parts) < _PIECE_BYTES:
+        parts.append(stream.read(4))
+    return b"".join(parts)
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+def _accept(text: str, encoding: str, reading: Reading) -> None:
+    chosen = reading.options.encoding
     try:
-        "a".encode(encoding)  # also turns down codecs that are not for text, such as zlib
-        return codecs.getincrementaldecoder(encoding)()
+        if chosen and not codecs.lookup(encoding).name.startswith(codecs.lookup(chosen).name.removesuffix("-sig")):
+            raise ReadError(f"{reading.name} is not {chosen} text. Name its encoding with --encoding.")
     except (LookupError, ValueError) as error:
-        raise SettingsError(f"There is no encoding called “{encoding}”. Try utf-8, utf-16 or cp1252.") from error
-
-
-def _encoding_of(data: bytes, reading: Reading) -> str:
-    from bs4 import UnicodeDammit
-
-    _refuse_binary(data[:4096].replace(b"\0", b"").decode("latin-1"), reading, share=0.09)
-    end = len(data)
-    # A piece may end in the middle of a character. Steps of four keep UTF-16 and UTF-32 whole.
-    while len(data) == _PIECE_BYTES and end > 4 and data[end - 1] >= 0x80:
-        end -= 4
-    encoding = UnicodeDammit(data[:end], user_encodings=["utf-8", "cp1252"]).original_encoding or "utf-8"
-    reading.settle(encoding=encoding)
-    if not encoding.startswith("utf"):
+        raise SettingsError(f"There is no encoding called “{chosen}”. Try utf-8, utf-16 or cp1252.") from error
+    if len(_CONTROL.findall(text, 0, 4096)) > 0.05 * min(len(text), 4096):
+        remedy = f"{WHAT_IS_READ}. If it is text, name its --encoding."
+        raise ReadError(f"{reading.name} is a binary file, not a table. {remedy}")
+    reading.settle(encoding=chosen or encoding)
+    if not chosen and not encoding.startswith("utf"):
         name = "Windows-1252" if encoding == "cp1252" else encoding
-        reading.note(
-            "encoding", f"The text was read as {name}. If letters look wrong, use Import options or --encoding."
-        )
-    return encoding
-
-
-def _refuse_binary(start: str, reading: Reading, share: float = 0.05) -> None:
-    if len(_CONTROL.findall(start)) > share * len(start):
-        raise ReadError(f"{reading.name} is a binary file, not a table. {FORMATS}. If it is text, name its --encoding.")
+        remedy = "If letters look wrong, use Import options or --encoding."
+        reading.note("encoding", f"The text was read as {name}. {remedy}")

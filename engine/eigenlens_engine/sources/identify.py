@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.formats.collection import MOST_MEMBERS, Member, glance, is_archive
+from eigenlens_engine.formats.known import SUFFIXES
 from eigenlens_engine.settings.source import Source, SourceKind
 
 _PICTURE_START = re.compile(
@@ -22,7 +23,7 @@ PICTURE_SUFFIXES = (".pgm", ".ppm", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".t
 # Not read, but a folder of them should be told which picture formats are.
 _OTHER_PICTURES = (".heic", ".heif", ".avif", ".jp2", ".dcm", ".cr2", ".cr3", ".nef", ".arw", ".dng")
 _ZIPPED_TABLES = {".xlsx", ".xlsm", ".xlsb", ".ods", ".npz"}
-_TABLES = {".csv", ".tsv", ".tab", ".xls", ".parquet", ".pq", ".npy", ".arff", *_ZIPPED_TABLES}
+_TABLES = set(SUFFIXES) - {".txt", ".dat", ".data"}  # those may be prose
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 
 

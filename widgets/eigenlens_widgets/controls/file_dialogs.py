@@ -5,7 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-TABLES = "Tables (*.csv *.tsv *.txt *.dat *.gz *.xlsx *.xls *.ods *.parquet *.npy *.npz *.arff);;All files (*)"
+from eigenlens_engine.formats.known import SUFFIXES
+
+TABLES = f"Tables (*{' *'.join(SUFFIXES)} *.gz);;All files (*)"
 
 _LAST_FOLDER = "last_folder"
 

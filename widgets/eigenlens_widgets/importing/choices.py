@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
 from eigenlens_engine.core.dataset import Kind
+from eigenlens_engine.formats.known import BY_KEY
 from eigenlens_engine.settings.reading import ALIGNED, WHITESPACE, ReadOptions
 from eigenlens_engine.sources.tables.preview import Preview
 from eigenlens_widgets.controls.fields import Check, Choice, Text
@@ -123,16 +124,12 @@ class ReadChoices(SettingsForm):
     def _show_what_applies(self, preview: Preview) -> None:
         reading, options = preview.reading, self._options
         codes = {notice.code for notice in reading.notices}
-        has_layout = reading.format in ("text", "workbook", None)
+        heeded = BY_KEY[reading.format or "text"].choices
         applies = {
+            **{name: name in heeded for name in BY_KEY["text"].choices},
             "sheet": len(reading.sheets) > 1 or options.sheet is not None,
-            "transpose": reading.format != "arff",
             "annotation_rows": bool(reading.found.transpose),
-            "header_row": has_layout,
-            "units_row": has_layout,
-            "separator": reading.format == "text",
-            "decimal": has_layout,
-            "encoding": reading.format in ("text", "arff") and not preview.is_pasted,
+            "encoding": "encoding" in heeded and not preview.is_pasted,
             "day_first": "ambiguous-dates" in codes or options.day_first is not None,
             "below_limit": "below-limit" in codes,
             "merge_labels": "merged-labels" in codes or not options.merge_labels,

@@ -8,7 +8,7 @@ import polars as pl
 
 from eigenlens_engine.core import limits
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
-from eigenlens_engine.core.dataset import Kind, number_text
+from eigenlens_engine.core.dataset import Kind, Role, number_text
 from eigenlens_engine.formats.parsing.spellings import factorized, strings
 
 
@@ -42,6 +42,8 @@ class Cells:
     parts: list[Floats] = field(default_factory=list)  # runs of rows; NaN where a cell is no number
     words: list[Words] = field(default_factory=list)  # their rows count from the top of the table
     declared: dict[int, Kind] = field(default_factory=dict)  # kinds that the format states, by column
+    roles: dict[int, Role] = field(default_factory=dict)  # if a format states any, none is guessed
+    orders: dict[int, list[str]] = field(default_factory=dict)  # of labels, where a format states one
     annotations: range = range(0)  # columns that describe the samples, even if they hold numbers
     n_rows: int = 0
     _word_bytes: float = 0

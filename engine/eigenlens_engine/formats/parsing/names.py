@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.formats.reading import Reading, quoted
 
+FRACTION = "fraction"  # the unit of a cell that a spreadsheet shows as 10.5%, and holds as 0.105
+
 _SYMBOL = (
     r"(?:[fpnuµμmcdhkKMG]?(?:g|m|[lL]|s|mol|M|Pa|Hz|V|W|J|eV|eq|Eq|Bq|Da|cal|bar|Ω|Wh)|[mµμud]S|mA|kN|pp[mbt]v?|cps|psu"
     r"|PSU|NTU|min|sec|hr?s?|days?|yrs?|years?|ha|ft|in|lbs?|oz|mph|mmHg|rpm|bpm|dB|I?U|AU|a\.u\.|counts?|pcs|units?"

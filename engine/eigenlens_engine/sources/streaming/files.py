@@ -1,19 +1,17 @@
 """A file's format and size, from a glance at its start."""
 
-import gzip
 import math
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Literal
 
 import numpy as np
 
-from eigenlens_engine.formats.arff import is_arff
-from eigenlens_engine.formats.text_files import GZIP_SIGNATURE
+from eigenlens_engine.formats.known import format_of
+from eigenlens_engine.formats.packing import unpacked
 
 _GLANCE_BYTES = 1 << 20
-_ZIP_AND_XLS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass(frozen=True)
@@ -36,18 +34,19 @@ def glance(path: Path) -> File | None:
             return None
         size = path.stat().st_size
         with path.open("rb") as file:
-            signature = file.read(8)
-            file.seek(0)
-            if signature.startswith(b"PAR1") and not signature.decode("latin-1").isprintable():
+            start = (content := unpacked(file)).read(_GLANCE_BYTES)
+            found, is_packed = format_of(start), content is not file
+            times = size / max(file.tell(), 1)
+            if found.is_text:
+                return _text(path, size, start, times, is_packed, found.key == "text")
+            if found.key == "parquet" and not is_packed:
                 table = pl.scan_parquet(path, glob=False, hive_partitioning=False)
                 return _typed(
                     path, size, "parquet", table.select(pl.len()).collect().item(), len(table.collect_schema())
                 )
-            if signature.startswith(b"\x93NUMPY"):
+            if found.key == "numpy" and not is_packed:
                 return _array(path, size)
-            if signature.startswith(_ZIP_AND_XLS):
-                return File(path, size, "other", 0, 2 * size)
-            return _text(path, size, file, signature.startswith(GZIP_SIGNATURE))
+            return File(path, size, "other", 0, 2 * size)
     except (OSError, ValueError, EOFError, zlib.error, pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return None
 
@@ -63,13 +62,11 @@ def _array(path: Path, size: int) -> File:
     return _typed(path, size, "numpy" if is_plain else "other", len(array) if array.ndim else 0, n_columns)
 
 
-def _text(path: Path, size: int, file: BinaryIO, is_packed: bool) -> File:
-    start = (gzip.GzipFile(fileobj=file) if is_packed else file).read(_GLANCE_BYTES)
-    times = size / max(file.tell(), 1)
+def _text(path: Path, size: int, start: bytes, times: float, is_packed: bool, is_delimited: bool) -> File:
     n_lines = max(start.count(b"\n"), start.count(b"\r"), 1)
     n_marks = max(map(start.count, (b",", b";", b"\t", b"|")))
     n_cells = n_lines + n_marks if n_marks >= n_lines / 2 else len(start.split())
-    is_table = not is_arff(start[:65536].decode("latin-1")) and start[257:262] != b"ustar"
+    is_table = is_delimited and start[257:262] != b"ustar"
     # In UTF-16 a line break is more than one byte.
     can_split = not is_packed and b"\n" in start and b"\0" not in start
     table_bytes = max(8 * n_cells, len(start) / 2) * times

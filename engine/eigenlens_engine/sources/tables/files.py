@@ -4,35 +4,23 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
+from eigenlens_engine.core import limits
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.core.progress import within
-from eigenlens_engine.formats.arff import is_arff, read_arff
 from eigenlens_engine.formats.collection import Member, is_archive, members, natural_key
-from eigenlens_engine.formats.delimited import delimited_rows
-from eigenlens_engine.formats.parsing.body import read_rows
+from eigenlens_engine.formats.known import SNIFFED_BYTES, SUFFIXES, WHAT_IS_READ, format_of
+from eigenlens_engine.formats.packing import check_unpacked_size, unpacked
 from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.reading import Reading
-from eigenlens_engine.formats.text_files import FORMATS, Piece, pieces_of
-from eigenlens_engine.formats.typed_files import read_npy, read_npz, read_parquet
-from eigenlens_engine.formats.workbooks import sheet_rows
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.tables.stacking import Stack
-
-_SUFFIXES = (
-    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    *(".parquet", ".pq", ".npy", ".npz"),
-)
-_ZIP_SIGNATURE = b"PK\x03\x04"
-_XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
-_MARKUP = ("<!doctype", "<html", "<?xml", "<table", "%pdf-", '{"', '[{"', "{\n", "[\n")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +32,7 @@ class _Part:
 def parsed_cells(source: Source, reading: Reading) -> Cells:
     if not source.paths:
         reading.options = replace(reading.options, encoding="utf-8")
-        return _read_text(io.BytesIO(source.pasted.encode(errors="replace")), reading)
+        return _read_by_content(io.BytesIO(source.pasted.encode(errors="replace")), reading)
     parts = [part for given in source.paths for part in table_parts(Path(given), reading)]
     if len(parts) == 1:
         return _read_file(parts[0], reading)
@@ -87,9 +75,9 @@ def table_parts(path: Path, reading: Reading) -> list[_Part]:
         parts = [_Part(path / member.path, member) for member in members([path], reading.progress)]
     else:
         return [_Part(path)]
-    tables = [part for part in parts if part.path.name.lower().removesuffix(".gz").endswith(_SUFFIXES)]
+    tables = [part for part in parts if part.path.name.lower().removesuffix(".gz").endswith(SUFFIXES)]
     if not tables:
-        raise ReadError(f"{path.name} holds no table. {FORMATS}.")
+        raise ReadError(f"{path.name} holds no table. {WHAT_IS_READ}.")
     # Beside other tables, a .txt file is a read-me.
     tables = [part for part in tables if part.path.suffix.lower() != ".txt"] or tables
     tables = [part for part in tables if not part.path.name.lower().startswith("readme")] or tables
@@ -100,7 +88,7 @@ def table_parts(path: Path, reading: Reading) -> list[_Part]:
 
 
 def _is_zipped_table(path: Path) -> bool:
-    if path.suffix.lower() in _SUFFIXES and path.suffix.lower() != ".csv":
+    if path.suffix.lower() in SUFFIXES and path.suffix.lower() != ".csv":
         return True
     try:
         with zipfile.ZipFile(path) as archive:
@@ -124,7 +112,7 @@ def _read_file(part: _Part, reading: Reading) -> Cells:
         raise ReadError(f"{path.name} is {part.member.problem}. Unpack the archive and open the file itself.")
     try:
         with io.BytesIO(part.member.data) if part.member else path.open("rb") as opened:
-            return _read_by_content(opened if opened.seekable() else io.BytesIO(opened.read()), path, reading)
+            return _read_by_content(opened if opened.seekable() else io.BytesIO(opened.read()), reading)
     except FileNotFoundError as error:
         raise ReadError(f"There is no file {path}. It may have been moved or renamed.") from error
     except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
@@ -135,34 +123,15 @@ def _read_file(part: _Part, reading: Reading) -> Cells:
         raise ReadError(f"{path.name} could not be read: {error.strerror or error}.") from error
 
 
-def _read_by_content(file: BinaryIO, path: Path, reading: Reading) -> Cells:
-    signature = file.read(8)
-    file.seek(0)
-    if signature.startswith(b"PAR1") and not signature.decode("latin-1").isprintable():
-        reading.format = "parquet"
-        return read_parquet(file if isinstance(file, io.BytesIO) else path, reading)
-    if signature.startswith(b"\x93NUMPY"):
-        reading.format = "numpy"
-        return read_npy(file, reading)
-    if signature.startswith(_ZIP_SIGNATURE):
-        with zipfile.ZipFile(file) as archive:
-            if any(name.endswith(".npy") for name in archive.namelist()):
-                reading.format = "numpy"
-                return read_npz(archive, reading)
-    if signature.startswith((_ZIP_SIGNATURE, _XLS_SIGNATURE)):
-        reading.format = "workbook"
-        return read_rows(sheet_rows(file, reading), reading)
-    return _read_text(file, reading)
-
-
-def _read_text(file: BinaryIO, reading: Reading) -> Cells:
-    reading.format = "text"
-    rest = pieces_of(file, reading)
-    first = next(rest, Piece("", 1.0))
-    pieces: Iterator[Piece] = chain([first], rest)
-    if is_arff(first.text):
-        reading.format = "arff"
-        return read_arff(pieces, reading)
-    if first.text[:200].lstrip().lower().startswith(_MARKUP):
-        raise ReadError(f"{reading.name} is a web page, XML, JSON or PDF, not a table. Save the table as CSV or xlsx.")
-    return read_rows(delimited_rows(pieces, reading), reading)
+def _read_by_content(file: BinaryIO, reading: Reading) -> Cells:
+    found = format_of(unpacked(file).read(SNIFFED_BYTES), reading.options.encoding)
+    if not found.read:
+        raise ReadError(f"{reading.name} is {found.title}, which cannot be read. Save the table as CSV or xlsx.")
+    reading.format = found.key
+    # Text is unpacked piece by piece, but the other readers jump about in their files.
+    if (content := unpacked(file)) is not file and not found.is_text:
+        check_unpacked_size(file, reading, limits.MOST_WORKBOOK_BYTES)
+        file = io.BytesIO(content.read(limits.MOST_WORKBOOK_BYTES))
+    module, _, function = found.read.partition(":")
+    cells: Cells = getattr(import_module(f"eigenlens_engine.formats.{module}"), function)(file, reading)
+    return cells

@@ -10,6 +10,7 @@ from eigenlens_engine.core.errors import LimitError, ReadError
 from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.formats.collection import members
+from eigenlens_engine.formats.decoding import decoded
 from eigenlens_engine.sources.identify import is_picture
 
 MOST_DOCUMENT_BYTES = 32 * 2**20
@@ -39,8 +40,6 @@ class Corpus:
 
 
 def read_corpus(paths: Sequence[Path], progress: Progress = silent) -> Corpus:
-    from bs4 import UnicodeDammit
-
     texts: dict[str, str] = {}
     skipped: list[str] = []
     legacy: list[str] = []
@@ -51,9 +50,8 @@ def read_corpus(paths: Sequence[Path], progress: Progress = silent) -> Corpus:
             continue
         texts[member.path] = ""
         if member.data not in _EMPTY:  # the library would log that it failed to decode nothing
-            decoded = UnicodeDammit(member.data, user_encodings=["utf-8", "cp1252"])
-            texts[member.path] = decoded.unicode_markup or ""
-            if not (decoded.original_encoding or "").startswith("utf"):
+            texts[member.path], encoding = decoded(member.data)
+            if not encoding.startswith("utf"):
                 legacy.append(member.path)
         if (total := total + len(member.data)) > MOST_CORPUS_BYTES:
             raise LimitError(f"The texts come to more than {MOST_CORPUS_BYTES / 2**30:g} GB. Open a part of them.")

@@ -1,0 +1,9 @@
+"""The one place where bytes become text."""
+
+
+def decoded(data: bytes, likely: str | None = None) -> tuple[str, str]:
+    """The text and its encoding: that of a byte order mark, or else the first one here that fits."""
+    from bs4 import UnicodeDammit
+
+    found = UnicodeDammit(data, user_encodings=[likely or "utf-8", "cp1252", "latin-1"])
+    return found.unicode_markup or "", found.original_encoding or "utf-8"
