@@ -17,6 +17,7 @@ from natsort import natsort_keygen, ns
 
 from eigenlens_engine.core.errors import LimitError, ReadError
 from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.core.stamps import OWN_SUFFIXES
 
 MOST_MEMBERS = 200_000
 MOST_MEMBER_BYTES = 256 * 2**20
@@ -25,7 +26,6 @@ MOST_ARCHIVE_BYTES = 4 * 2**30  # unpacked
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "$recycle.bin", "@eadir"}
 # zipfile raises RuntimeError for a password and its subclass NotImplementedError for an unknown compression.
 _FAILURES = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
-_OWN_FILES = (".eigenlens", ".eigenmodel")  # often saved among the data
 _ZIP_ENCRYPTED = 0x1
 _natural = natsort_keygen(alg=ns.IGNORECASE)
 
@@ -191,7 +191,7 @@ def _without_clutter(entries: Iterable[_Entry]) -> Iterator[_Entry]:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in _CLUTTER or name.lower().endswith(_OWN_FILES)
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER or name.lower().endswith(OWN_SUFFIXES)
 
 
 def _printable(name: str) -> str:

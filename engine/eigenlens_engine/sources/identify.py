@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from eigenlens_engine.core.errors import ReadError
-from eigenlens_engine.formats.collection import MOST_MEMBERS, Member, glance, is_archive
+from eigenlens_engine.core.stamps import stamp_of
+from eigenlens_engine.formats.collection import Member, glance, is_archive
 from eigenlens_engine.formats.known import SUFFIXES
 from eigenlens_engine.settings.source import Source, SourceKind
 
@@ -35,7 +34,7 @@ def source_for(paths: Sequence[Path]) -> Source:
     for path in paths:
         if not path.exists():
             raise ReadError(f"{path} does not exist. Check its name, or whether it was moved.")
-    return Source(kind_of(paths), tuple(map(str, paths)), stamp=max(map(_stamp, paths)))
+    return Source(kind_of(paths), tuple(map(str, paths)), stamp=stamp_of(paths))
 
 
 def is_picture(start: bytes) -> bool:
@@ -80,13 +79,3 @@ def _are_table_parts(seen: Sequence[Member]) -> bool:
 
 def _suffix(name: str) -> str:
     return PurePosixPath(name.lower().removesuffix(".gz")).suffix
-
-
-def _stamp(path: Path) -> int:
-    """A folder's own time misses a file that was edited in place or added to a subfolder."""
-    newest = path.stat().st_mtime_ns
-    if path.is_dir():
-        for inner in islice(path.rglob("*"), MOST_MEMBERS):
-            with suppress(OSError):
-                newest = max(newest, inner.stat().st_mtime_ns)
-    return newest

@@ -9,6 +9,7 @@ from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.formats.guess.prose import prose_column
 from eigenlens_engine.formats.reading import Reading, quoted
 from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.current import check_unchanged
 
 
 def read_source(source: Source, progress: Progress = silent) -> Dataset:
@@ -22,6 +23,7 @@ def read_any_table(source: Source, reading: Reading) -> Dataset:
     from eigenlens_engine.sources.tables.files import parsed_cells
 
     cells = parsed_cells(source, reading)
+    check_unchanged(source)
     if cells.n_rows == 0:
         raise ReadError(f"{reading.name} has a header but no rows of data. Save or export the table again.")
     return dataset_of(cells, source.title, reading)
