@@ -7,7 +7,7 @@ from typing import Any
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, listed
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.settings.reading import ReadOptions
+from eigenlens_engine.settings.reading import ReadOptions, ResolvedReading
 
 
 @dataclass
@@ -19,11 +19,16 @@ class Reading:
     progress: Progress = silent
     enough_cells: int | None = None  # a preview stops after about this many
     is_streamed: bool = False  # rows are passed on, not held, so the limits of a table do not apply
+    like: ResolvedReading | None = None  # a first table, which this one is to be read like
+    wanted: Sequence[str] = ()  # the columns of that one which are looked for
     format: str | None = None  # its key among the known formats
     found: ReadOptions = field(default_factory=ReadOptions)  # the choices in force, detected or given
     sheets: tuple[str, ...] = ()
     first_rows: list[list[str]] = field(default_factory=list)  # as they stand in the file
     missing_marks: dict[str, int] = field(default_factory=dict)  # with how often each was read as missing
+    decimals: dict[str, str] = field(default_factory=dict)  # of the columns whose mark is not the table's
+    limits: dict[str, float] = field(default_factory=dict)  # by column: what stands for a limit that is not written
+    repeated: set[str] = field(default_factory=set)  # the unique names of the columns that shared one
     is_partial: bool = False
     notices: list[Notice] = field(default_factory=list)
 

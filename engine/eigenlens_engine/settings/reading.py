@@ -1,7 +1,8 @@
 """The reader's choices that a user can override. None leaves a choice to the reader."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 from eigenlens_engine.core.dataset import Kind, Role
@@ -11,6 +12,8 @@ BelowLimit = Literal["missing", "zero", "half", "limit"]
 
 WHITESPACE = " "  # as a separator: any run of spaces and tabs
 ALIGNED = "  "  # as a separator: two spaces or more, so that a name may hold one
+# The choices that belong to one file. The others say what a cell means, in any file of the study.
+LAYOUT = ("separator", "decimal", "encoding", "header_row", "sheet", "transpose", "units_row", "annotation_rows")
 
 _NAMED_MARKS = {
     "comma": ",",
@@ -40,6 +43,9 @@ class ReadOptions:
     merge_labels: bool = True  # those that differ only in case or spacing
     keep_footer: bool = False  # read totals and notes below the table as samples
     kinds: tuple[tuple[str, Kind], ...] = ()  # by column name, over the guessed kinds
+
+    def laid_out_like(self, other: "ReadOptions", choices: Sequence[str]) -> "ReadOptions":
+        return replace(self, **{name: getattr(other, name) for name in choices})
 
 
 def options_from(choices: Mapping[str, Any]) -> ReadOptions:
@@ -85,3 +91,7 @@ class ResolvedReading:
     found: ReadOptions = ReadOptions()  # the layout and marks in force, whether given or guessed
     names: tuple[str, ...] = ()
     columns: tuple[ResolvedColumn, ...] = ()  # only those that are more than a plain numeric feature
+
+    @cached_property
+    def special(self) -> dict[str, ResolvedColumn]:
+        return {column.name: column for column in self.columns}

@@ -20,6 +20,8 @@ _MOST_CLASSES = 60
 _MOST_CODED_COLUMNS = 4  # more, and small whole numbers are simply how this table measures
 _FEWEST_RUNNING = 8  # fewer rows count up by chance
 _FEWEST_WAVELENGTHS = 20
+_FEWEST_SETS = 10
+_MOST_REPEATS = 10
 _PROBED_ROWS = 128
 
 
@@ -59,6 +61,10 @@ def with_guessed_roles(data: Dataset) -> Dataset:
     guess.beside_spectrum()
     guess.class_codes()
     return replace(data, columns=tuple(guess.columns.values()), notices=(*data.notices, *guess.notices))
+
+
+def names_rows(name: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(name))
 
 
 class _Guess:
@@ -201,6 +207,9 @@ class _Guess:
     def text_target(self) -> None:
         classes = [column for column in self.columns.values() if column.kind == "category" and not column.why]
         classes = [column for column in classes if self._could_be_target(column)]
+        # Many small sets are rather the subjects that were measured several times.
+        most = max(_FEWEST_SETS - 1, self.data.n_samples / _MOST_REPEATS)
+        classes = [column for column in classes if len(column.labels) <= most] or classes
         if classes and not self.has_target:
             is_last = classes[-1].name == self.data.columns[-1].name
             self._give(classes[-1 if is_last else 0], "target", "it sorts the rows into a few classes")

@@ -47,6 +47,7 @@ def read_body(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading, ce
     """`cells` is an empty table to fill, for a format that states its columns' kinds."""
     cells = cells or Cells(layout.names, layout.units)
     labelled = {name for name, kind in reading.options.kinds if kind != "number"}
+    labelled |= {column.name for column in (reading.like.columns if reading.like else ()) if column.kind != "number"}
     spelled = np.array([name in labelled for name in layout.names], dtype=bool)
     spelled[list(cells.declared)] = True
     # With variables in rows, the first column holds their names.
@@ -64,7 +65,7 @@ def read_body(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading, ce
         limits.check_table(reading.name, cells.n_rows + len(kept), layout.width)
         if len(kept):
             rows = rows.rectangle(kept, layout.width)
-            parser = parser or Parser(rows, layout.width, reading, spelled)
+            parser = parser or Parser(rows, layout.names, reading, spelled)
             cells.add(reading.name, *parser.parse(rows))
 
     # While polars reads the runs ahead, this thread finishes an earlier one and fetches the next.

@@ -6,31 +6,42 @@ import numpy as np
 import polars as pl
 
 from eigenlens_engine.core.arrays import Bools, Ints
-from eigenlens_engine.core.dataset import Column, Dataset, Kind, number_text
+from eigenlens_engine.core.dataset import Column, Kind, number_text
 from eigenlens_engine.core.notices import listed
-from eigenlens_engine.formats.guess.roles import ON_TOP, ROW_NAMES, UNNAMED, with_guessed_roles
+from eigenlens_engine.formats.guess.roles import ON_TOP, ROW_NAMES, UNNAMED, names_rows, with_guessed_roles
 from eigenlens_engine.formats.parsing.cells import Cells, Words
 from eigenlens_engine.formats.parsing.labels import Labelled, Labeller
-from eigenlens_engine.formats.parsing.marks import report_missing_marks, settle_marks, warn_of_suspects
-from eigenlens_engine.formats.parsing.names import unique_names, unit_in
-from eigenlens_engine.formats.parsing.spellings import MEASURE, Cell, any_numbers, sort_words, strings
+from eigenlens_engine.formats.parsing.marks import report_missing_marks, settle_limits, settle_marks, warn_of_suspects
+from eigenlens_engine.formats.parsing.names import note_empty_columns, unique_names, unit_in
+from eigenlens_engine.formats.parsing.resolved import ReadTable, resolved
+from eigenlens_engine.formats.parsing.spellings import CODE, MEASURE, Cell, any_numbers, sort_words, strings
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
+from eigenlens_engine.settings.reading import ResolvedReading
 
 _STRAY_SHARE = 0.05  # of a column's cells may be words, and it still holds numbers
 _OWN_MARK_SHARE = 0.3  # or this many, if they are all one word, such as “lost”
 _NUMBERED_NAME = r"^[A-Za-z]+[-_]?[0-9]"  # such as S12: most words of a long table, and no mark or number
 
 
-def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None = None) -> Dataset:
+def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None = None) -> ReadTable:
     names = unique_names(cells.names, reading)
     words = cells.all_words()
     text_sorts = text_sorts_of(words.texts, reading)
     sorts = text_sorts[words.codes]
     n_numbers = cells.n_numbers()
-    chosen = cells.declared | _chosen_kinds(names, reading)
+    spellings = _spelled_numbers(cells, words, sorts)
+    chosen: dict[int, Kind] = {}
+    for position, spelled in spellings.items():
+        # As numbers, two such ids could not be told apart; and a sample does not show how the other rows are spelled.
+        is_lossy = len(spelled) < len(np.unique(words.codes[(words.columns == position) & (sorts == Cell.NUMBER)]))
+        is_long = max(spelled) > 2**53
+        if (is_lossy or row_ids is not None) and (is_long or names_rows(names[position])):
+            chosen[position] = "text"
+    chosen |= _first_kinds(names, n_numbers, reading) | cells.declared | _chosen_kinds(names, reading)
     is_numeric = _numeric_columns(words, sorts, n_numbers, chosen, names, reading)
     is_used = (n_numbers > 0) | (np.bincount(words.columns, minlength=len(names)) > 0)
     is_used |= np.array([bool(name) for name in cells.names], dtype=bool)
+    note_empty_columns(cells.names, is_used, reading)
 
     in_numbers = is_numeric[words.columns] & (sorts != Cell.NUMBER)
     labeller = Labeller(reading, bool(((words.texts == "NA").to_numpy()[words.codes] & in_numbers).any()))
@@ -41,27 +52,32 @@ def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None 
     for position in np.flatnonzero(~is_numeric & is_used).tolist():
         reading.report(None)
         own = by_column[bounds[position] : bounds[position + 1]]
-        spelled = Words(words.rows[own], words.columns[own], words.codes[own], words.texts)
-        parts = _spellings(cells, position, spelled, text_sorts)
+        own_words = Words(words.rows[own], words.columns[own], words.codes[own], words.texts)
+        parts = _spellings(cells, position, own_words, text_sorts)
         labelled[position] = labeller.label(names[position], *parts, chosen.get(position))
+        if position in cells.orders:
+            labelled[position] = labelled[position].in_order(cells.orders[position])
 
     numeric = np.flatnonzero(is_numeric & is_used)
     slots = np.cumsum(is_numeric & is_used) - 1
     numbers = cells.take_block(numeric)
     marks = words.where(in_numbers)
     numeric_names = [names[position] for position in numeric]
+    settle_limits(numbers, numeric_names, reading)
     settle_marks(numbers, replace(marks, columns=slots[marks.columns]), sorts[in_numbers], numeric_names, reading)
     warn_of_suspects(numbers, numeric_names, reading)
     report_missing_marks(labeller.lost, reading)
     labeller.report()
 
-    columns = _columns(cells, names, is_used, labelled)
+    columns = _columns(cells, names, is_used, labelled, spellings)
     codes = np.empty((cells.n_rows, len(labelled)), dtype=np.int32, order="F")
     for slot, column in enumerate(labelled.values()):
         codes[:, slot] = column.codes
     notices = tuple(dict.fromkeys(reading.notices))
     row_ids = np.arange(cells.n_rows) if row_ids is None else row_ids
-    return with_guessed_roles(Dataset(title, columns, numbers, codes, row_ids, notices))
+    data = ReadTable(title, columns, numbers, codes, row_ids, notices)
+    guessed = data if cells.roles else with_guessed_roles(data)
+    return replace(data, columns=guessed.columns, notices=guessed.notices, reading=resolved(guessed.columns, reading))
 
 
 def text_sorts_of(texts: pl.Series, reading: Reading) -> Ints:
@@ -75,6 +91,28 @@ def text_sorts_of(texts: pl.Series, reading: Reading) -> Ints:
     sorts[(sorts == Cell.WORD) & ~np.isnan(values)] = Cell.NUMBER
     sorts[np.isin(values, any_numbers(strings(marks), False))] = Cell.MISSING
     return sorts
+
+
+def _spelled_numbers(cells: Cells, words: Words, sorts: Ints) -> dict[int, dict[float, str]]:
+    """For each column that has a number such as 007, how it writes its whole numbers."""
+    written = words.where(sorts == Cell.NUMBER).compact()
+    found = {}
+    for position in np.unique(written.columns[written.texts.str.contains(CODE).to_numpy()[written.codes]]).tolist():
+        own = written.where(written.columns == position)
+        texts = own.texts.gather(own.codes).to_list()
+        found[position] = dict(zip(cells.column(position)[own.rows].tolist(), texts, strict=True))
+    return found
+
+
+def _first_kinds(names: list[str], n_numbers: Ints, reading: Reading) -> dict[int, Kind]:
+    """A column with no number at all is left to be found as text, and so to be refused."""
+    first = reading.like or ResolvedReading()
+    # A model of the first format knows only the names that it needs, and not their kinds.
+    kinds: dict[str, Kind] = dict.fromkeys(first.names if first.found.transpose is not None else (), "number")
+    kinds |= {column.name: column.kind for column in first.columns}
+    return {
+        at: kind for at, name in enumerate(names) if (kind := kinds.get(name)) and (n_numbers[at] or kind != "number")
+    }
 
 
 def _chosen_kinds(names: list[str], reading: Reading) -> dict[int, Kind]:
@@ -144,7 +182,13 @@ def _spellings(cells: Cells, position: int, words: Words, sorts: Ints) -> tuple[
     return codes, texts, sorts
 
 
-def _columns(cells: Cells, names: list[str], is_used: Bools, labelled: dict[int, Labelled]) -> tuple[Column, ...]:
+def _columns(
+    cells: Cells,
+    names: list[str],
+    is_used: Bools,
+    labelled: dict[int, Labelled],
+    spellings: dict[int, dict[float, str]],
+) -> tuple[Column, ...]:
     columns: list[Column] = []
     n_numeric = 0
     has_header = any(cells.names)
@@ -154,9 +198,12 @@ def _columns(cells: Cells, names: list[str], is_used: Bools, labelled: dict[int,
         why = ON_TOP if position in cells.annotations else ""
         if has_header and not cells.names[position]:
             why = (why or UNNAMED) if columns else ROW_NAMES
+        role = cells.roles.get(position)
         if text := labelled.get(position):
-            columns.append(Column(name, text.kind, len(columns) - n_numeric, "annotation", unit, text.labels, why=why))
+            slot = len(columns) - n_numeric
+            columns.append(Column(name, text.kind, slot, role or "annotation", unit, text.labels, why=why))
         else:
-            columns.append(Column(name, "number", n_numeric, unit=unit, why=why))
+            spelled = spellings.get(position, {})
+            columns.append(Column(name, "number", n_numeric, role or "feature", unit, why=why, spellings=spelled))
             n_numeric += 1
     return tuple(columns)

@@ -25,6 +25,11 @@ class Labelled:
     codes: Ints
     labels: list[str]
 
+    def in_order(self, stated: list[str]) -> "Labelled":
+        ranks = {label: rank for rank, label in enumerate(stated)}
+        order = np.argsort([ranks.get(label, len(ranks)) for label in self.labels], kind="stable")
+        return Labelled(self.kind, np.append(np.argsort(order), -1)[self.codes], [self.labels[at] for at in order])
+
 
 class Labeller:
     def __init__(self, reading: Reading, numbers_use_na: bool) -> None:
@@ -107,12 +112,7 @@ class Labeller:
         """The commonest spelling stands for the others."""
         commonest = kept[np.argsort(-counts[kept], kind="stable")]
         spellings = [tidy(text) for text in texts.gather(commonest)]
-        keys = spellings
-        # Aa and AA, or A and a, are different genotypes.
-        is_genotypes = all(len(text) <= 2 for text in spellings) and any(text[1:].islower() for text in spellings)
-        if self._reading.options.merge_labels and not (is_genotypes and any(map(str.isupper, spellings))):
-            folded = strings(spellings).str.normalize("NFKC").str.to_lowercase()
-            keys = folded.str.replace_all(r"\s|(\p{L}{3})\.$", "${1}").to_list()
+        keys = label_keys(spellings, self._reading.options.merge_labels)
         chosen: dict[str, str] = {}
         for key, spelling in zip(keys, spellings, strict=True):
             chosen.setdefault(key, spelling)
@@ -137,6 +137,16 @@ class Labeller:
             self._reading.report(None)
             labels += texts.gather(order[start : start + _LISTED_AT_ONCE]).to_list()
         return Labelled(kind, new_codes[codes], labels)
+
+
+def label_keys(spellings: list[str], merges: bool) -> list[str]:
+    """Labels with the same key are one."""
+    # Aa and AA, or A and a, are different genotypes.
+    is_genotypes = all(len(text) <= 2 for text in spellings) and any(text[1:].islower() for text in spellings)
+    if not merges or (is_genotypes and any(map(str.isupper, spellings))):
+        return spellings
+    folded = strings(spellings).str.normalize("NFKC").str.to_lowercase()
+    return folded.str.replace_all(r"\s|(\p{L}{3})\.$", "${1}").to_list()
 
 
 def _are_few(n_labels: int, n_cells: int) -> bool:

@@ -39,6 +39,15 @@ def settle_marks(numbers: Floats, marks: Words, sorts: Ints, names: list[str], r
         )
 
 
+def settle_limits(numbers: Floats, names: list[str], reading: Reading) -> None:
+    """For every column, since new rows may be below a limit where none of these is."""
+    if _SHARE_OF_LIMIT.get(reading.options.below_limit):
+        smallest = np.fmin.reduce(numbers, axis=0, where=numbers > 0, initial=np.nan).tolist()
+        own = {name: value for name, value in zip(names, smallest, strict=True) if value > 0}
+        first = {column.name: column.limit for column in reading.like.columns if column.limit} if reading.like else {}
+        reading.limits = own | reading.limits | first
+
+
 def warn_of_suspects(numbers: Floats, names: list[str], reading: Reading) -> None:
     """Numbers that probably stand for missing values, and rows that are probably no samples."""
     if not numbers.size:
@@ -108,11 +117,13 @@ def _settle_below_limit(numbers: Floats, below: Words, names: list[str], reading
     limit = any_numbers(below.texts.str.strip_chars_start("<≤= "), reading.found.decimal == ",")[below.codes]
     is_unstated = np.isnan(limit)
     smallest = np.fmin.reduce(numbers, axis=0, where=numbers > 0, initial=np.nan)
+    smallest = np.array([reading.limits.get(name, own) for name, own in zip(names, smallest, strict=True)])
     limit[is_unstated] = smallest[below.columns[is_unstated]]
     numbers[below.rows, below.columns] = 0 if choice == "zero" else limit * _SHARE_OF_LIMIT[choice]
     text = f"{what} {_OUTCOMES[choice]}, in {_columns(below, names)}."
     if is_unstated.any() and choice != "zero":
-        text += " Where no limit is written, the column's smallest positive value stands for it."
+        where = " in the first table" if reading.like else ""
+        text += f" Where no limit is written, the column's smallest positive value{where} stands for it."
     reading.note("below-limit", text)
 
 

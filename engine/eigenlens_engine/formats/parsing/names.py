@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+
+from eigenlens_engine.core.arrays import Bools
 from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.formats.reading import Reading, quoted
 
@@ -42,6 +45,11 @@ def tidy(text: str) -> str:
     return re.sub(r"\s+", " ", unicodedata.normalize("NFC", _INVISIBLE.sub("", text))).strip()
 
 
+def note_empty_columns(names: Sequence[str], is_kept: Bools, reading: Reading) -> None:
+    if empty := [quoted(names[at]) if names[at] else f"column {at + 1}" for at in np.flatnonzero(~is_kept).tolist()]:
+        reading.note("skipped-columns", f"{counted(len(empty), 'empty column')} skipped: {listed(empty)}.")
+
+
 def unique_names(written: Sequence[str], reading: Reading) -> list[str]:
     """Blank names become “column 3”, and a repeated one “mass_2”."""
     names = [tidy(name) or f"column {position}" for position, name in enumerate(written, 1)]
@@ -57,6 +65,7 @@ def unique_names(written: Sequence[str], reading: Reading) -> list[str]:
             last_number[name] += 1
             names[position] = f"{name}_{last_number[name]}"
         taken.add(names[position])
+        reading.repeated |= {name, names[position]}
     repeated = [quoted(name) for name, number in last_number.items() if number > 1]
     text = f"{counted(len(repeated), 'name')} used more than once, and numbered (_2, _3): {listed(repeated)}."
     reading.note("repeated-names", text)

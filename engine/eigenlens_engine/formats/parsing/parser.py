@@ -10,7 +10,9 @@ from eigenlens_engine.formats.parsing.cells import Words
 from eigenlens_engine.formats.parsing.regular import Regular, read_regular
 from eigenlens_engine.formats.parsing.rows import Lines, Rows
 from eigenlens_engine.formats.parsing.spellings import (
+    CODE,
     Cell,
+    Numbers,
     factorized,
     may_be_numbers,
     plain_numbers,
@@ -19,27 +21,30 @@ from eigenlens_engine.formats.parsing.spellings import (
     strings,
 )
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
-from eigenlens_engine.settings.reading import ALIGNED
+from eigenlens_engine.settings.reading import ALIGNED, ReadOptions, ResolvedReading
 
 _SAMPLED_CELLS = 100_000
+_MOST_CODE_COLUMNS = 10  # more, and padding is simply how this table writes its numbers
 
 
 class Parser:
     """Made from a table's first rows, and then good for any run of its rows."""
 
-    def __init__(self, first_rows: Rows, width: int, reading: Reading, spelled: Bools) -> None:
+    def __init__(self, first_rows: Rows, names: list[str], reading: Reading, spelled: Bools) -> None:
         """`spelled` marks the columns known to hold labels, where “007” must not become 7."""
-        self._width = width
+        self._width = width = len(names)
         self._reading = reading
         self._has_warned = False
         self.has_percent = np.zeros(width, dtype=bool)
         sample = first_rows.part(0, max(_SAMPLED_CELLS // width, 4))
-        self._settle_decimal_marks(sample)
+        self._settle_decimal_marks(sample, names)
         odd = np.flatnonzero(np.isnan(plain_numbers(sample.cells)) & sample.is_filled)
         codes, texts = factorized(sample.cells.gather(odd))
         is_word = (sort_words(texts) == Cell.WORD) & np.isnan(read_numbers(texts).values(False))
         n_words = np.bincount(odd[is_word[codes]] % width, minlength=width)
         self._spelled = spelled | (n_words > 0.05 * len(sample))
+        is_code = first_rows.cells.str.contains(CODE).to_numpy().reshape(-1, width).any(axis=0)
+        self._spelled[np.flatnonzero(is_code)[:_MOST_CODE_COLUMNS]] = True
         self._is_unusual = self._spelled.copy()
 
     def parse(self, rows: Rows) -> tuple[Floats, Words]:
@@ -123,13 +128,16 @@ class Parser:
             )
         return values
 
-    def _settle_decimal_marks(self, sample: Rows) -> None:
-        """A column goes by its own numbers where they tell, and else by the rest of the table."""
+    def _settle_decimal_marks(self, sample: Rows, names: list[str]) -> None:
+        """A column goes by its own numbers where they tell, and else by the first table or the rest of this one."""
         chosen = self._reading.options.decimal
         is_semicolon = self._reading.found.separator == ";"
         self._is_comma = np.full(self._width, chosen == ",")
         self._is_settled = np.full(self._width, chosen is not None)
-        if chosen is None and (is_semicolon or sample.cells.str.contains(r",|\..*\.").any()):
+        first = self._reading.like.found if self._reading.like else ReadOptions()
+        is_alike = first.decimal is not None and first.separator == self._reading.found.separator
+        may_be_comma = is_semicolon or (first.decimal == "," and (is_alike or self._reading.found.separator != ","))
+        if chosen is None and (may_be_comma or sample.cells.str.contains(r",|\..*\.").any()):
             is_text = sample.is_filled if sample.is_typed is None else sample.is_filled & ~sample.is_typed
             positions = np.flatnonzero(is_text)
             texts = sample.cells.gather(positions)
@@ -143,10 +151,28 @@ class Parser:
             usual = is_semicolon and has_comma.any() if is_blind else for_comma.sum() > for_point.sum()
             self._is_settled = for_comma != for_point
             self._is_comma = np.where(self._is_settled, for_comma > for_point, usual)
-            if is_blind and is_semicolon and len(unsure):
+            if is_alike and (is_blind or usual == (first.decimal == ",")):
+                self._follow_first_table(names, texts.gather(unsure), numbers.take(unsure), columns[unsure])
+            elif is_blind and may_be_comma and len(unsure):
                 at = int(unsure[has_comma.argmax()])
                 self._warn_of_ambiguity(texts[at], numbers.values(bool(usual))[at], bool(usual))
-        self._reading.settle(decimal="," if 2 * self._is_comma.sum() > self._width else ".")
+        is_usual = 2 * self._is_comma.sum() > self._width
+        self._reading.settle(decimal="," if is_usual else ".")
+        odd = np.flatnonzero(self._is_comma != is_usual).tolist()
+        self._reading.decimals = {names[at]: "." if is_usual else "," for at in odd}
+
+    def _follow_first_table(self, names: list[str], texts: pl.Series, numbers: Numbers, columns: Ints) -> None:
+        """Where a column's own numbers do not tell. The texts are those that can be read in two ways."""
+        first = self._reading.like or ResolvedReading()
+        marks = {column.name: column.decimal for column in first.columns}
+        is_comma = np.array([(marks.get(name) or first.found.decimal) == "," for name in names])
+        self._is_comma = np.where(self._is_settled, self._is_comma, is_comma)
+        is_telling = is_comma[columns] | texts.str.contains(",", literal=True).to_numpy()
+        for at in np.flatnonzero(is_telling & ~self._is_settled[columns])[:1].tolist():
+            value = numbers.values(is_comma[columns])[at]
+            text = f"{quoted(texts[at])} was read as {value:.15g}, by the decimal mark of the first table."
+            self._reading.note("decimal-as-first", text)
+        self._is_settled[:] = True
 
     def _warn_of_ambiguity(self, text: str, value: float, is_comma: bool) -> None:
         if self._has_warned:

@@ -38,6 +38,7 @@ _ABOVE = r"^([>≥]=? ?([\d.,]+([eE][-+]?\d+)?( ?%)?|(?i:u?lo[ql]))|OVER|OVRFLW|
 _INFINITE = r"(?i)^[-+−]?(inf|infinity|∞|1\.#inf0*|[\d.]+e\+?\d{3,})$"
 
 _NUMBER_LIKE = r"^[^\p{L}\d]*\d[^\p{L}]*([eED][^\p{L}]+)?$"
+CODE = r"^(0[0-9]+|[0-9]{16,})$"  # digits that a float does not give back
 MEASURE = r"^([-+−]?[0-9]+(?:[.,][0-9]+)?)(?: ?±.*|\*+| [\p{L}°%/]{1,8}[23²³]?)$"  # such as 1.5 mg or 2 ± 0.1
 _EXPONENT = r"([eE][-+]?[0-9]+)?"
 _WITH_POINT = rf"^[-+]?(([0-9]+|[1-9][0-9]{{0,2}}(,[0-9]{{2,3}})*,[0-9]{{3}})(\.[0-9]*)?|\.[0-9]+){_EXPONENT}$"

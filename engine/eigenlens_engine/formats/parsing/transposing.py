@@ -7,6 +7,7 @@ from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.formats.guess.head import is_monotonic
 from eigenlens_engine.formats.guess.orientation import describes_variables, heads_variables
 from eigenlens_engine.formats.parsing.cells import Cells, Words, words_of
+from eigenlens_engine.formats.parsing.names import note_empty_columns
 from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.parsing.spellings import Cell, sort_words
 from eigenlens_engine.formats.reading import Reading, quoted
@@ -24,6 +25,7 @@ def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
     is_text = np.bincount(words.columns[is_word], minlength=width) > cells.n_numbers()
     is_text |= describes_variables(cells.names)
     is_used = cells.is_filled()
+    note_empty_columns(cells.names, is_used, reading)
     first = int(is_used.argmax())
     has_header = any(cells.names)
     corner = cells.names[first]

@@ -49,7 +49,7 @@ def cells_of_frames(frames: Iterator[pl.DataFrame], n_rows: int, reading: Readin
                 continue
             # Numbers are often stored as text, with all the spellings that a CSV file has.
             rows = Rows(texts.fill_null("").str.strip_chars(), np.ones(len(texts), dtype=np.int64), 0)
-            parser = parsers[at] = parsers.get(at) or Parser(rows, 1, reading, np.zeros(1, dtype=bool))
+            parser = parsers[at] = parsers.get(at) or Parser(rows, [cells.names[at]], reading, np.zeros(1, dtype=bool))
             values[:, at : at + 1], spelled = parser.parse(rows)
             words.append(replace(spelled, columns=spelled.columns + at))
         cells.add(reading.name, values, *words)

@@ -6,11 +6,13 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
 from eigenlens_engine.core import limits
+from eigenlens_engine.core.dataset import Column
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.core.progress import within
@@ -18,8 +20,12 @@ from eigenlens_engine.formats.collection import Member, is_archive, members, nat
 from eigenlens_engine.formats.known import SNIFFED_BYTES, SUFFIXES, WHAT_IS_READ, format_of
 from eigenlens_engine.formats.packing import check_unpacked_size, unpacked
 from eigenlens_engine.formats.parsing.cells import Cells
+from eigenlens_engine.formats.parsing.names import unique_names
+from eigenlens_engine.formats.parsing.resolved import resolved
 from eigenlens_engine.formats.reading import Reading
+from eigenlens_engine.settings.reading import ResolvedReading
 from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.tables.alike import read_alike
 from eigenlens_engine.sources.tables.stacking import Stack
 
 
@@ -32,25 +38,38 @@ class _Part:
 def parsed_cells(source: Source, reading: Reading) -> Cells:
     if not source.paths:
         reading.options = replace(reading.options, encoding="utf-8")
-        return _read_by_content(io.BytesIO(source.pasted.encode(errors="replace")), reading)
+        return _read_opened(io.BytesIO(source.pasted.encode(errors="replace")), reading)
     parts = [part for given in source.paths for part in table_parts(Path(given), reading)]
     if len(parts) == 1:
         return _read_file(parts[0], reading)
     paths = [part.path for part in parts]
     stack = Stack(reading)
-    progress = reading.progress
+    progress, like, first = reading.progress, reading.like, None
     for index, (part, label) in enumerate(zip(parts, part_labels(paths), strict=True)):
         if index and reading.has_enough(stack.cells.n_rows * len(stack.cells.names)):
             break
         reading.progress = within(progress, index / len(paths), (index + 1) / len(paths))
         n_notices = len(reading.notices)
-        stack.add(label, _read_file(part, reading))
+        cells = _read_file(part, reading)
+        first = first or _resolved(cells, reading)
+        if like is None and not index:
+            reading.like, reading.wanted = first, first.names
+        stack.add(label, cells)
         reading.notices[n_notices:] = [
             replace(notice, text=f"{label}: {notice.text}") for notice in reading.notices[n_notices:]
         ]
     _keep_first_of_each_kind(reading)
-    reading.progress, reading.name = progress, source.title
+    reading.progress, reading.name, reading.like = progress, source.title, like
+    reading.found = first.found if first else reading.found
     return stack.cells
+
+
+def _resolved(cells: Cells, reading: Reading) -> ResolvedReading:
+    """As far as the files below need it: kinds, labels and limits are settled for the whole stack."""
+    names = unique_names(cells.names, replace(reading, notices=[]))
+    own = zip(names, cells.units, cells.names, cells.is_filled(), strict=True)
+    columns = [Column(name, "number", 0, unit=unit) for name, unit, written, is_filled in own if written or is_filled]
+    return resolved(columns, reading)
 
 
 def _keep_first_of_each_kind(reading: Reading) -> None:
@@ -112,7 +131,7 @@ def _read_file(part: _Part, reading: Reading) -> Cells:
         raise ReadError(f"{path.name} is {part.member.problem}. Unpack the archive and open the file itself.")
     try:
         with io.BytesIO(part.member.data) if part.member else path.open("rb") as opened:
-            return _read_by_content(opened if opened.seekable() else io.BytesIO(opened.read()), reading)
+            return _read_opened(opened if opened.seekable() else io.BytesIO(opened.read()), reading)
     except FileNotFoundError as error:
         raise ReadError(f"There is no file {path}. It may have been moved or renamed.") from error
     except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
@@ -121,6 +140,11 @@ def _read_file(part: _Part, reading: Reading) -> Cells:
         raise ReadError(f"{path.name} may not be read. Close it in other programs, or check its rights.") from error
     except OSError as error:
         raise ReadError(f"{path.name} could not be read: {error.strerror or error}.") from error
+
+
+def _read_opened(file: BinaryIO, reading: Reading) -> Cells:
+    read = partial(_read_by_content, file)
+    return read_alike(read, reading, reading.like) if reading.like else read(reading)
 
 
 def _read_by_content(file: BinaryIO, reading: Reading) -> Cells:

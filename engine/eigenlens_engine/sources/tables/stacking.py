@@ -9,7 +9,8 @@ from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.notices import listed
 from eigenlens_engine.formats.parsing.cells import Cells, words_of
-from eigenlens_engine.formats.parsing.names import unique_names
+from eigenlens_engine.formats.parsing.matching import unit_factor
+from eigenlens_engine.formats.parsing.names import note_empty_columns, unique_names
 from eigenlens_engine.formats.reading import Reading, quoted
 
 FILE_COLUMNS = ("file", "source file")  # the second where the first is taken
@@ -34,16 +35,14 @@ class Stack:
             title = spare if usual in keys else usual
             self.cells = Cells([*(table.names[at] for at in own), title], [*(table.units[at] for at in own), ""])
             self.cells.declared = {own.index(at): kind for at, kind in table.declared.items()} | {len(own): "category"}
+            self.cells.roles = {own.index(at): role for at, role in table.roles.items()}
+            self.cells.orders = {own.index(at): order for at, order in table.orders.items()}
             self.cells.annotations = table.annotations
         if keys.keys() != set(self._keys):
             raise self._mismatch(file, list(keys))
         order = np.array([keys[key] for key in self._keys], dtype=np.intp)
         for position, at in enumerate(order):
-            if (unit := table.units[at]) and self.cells.units[position] not in ("", unit):
-                raise ReadError(
-                    f"{quoted(table.names[at])} is in {unit} in {file}, but in {self.cells.units[position]} in "
-                    f"{self._first_file}. Convert one of them, or open the files one at a time."
-                )
+            unit_factor(table.names[at], table.units[at], file, self.cells.units[position])
         new_position = np.zeros(len(table.names), dtype=np.int32)
         new_position[order] = np.arange(len(order))
         words = [replace(part, columns=new_position[part.columns]) for part in table.words]
@@ -54,11 +53,12 @@ class Stack:
 
     def _keys_of(self, table: Cells) -> dict[str, int]:
         """Each column's position by its name, in small letters. Empty columns with no name do not count."""
-        is_used = table.is_filled()
+        is_used = table.is_filled() | np.array(table.names, dtype=object).astype(bool)
+        note_empty_columns(table.names, is_used, self._reading)
         exact = unique_names(table.names, Reading(self._reading.name, self._reading.options))
         folded = [name.casefold() for name in exact]
         names = folded if len(set(folded)) == len(folded) else exact
-        return {name: at for at, name in enumerate(names) if table.names[at] or is_used[at]}
+        return {name: at for at, name in enumerate(names) if is_used[at]}
 
     def _mismatch(self, file: str, keys: Sequence[str]) -> ReadError:
         faults = []

@@ -7,18 +7,31 @@ from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.formats.guess.prose import prose_column
+from eigenlens_engine.formats.parsing.resolved import ReadTable, with_roles_of
 from eigenlens_engine.formats.reading import Reading, quoted
+from eigenlens_engine.settings.reading import LAYOUT, ResolvedReading
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.current import check_unchanged
 
 
 def read_source(source: Source, progress: Progress = silent) -> Dataset:
     """A table that can be analysed: it has two samples or more, and a column of numbers or of texts."""
-    reading = Reading(source.title, source.options, progress)
-    return checked(read_any_table(source, reading))
+    data, stored = read_any_table(source, Reading(source.title, source.options, progress)), source.resolved
+    if stored and stored.given == source.options and stored != data.reading:
+        return checked(_as_stored(source, stored, progress))
+    return checked(data)
 
 
-def read_any_table(source: Source, reading: Reading) -> Dataset:
+def _as_stored(source: Source, stored: ResolvedReading, progress: Progress) -> Dataset:
+    """A better guess than that of the release which saved a project must not change its numbers."""
+    # The decimal mark is followed column by column.
+    options = source.options.laid_out_like(stored.found, [name for name in LAYOUT if name != "decimal"])
+    data = read_any_table(source, Reading(source.title, options, progress, like=stored, wanted=stored.names))
+    notice = Notice("as-saved", "The table was read as when the project was saved. To guess anew, open the file again.")
+    return with_roles_of(replace(data, reading=stored, notices=(*data.notices, notice)), stored)
+
+
+def read_any_table(source: Source, reading: Reading) -> ReadTable:
     from eigenlens_engine.formats.parsing.columns import dataset_of
     from eigenlens_engine.sources.tables.files import parsed_cells
 
