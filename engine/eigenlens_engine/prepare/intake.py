@@ -13,7 +13,7 @@ from eigenlens_engine.formats.parsing.resolved import ReadTable, with_roles_of
 from eigenlens_engine.formats.reading import Reading, quoted
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.settings.derived import DerivedColumn
-from eigenlens_engine.settings.reading import LAYOUT, ReadOptions, ResolvedColumn, ResolvedReading
+from eigenlens_engine.settings.reading import ResolvedColumn, ResolvedReading
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.derived.columns import with_derived
 from eigenlens_engine.sources.derived.formula import names_in
@@ -63,8 +63,6 @@ def take_in(
     made = {each.name for each in derived}
     inputs = tuple(name for name in wanted if name not in made)
     options = fitted.given
-    if source.options != ReadOptions():
-        options = options.laid_out_like(source.options, LAYOUT)
     if any("NA" in column.labels for column in fitted.columns):
         options = replace(options, kept_labels=(*options.kept_labels, "NA"))
     like = fitted if fitted.names else replace(fitted, names=inputs)

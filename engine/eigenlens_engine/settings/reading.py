@@ -92,6 +92,11 @@ class ResolvedReading:
     names: tuple[str, ...] = ()
     columns: tuple[ResolvedColumn, ...] = ()  # only those that are more than a plain numeric feature
 
+    @property
+    def is_complete(self) -> bool:
+        """A model of the first format kept only the user's choices."""
+        return self.found != ReadOptions()
+
     @cached_property
     def special(self) -> dict[str, ResolvedColumn]:
         return {column.name: column for column in self.columns}

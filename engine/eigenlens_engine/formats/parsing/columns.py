@@ -107,8 +107,7 @@ def _spelled_numbers(cells: Cells, words: Words, sorts: Ints) -> dict[int, dict[
 def _first_kinds(names: list[str], n_numbers: Ints, reading: Reading) -> dict[int, Kind]:
     """A column with no number at all is left to be found as text, and so to be refused."""
     first = reading.like or ResolvedReading()
-    # A model of the first format knows only the names that it needs, and not their kinds.
-    kinds: dict[str, Kind] = dict.fromkeys(first.names if first.found.transpose is not None else (), "number")
+    kinds: dict[str, Kind] = dict.fromkeys(first.names if first.is_complete else (), "number")
     kinds |= {column.name: column.kind for column in first.columns}
     return {
         at: kind for at, name in enumerate(names) if (kind := kinds.get(name)) and (n_numbers[at] or kind != "number")

@@ -1,7 +1,7 @@
 """A dataset together with how it was read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.formats.reading import Reading
@@ -12,7 +12,7 @@ _GUESSES = ("guessed-role", "doubtful-feature")
 
 @dataclass(frozen=True, eq=False)
 class ReadTable(Dataset):
-    reading: ResolvedReading = ResolvedReading()
+    reading: ResolvedReading = field(default_factory=ResolvedReading)
 
 
 def resolved(columns: Iterable[Column], reading: Reading) -> ResolvedReading:

@@ -17,15 +17,13 @@ from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.formats.delimited import delimited_rows
 from eigenlens_engine.formats.guess.layout import Layout
-from eigenlens_engine.formats.numpy_arrays import cells_of_array
-from eigenlens_engine.formats.parquet import fit_columns
 from eigenlens_engine.formats.parsing.body import read_body
 from eigenlens_engine.formats.parsing.cells import Cells, Words
 from eigenlens_engine.formats.parsing.rows import as_rows
 from eigenlens_engine.formats.parsing.spellings import strings
-from eigenlens_engine.formats.parsing.typed import cells_of_frames
 from eigenlens_engine.formats.reading import Reading
 from eigenlens_engine.formats.text_files import pieces_of
+from eigenlens_engine.formats.typed_files import cells_of_array, cells_of_frames, fit_columns
 from eigenlens_engine.settings.reading import ReadOptions
 from eigenlens_engine.sources.streaming.files import File
 

@@ -24,7 +24,7 @@ def read_alike(read: Callable[[Reading], Cells], reading: Reading, first: Resolv
     layouts += [replace(guessed, transpose=way) for way in (True, False)]
     best, most, failures = None, -1, []
     for options in dict.fromkeys(layouts):
-        trial = replace(reading, options=options, found=ReadOptions(), notices=[], missing_marks={})
+        trial = replace(reading, options=options, found=ReadOptions(), notices=[])
         try:
             cells = read(trial)
         except (ReadError, SettingsError) as error:
@@ -41,7 +41,7 @@ def read_alike(read: Callable[[Reading], Cells], reading: Reading, first: Resolv
         raise failures[0]
     cells, names, trial = best
     reading.notices += trial.notices
-    reading.format, reading.found, reading.missing_marks = trial.format, trial.found, trial.missing_marks
+    reading.format, reading.found, reading.is_partial = trial.format, trial.found, trial.is_partial
     places = {name: at for at, name in enumerate(names) if name in wanted}
     _convert_units(cells, places, reading, first)
     repeated = trial.repeated | {column.name for column in first.columns if column.is_repeated}
@@ -79,7 +79,7 @@ def _convert_units(cells: Cells, places: dict[str, int], reading: Reading, first
                 part[:, at] *= factor
             cells.units[at] = first_unit
             converted.append(quoted(name))
-        elif {unit, first_unit} in ({"%", ""}, {FRACTION, ""}) and first.found.transpose is not None:
+        elif {unit, first_unit} in ({"%", ""}, {FRACTION, ""}) and first.is_complete:
             unstated.append(quoted(name))
     if converted:
         text = f"A workbook holds 10% as 0.1, so {listed(converted)} was brought to the scale of the first table."
