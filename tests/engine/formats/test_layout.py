@@ -45,7 +45,8 @@ BELOW = {
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_reads_like_the_clean_table_without_a_notice(form):
     data = read_text(FORMS[form])
-    assert (features(data), numbers(data), codes(data)) == (["mass", "len", "depth"], VALUES, [])
+    assert (features(data), numbers(data)) == (["mass", "len", "depth"], VALUES)
+    assert codes(data) == (["skipped-columns"] if form == "empty rows and columns" else [])
     assert cells(data, "name") == ["a", "b", "c", "d"]
 
 

@@ -46,7 +46,9 @@ def tidy(text: str) -> str:
 
 
 def note_empty_columns(names: Sequence[str], is_kept: Bools, reading: Reading) -> None:
-    if empty := [quoted(names[at]) if names[at] else f"column {at + 1}" for at in np.flatnonzero(~is_kept).tolist()]:
+    """A separator at the end of the lines makes no column to speak of."""
+    skipped = [at for at in np.flatnonzero(~is_kept).tolist() if names[at] or at < len(names) - 1]
+    if empty := [quoted(names[at]) if names[at] else f"column {at + 1}" for at in skipped]:
         reading.note("skipped-columns", f"{counted(len(empty), 'empty column')} skipped: {listed(empty)}.")
 
 

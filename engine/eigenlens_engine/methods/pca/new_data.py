@@ -19,7 +19,7 @@ from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.intake import fitted_reading, take_in
 from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.settings.source import Source
-from eigenlens_engine.stages import Run, source_stage, stage
+from eigenlens_engine.stages import Run, stage
 
 _REMOVE = Fix("Remove the new rows", (("pca.new_data", None),))
 _AMPLE_ROWS_A_FEATURE = 100
@@ -35,7 +35,7 @@ def has_new_rows(run: Run) -> bool:
     return run.read(lambda recipe: recipe.pca.new_data is not None)
 
 
-@source_stage
+@stage
 def _new_table(run: Run, source: Source, needed: tuple[str, ...]) -> Dataset:
     derived = run.read(lambda recipe: recipe.derived)
     return take_in(source, fitted_reading(run), needed, derived, run.progress)
