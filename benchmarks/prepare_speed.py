@@ -11,9 +11,10 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 
 from eigenlens_engine.core.dataset import build_dataset
+from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.prepare.duplicates import duplicates
-from eigenlens_engine.prepare.preparer import fit_preparer
-from eigenlens_engine.settings.preparation import Preparation
+from eigenlens_engine.prepare.preparer import prepare
+from eigenlens_engine.settings.preparation import FixedOrder
 
 
 def table_of(n_rows, n_columns, share_missing=0.0):
@@ -28,7 +29,7 @@ def compare_fill(job, data, strategy):
     def ours():
         # A fresh dataset, as in each fold of a validation.
         fresh = replace(data)
-        return fit_preparer(fresh, Preparation(strategy)).transform(fresh)
+        return prepare(Rows(fresh), FixedOrder(strategy).preparation)[0].transform(fresh)
 
     peer = make_pipeline(SimpleImputer(strategy=strategy), VarianceThreshold())
     (our_time, result), (peer_time, expected) = timed(ours), timed(lambda: peer.fit_transform(data.numbers), 1)

@@ -19,6 +19,9 @@ def forgetting(recipe: Recipe, names: Collection[str]) -> dict[str, object]:
         "roles": tuple(pair for pair in recipe.roles if pair[0] not in gone),
         "preparation.readings": tuple(pair for pair in recipe.preparation.readings if pair[0] not in gone),
         "preparation.filters": tuple(test for test in recipe.preparation.filters if test.column not in gone),
+        "preparation.steps": tuple(
+            use for use in recipe.preparation.steps if gone.isdisjoint(dict(use.columns).values())
+        ),
         "replicates": Replicates() if recipe.replicates.column in gone else recipe.replicates,
         "pca_view.colour": None if recipe.pca_view.colour in gone else recipe.pca_view.colour,
     }

@@ -21,6 +21,7 @@ from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.camera import SIMULATED_SHOWERS
 from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.faces import SYNTHETIC_FACES
+from eigenlens_engine.settings.preparation import FixedOrder
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.settings.texts import MADE_UP_TEXTS
 from eigenlens_engine.stages import Run
@@ -65,7 +66,7 @@ def test_nothing_can_be_exported_without_data(window):
 @pytest.mark.parametrize(
     "changes",
     [
-        {"excluded_rows": (2, 3), "preparation__missing": "median", "preparation__transform": "log"},
+        {"excluded_rows": (2, 3), **FixedOrder(missing="median", transform="log").changes},
         {"target": "amount", "roles": (("kind", "ignored"),), "pca__scale": "pareto", "selection__method": "f"},
         {"derived": (DerivedColumn("ratio", "x0 / x1"),), "pca__n_components": 2, "selection__method": "miq"},
     ],
@@ -93,7 +94,7 @@ def test_the_window_the_command_and_the_script_give_the_same_numbers(window, exp
 def test_the_report_is_one_file_that_tells_the_whole_analysis_with_names_as_they_are(export, tmp_path):
     frame = awkward_study()
     frame.iloc[4, 1] = np.nan
-    recipe = study_recipe(tmp_path, frame, excluded_rows=(9,), preparation__transform="log10")
+    recipe = study_recipe(tmp_path, frame, excluded_rows=(9,), **FixedOrder(transform="log10").changes)
     page = BeautifulSoup(export(recipe, "HTML", tmp_path / "report.html").read_bytes(), "html.parser")
     cells, text = [cell.text for cell in page.select("td")], page.body.text
     assert set(AWKWARD) <= set(cells) and f"predicted {AWKWARD[0]}" in text

@@ -10,7 +10,7 @@ from eigenlens.window.faults import report_faults
 from eigenlens.window.main_window import MainWindow
 from eigenlens.window.start_page import StartPage
 from eigenlens_engine.core.figure import Points
-from eigenlens_engine.settings.preparation import RowFilter
+from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
 from eigenlens_widgets.theme import DARK, current_theme
 from support.cli import refusal_of, run_command
 from support.ui import LEFT, button, click, layers, legend, open_data, settle, wait_until
@@ -140,7 +140,7 @@ def test_another_file_starts_on_the_first_page_of_each_tab(window, table):
 
 def test_the_status_bar_tells_of_filtered_rows_and_a_transform(window, table):
     drop(window, table)
-    changes = {"preparation.filters": (RowFilter("kind", "=", "y"),), "preparation.transform": "sqrt"}
+    changes = {"preparation.filters": (RowFilter("kind", "=", "y"),), **FixedOrder(transform="sqrt").changes}
     window.session.replace("Prepare", window.session.recipe.changed(changes))
     settle(window.session)
     assert window.status.data_size.text() == "3 of 5 samples × 2 features  ·  target: kind  ·  square root"

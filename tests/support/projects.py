@@ -6,7 +6,7 @@ import numpy as np
 
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.derived import DerivedColumn
-from eigenlens_engine.settings.preparation import RowFilter
+from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
 from eigenlens_engine.sources.identify import source_for
 
 NAMES = ("<img src=x onerror=alert(1)>", "conc<LOD", 'it\'s "5"')
@@ -30,7 +30,7 @@ def busy_recipe(table):
             "roles": (("kind", "target"),),
             "excluded_rows": (2, 7),
             "preparation.filters": (RowFilter("mass", "≥", "1"),),
-            "preparation.transform": "log",
+            **FixedOrder(transform="log").changes,
             "pca.scale": "pareto",
             "pca.n_components": 3,
             "pca_view.ellipses": True,

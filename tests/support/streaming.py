@@ -6,7 +6,7 @@ import polars as pl
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.compute import ComputeSettings
 from eigenlens_engine.settings.source import Source
-from eigenlens_engine.sources.loading import is_streamed
+from eigenlens_engine.sources.loading import source_rows
 from eigenlens_engine.stages import Run
 
 N_ROWS = 9000
@@ -33,8 +33,8 @@ def both_ways(path, changes=None, compute=SMALL):
     """A run that streams, and one that holds the table."""
     recipe = Recipe(Source(paths=(str(path),))).changed(changes or {})
     streamed, held = Run(recipe.changed({"compute": compute})), Run(recipe)
-    assert is_streamed(streamed)
-    assert not is_streamed(held)
+    assert not source_rows(streamed).is_one_chunk
+    assert source_rows(held).is_one_chunk
     return streamed, held
 
 

@@ -1,10 +1,12 @@
 """The arguments of every command that prepares a table."""
 
 import argparse
+from dataclasses import replace
 from typing import get_args
 
 from eigenlens.cli.command import positive_integer
-from eigenlens_engine.settings.preparation import Missing, Normalisation, Preparation, Transform
+from eigenlens_engine.prepare.steps import STEPS, parse_step, usage
+from eigenlens_engine.settings.preparation import FixedOrder, Missing, Normalisation, Preparation, Transform
 
 
 def add_preparation_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,12 +16,19 @@ def add_preparation_arguments(parser: argparse.ArgumentParser) -> None:
     add("--normalise", choices=get_args(Normalisation), default="none", help="make the rows comparable")
     add("--transform", choices=get_args(Transform), default="none", help="apply this to every numeric feature")
     add("--most-variable", type=positive_integer, default=0, metavar="N", help="keep the N that vary most")
+    add(
+        "--step",
+        action="append",
+        default=[],
+        metavar="NAME[:key=value,...]",
+        help=f"repeat it for several, in their order. One of: {'; '.join(map(usage, STEPS))}",
+    )
 
 
 def preparation_from(arguments: argparse.Namespace) -> Preparation:
-    return Preparation(
-        missing=arguments.missing,
-        normalisation=arguments.normalise,
-        transform=arguments.transform,
-        most_variable=arguments.most_variable,
-    )
+    given = list(map(parse_step, arguments.step))
+    short = FixedOrder(arguments.missing, normalisation=arguments.normalise, transform=arguments.transform)
+    # The short flags fill the gaps, so they wait for any step that looks at those.
+    place = max((at for at, use in enumerate(given, 1) if STEPS[use.kind].gaps == "judges"), default=0)
+    last = FixedOrder(most_variable=arguments.most_variable).steps
+    return replace(short.preparation, steps=(*given[:place], *short.steps, *given[place:], *last))

@@ -6,9 +6,9 @@ from PySide6.QtCore import QElapsedTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from eigenlens_engine.core.errors import EigenlensError
-from eigenlens_engine.core.notices import counted
+from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.prepare.stages import RowState, full_table, row_states
-from eigenlens_engine.sources.loading import source_stream
+from eigenlens_engine.sources.loading import source_rows
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.session import Session
@@ -17,7 +17,7 @@ from eigenlens_widgets.watch import Watch
 _QUIET_MS = 200  # quicker work would only make the bar flash
 _MESSAGE_MS = 6000
 _STEPS = 200
-_STEP_NAMES = {"snv": "SNV", "sum": "rows sum to 1", "sqrt": "square root"}
+_STEP_NAMES = {"snv": "SNV", "sqrt": "square root"}
 
 
 def _size(run: Run) -> str:
@@ -29,12 +29,12 @@ def _size(run: Run) -> str:
         n_used = int((row_states(run) == RowState.USED).sum())
     used = f"{n_used:,} of " if n_used < data.n_samples else ""
     parts = [f"{used}{counted(data.n_samples, 'sample')} × {counted(len(data.features), 'feature')}"]
-    if (stream := source_stream(run)) and stream.n_rows > data.n_samples:
-        parts.append(f"drawn from {stream.n_rows:,} streamed rows")
+    if (n_rows := source_rows(run).count()) > data.n_samples:
+        parts.append(f"drawn from {n_rows:,} streamed rows")
     if data.target:
         parts.append(f"target: {data.target.name[:40]}")
-    steps = run.read(lambda recipe: (recipe.preparation.normalisation, recipe.preparation.transform))
-    parts += [_STEP_NAMES.get(step, step) for step in steps if step != "none"]
+    if kinds := [use.kind for use in run.read(lambda recipe: recipe.preparation.steps) if use.on]:
+        parts.append(listed([_STEP_NAMES.get(kind, kind) for kind in kinds], 4))
     return "  ·  ".join(parts)
 
 

@@ -9,6 +9,7 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.errors import LimitError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.prepare.tallies import Levels, levels_in
 from eigenlens_engine.settings.preparation import Preparation
 
 MOST_LEVELS = 100
@@ -34,23 +35,22 @@ class OneHot:
 
 
 def fit_one_hot(
-    data: Dataset, columns: Sequence[Column], settings: Preparation
+    data: Dataset, columns: Sequence[Column], settings: Preparation, levels: dict[str, Levels] | None = None
 ) -> tuple[tuple[OneHot, ...], list[str], list[Notice]]:
-    """The codings, the names of the columns that are constant, and notices."""
+    """The codings, the names of the columns that are constant, and notices. `levels` may be those of further rows."""
+    levels = levels_in([column.name for column in columns], data) if levels is None else levels
     codings, constant, crowded, gappy, numeric = [], [], [], [], []
     for column in columns:
-        groups = data.groups(column)
-        counts = np.bincount(groups.codes + 1, minlength=1)
-        used = np.flatnonzero(counts[1:])
-        if len(used) > MOST_LEVELS:
+        found = levels.get(column.name)
+        if found is None or len(found.known) - bool(found.n_missing) > MOST_LEVELS:
             crowded.append(column.name)
-        elif len(used) + bool(counts[0]) < 2:
+        elif len(found.known) < 2:
             constant.append(column.name)
         else:
             # Of two levels, one says it all; both would count twice in PCA.
-            kept = used[1:] if len(used) == 2 and not counts[0] else used
-            codings.append(OneHot(column.name, tuple(groups.labels[code] for code in kept)))
-            gappy += [column.name] if counts[0] else []
+            labels = found.labels(column)
+            codings.append(OneHot(column.name, labels[1:] if len(labels) == 2 and not found.n_missing else labels))
+            gappy += [column.name] if found.n_missing else []
             numeric += [column.name] if column.coded else []
     width = sum(len(coding.levels) for coding in codings)
     if width * data.n_samples > MOST_CELLS:

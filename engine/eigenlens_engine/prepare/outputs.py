@@ -1,10 +1,16 @@
 """The prepared data as a table."""
 
-from eigenlens_engine.core.tables import ResultTable, row_columns
-from eigenlens_engine.prepare.stages import prepared
+from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
+from eigenlens_engine.prepare.block import Block
+from eigenlens_engine.prepare.stages import prepared_rows
+from eigenlens_engine.prepare.writing import with_all_rows
 from eigenlens_engine.stages import Run
 
 
 def prepared_table(run: Run) -> ResultTable:
-    table = prepared(run)
-    return ResultTable("Prepared", [*row_columns(table.data), *zip(table.features, table.values.T, strict=True)])
+    rows = prepared_rows(run)
+    return with_all_rows(ResultTable("Prepared", _columns(rows.sample)), rows, _columns)
+
+
+def _columns(block: Block) -> list[tuple[str, Cells]]:
+    return [*row_columns(block.data), *zip(block.features, block.values.T, strict=True)]

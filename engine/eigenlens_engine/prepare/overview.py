@@ -85,7 +85,7 @@ class BeforeAndAfter:
 def before_and_after(run: Run, name: str) -> BeforeAndAfter:
     """The values of one numeric feature, or of all of them together if `name` is empty."""
     table = prepared(run)
-    numeric = table.features[: len(table.preparer.kept)]
+    numeric = table.preparer.numeric
     if not numeric or (name and name not in numeric):
         raise DataError(f"“{name}” is left out by the preparation." if name else "There is no numeric feature to show.")
     places = np.array([numeric.index(name)] if name else range(len(numeric)), dtype=np.intp)
@@ -118,7 +118,7 @@ class Spectra:
 def spectra(run: Run) -> Spectra | None:
     """The rows as read and as prepared, if the numeric features are the points of a spectrum."""
     table = prepared(run)
-    count, n_rows = len(table.preparer.kept), table.data.n_samples
+    count, n_rows = len(table.preparer.numeric), table.data.n_samples
     columns = [table.data.column(name) for name in table.features[:count]]
     rows = np.arange(n_rows)[spread_rows(n_rows, max(_MOST_CURVE_POINTS // max(count, 1), 5))]
     after, data = table.values[rows, :count], table.data.take(rows)

@@ -1,24 +1,24 @@
-"""Preparation that is learnt from some rows and can be applied to others."""
+"""A preparation that is learnt from some rows, and can be applied to others."""
 
-from dataclasses import dataclass
-from itertools import compress
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
-from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.core.rows import Rows
-from eigenlens_engine.maths.columns import column_means, gap_counts, means_and_deviations, varying
 from eigenlens_engine.prepare.block import Block
-from eigenlens_engine.prepare.filling import MOST_DONORS, Filler, fit_filler
 from eigenlens_engine.prepare.one_hot import OneHot, fit_one_hot
-from eigenlens_engine.prepare.rescaling import Rescaler, fit_rescaler
+from eigenlens_engine.prepare.pipeline import Fitted, Pipeline
+from eigenlens_engine.prepare.steps import step_of
+from eigenlens_engine.prepare.steps.filter_missing import FilterMissing
+from eigenlens_engine.prepare.tallies import Levels, Profile, levels_in
 from eigenlens_engine.settings.preparation import Preparation
-
-ROUNDING = 1e-12  # a normalised column that varies by less than this share of its size is constant
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,151 +28,144 @@ class Preparer:
     features: tuple[str, ...]
     units: tuple[str, ...]
     inputs: tuple[str, ...]  # the numeric columns that are read: filling and normalising may need more than are kept
-    filler: Filler
-    rescaler: Rescaler
-    kept: Ints  # the inputs that become features
+    steps: tuple[Fitted, ...]
     one_hot: tuple[OneHot, ...]
-    notices: tuple[Notice, ...]
+    notices: tuple[Notice, ...] = ()
+    sentences: tuple[str, ...] = ()  # for the methods text, of the steps that had something to do
+    learns: bool = True  # if not, a fold would prepare these rows alike, but for columns that are constant in it
 
     @property
     def columns(self) -> tuple[str, ...]:
         """All that a table must have."""
-        return (*self.inputs, *(coding.column for coding in self.one_hot))
+        read = (name for fitted in self.steps for name in fitted.step.row_columns)
+        return (*self.inputs, *(coding.column for coding in self.one_hot), *read)
 
     @property
     def origins(self) -> tuple[str, ...]:
         """For each feature, the name of the column that it comes from."""
-        return (*self.features[: len(self.kept)], *(coding.column for coding in self.one_hot for _ in coding.levels))
+        coded = {name: coding.column for coding in self.one_hot for name in coding.names}
+        return tuple(coded.get(name, name) for name in self.features) if coded else self.features
 
     @property
     def indicators(self) -> Bools:
         """Which features are 0/1 columns that stand for a category."""
-        return np.arange(len(self.features)) >= len(self.kept)
+        return np.array([name != origin for name, origin in zip(self.features, self.origins, strict=True)], dtype=bool)
 
-    def transform(self, data: Dataset, progress: Progress = silent) -> Floats:
-        """One finite row for each row of `data`, whose columns are matched by name. Never write to it."""
-        values = data.matrix(self._input_columns(data))
-        if np.isnan(column_means(values)).any():
-            values = self.filler.filled(values, progress)
-        return self.assembled(self.rescaler.rescaled(values, progress), data)
+    @property
+    def numeric(self) -> tuple[str, ...]:
+        return tuple(name for name, origin in zip(self.features, self.origins, strict=True) if name == origin)
 
     def apply(self, data: Dataset, progress: Progress = silent) -> Block:
-        return Block(data, self.transform(data, progress), self.features, self.units)
-
-    def assembled(self, rescaled: Floats, data: Dataset) -> Floats:
-        values = rescaled if len(self.kept) == len(self.inputs) else rescaled[:, self.kept]
-        return np.hstack([values, *(coding.coded(data) for coding in self.one_hot)]) if self.one_hot else values
-
-    def _input_columns(self, data: Dataset) -> list[Column]:
-        known = data.by_name
-        if absent := [name for name in self.columns if name not in known]:
+        """Finite values for the rows of `data`, whose columns are matched by name."""
+        if absent := [name for name in self.columns if name not in data.by_name]:
             raise DataError(f"{data.name} lacks {counted(len(absent), 'column')} of the fit: {listed(absent)}.")
-        columns = [known[name] for name in self.inputs]
-        if texts := [column.name for column in columns if column.kind != "number"]:
+        if texts := [name for name in self.inputs if data.by_name[name].kind != "number"]:
             raise DataError(f"{data.name} holds text where the fit had numbers: {listed(texts)}.")
-        return columns
+        block = Block.of(self.inputs, data)
+        for fitted in self.steps:
+            block = fitted.apply(block, progress)
+        return self.completed(block)
+
+    def transform(self, data: Dataset, progress: Progress = silent) -> Floats:
+        return self.apply(data, progress).values
+
+    def assembled(self, values: Floats, data: Dataset) -> Floats:
+        return values
+
+    def completed(self, block: Block) -> Block:
+        """What the steps gave, with the 0/1 columns."""
+        values = block.values
+        if self.one_hot:
+            values = np.hstack([values, *(coding.coded(block.data) for coding in self.one_hot)])
+            names = (*block.features, *(name for coding in self.one_hot for name in coding.names))
+            values = values if names == self.features else values[:, _places(self.features, names)]
+        return Block(block.data, values, self.features, self.units)
+
+    def only(self, features: Sequence[str]) -> "Preparer":
+        """For these features, in this order. It reads no other column, unless a step works along the rows."""
+        if tuple(features) == self.features:
+            return self
+        wanted = _places(features, self.features)
+        units = tuple(self.units[place] for place in wanted)
+        narrow = replace(self, features=tuple(features), units=units)
+        places, origins = _places(narrow.numeric, self.numeric), set(narrow.origins)
+        narrow = replace(narrow, one_hot=tuple(coding for coding in self.one_hot if coding.column in origins))
+        later: list[Fitted] = []
+        for number, fitted in reversed(list(enumerate(self.steps, 1))):
+            if fitted.use is None:
+                places = dict(fitted.state)["kept"][places].astype(np.intp)
+            elif fitted.step.is_cellwise:
+                state = tuple((name, array[..., places] if array.ndim else array) for name, array in fitted.state)
+                later.insert(0, Fitted(fitted.use, state))
+            else:
+                return replace(narrow, steps=(*self.steps[:number], Fitted.keeping(places), *later))
+        return replace(narrow, inputs=tuple(self.inputs[place] for place in places), steps=tuple(later))
+
+    def is_sound(self) -> bool:
+        """Whether the parts of one that was read from a file fit together: it must get through a row of gaps."""
+        width, blank = len(self.inputs), np.zeros((1, 0))
+        data = Dataset("", (), blank, blank.astype(np.int32), np.arange(1))
+        block = Block(data, np.full((1, width), np.nan), self.inputs, ("",) * width)
+        try:
+            for fitted in self.steps:
+                if fitted.step.row_columns:
+                    return True
+                block = fitted.apply(block)
+        except (ValueError, LookupError, TypeError):
+            return False
+        is_named = block.features == self.numeric and len(self.units) == len(self.features)
+        return is_named and bool(np.isfinite(block.values).all())
 
 
-def prepare(rows: Rows[Dataset], settings: Preparation, progress: Progress = silent) -> tuple[Preparer, Rows[Block]]:
-    preparer, rescaled = fit_and_rescale(rows.sample, settings, progress)
-    sample = Block(rows.sample, preparer.assembled(rescaled, rows.sample), preparer.features, preparer.units)
-    return preparer, rows.map(preparer.apply, sample)
+def _places(names: Sequence[str], among: Sequence[str]) -> Ints:
+    places = {name: place for place, name in enumerate(among)}
+    return np.array([places[name] for name in names], dtype=np.intp)
 
 
-def fit_preparer(data: Dataset, settings: Preparation, progress: Progress = silent) -> Preparer:
-    """Learn the preparation from these rows alone. Validation calls it with each fold's training rows."""
-    return fit_and_rescale(data, settings, progress)[0]
-
-
-def fit_and_rescale(data: Dataset, settings: Preparation, progress: Progress = silent) -> tuple[Preparer, Floats]:
-    """The preparer, and its inputs as it filled and rescaled them on the way."""
+def prepare(
+    rows: Rows[Dataset], settings: Preparation, progress: Progress = silent, categories: bool = True
+) -> tuple[Preparer, Rows[Block]]:
+    """The preparer and the prepared rows. Without `categories` it takes only numbers, and may be left with none."""
+    data = rows.sample
     if data.n_samples < 2:
         raise DataError(f"At least two rows are needed, and {data.name} has {data.n_samples}.")
     progress(None, "Preparing the table")
-    columns = [column for column in data.features if column.kind == "number" and not column.coded]
-    categories = [c for c in data.features if c.is_categorical] if len(columns) < len(data.features) else []
-    values = data.matrix(columns)
-    means = column_means(values)
-    gaps = gap_counts(values) if np.isnan(means).any() else np.zeros(len(columns), dtype=np.int64)
-    category_gaps = np.array([np.isnan(data.values(column)).sum() for column in categories], dtype=np.int64)
-    sparse = too_sparse(np.concatenate([gaps, category_gaps]), data.n_samples, settings)
-    notices = sparse_notices([column.name for column in compress(columns + categories, sparse.tolist())], settings)
-    categories = list(compress(categories, ~sparse[len(columns) :]))
-    usable = ~sparse[: len(columns)]
-    constant: list[str] = []
-    # A constant column still counts in its row's sum or mean.
-    if settings.normalisation == "none":
-        varies = varying(values)
-        constant = [columns[place].name for place in np.flatnonzero(usable & ~varies)]
-        usable &= varies
-    if not usable.all():
-        columns = list(compress(columns, usable.tolist()))
-        values, means, gaps = values[:, usable], means[usable], gaps[usable]
-    names = tuple(column.name for column in columns)
+    names = tuple([column.name for column in data.features if column.kind == "number" and not column.coded])
+    labelled = [c for c in data.features if c.is_categorical] if categories and len(names) < len(data.features) else []
+    blocks, listable = rows.map(partial(Block.of, names)), [c.name for c in labelled if c.name not in rows.unlisted]
+    profile, levels = blocks.sum(partial(_census, listable), progress, "Counting all rows")
+    line = Pipeline(replace(blocks, known_count=profile.n_rows), profile, settings, progress)
+    line.run()
 
-    filler, rescaler, kept = Filler(means), Rescaler(), np.arange(len(names))
-    if names:
-        filler = fit_filler(values, means, settings, progress)
-        if gaps.any():
-            values = filler.filled(values, progress)
-            notices.append(fill_notice(names, gaps, data.n_samples, settings))
-        rescaler, rescaling_notices = fit_rescaler(values, names, settings, progress)
-        notices += rescaling_notices
-        values = rescaler.rescaled(values, progress)
-        varies = varying(values, 0 if settings.normalisation == "none" else ROUNDING)
-        constant += [names[place] for place in np.flatnonzero(~varies)]
-        kept = np.flatnonzero(varies)
-    one_hot, single_level, coding_notices = fit_one_hot(data, categories, settings)
-    if constant := constant + single_level:
+    limit = missing_limit(settings)
+    sparse = [name for name, found in levels.items() if limit.too_sparse(np.array(found.n_missing), profile.n_rows)]
+    usable = [column for column in labelled if column.name not in sparse]
+    one_hot, single_level, coding_notices = fit_one_hot(data, usable, settings, levels)
+    notices, sentences = [*line.notices, *limit.notices(sparse)], line.sentences + [limit.sentence()] * bool(sparse)
+    if constant := line.constant + single_level:
         text = f"{counted(len(constant), 'constant column')} left out: {listed(constant)}."
         notices.append(Notice("constant-columns", text))
-    notices += coding_notices
-    if not len(kept) and not one_hot:
-        raise nothing_left(data, notices)
-    if 0 < settings.most_variable < len(kept):
-        text = f"Kept the {settings.most_variable:,} most variable of {counted(len(kept), 'numeric feature')}."
-        notices.append(Notice("most-variable", text, fix=Fix("Keep all", (("preparation.most_variable", 0),))))
-        deviations = means_and_deviations(values)[1][kept]
-        kept = np.sort(kept[np.argsort(-deviations, kind="stable")[: settings.most_variable]])
-
-    dummies = [name for coding in one_hot for name in coding.names]
-    chosen = [columns[place] for place in kept.tolist()]
-    features = (*(column.name for column in chosen), *dummies)
-    units = (*(column.unit and rescaler.unit(column.unit) for column in chosen), *[""] * len(dummies))
-    return Preparer(features, units, names, filler, rescaler, kept, one_hot, tuple(notices)), values
+        sentences.append("Constant features were left out.")
+    sentences += ["Categories were coded as 0/1 columns."] * bool(one_hot)
+    block, dummies = line.rows.sample, [name for coding in one_hot for name in coding.names]
+    if categories and not block.features and not dummies:
+        raise nothing_left(data, notices + coding_notices)
+    preparer = Preparer(
+        (*block.features, *dummies),
+        (*block.units, *[""] * len(dummies)),
+        line.inputs,
+        tuple(line.fitted),
+        one_hot,
+        (*notices, *coding_notices),
+        tuple(dict.fromkeys(sentences)),
+        line.learns,
+    )
+    return preparer, replace(rows, known_count=profile.n_rows).map(preparer.apply, preparer.completed(block))
 
 
 def too_sparse(gaps: Ints, n_rows: int, settings: Preparation) -> Bools:
     """Which columns, with these counts of missing values, are left out."""
-    percent = 0 if settings.missing == "drop-columns" else settings.most_missing_percent
-    return (gaps == n_rows) | (gaps * 100 > percent * n_rows)
-
-
-def sparse_notices(names: list[str], settings: Preparation) -> list[Notice]:
-    if not names:
-        return []
-    if settings.missing == "drop-columns" or not settings.most_missing_percent:
-        fault = "with missing values"
-    elif settings.most_missing_percent < 100:
-        fault = f"with over {settings.most_missing_percent}% missing"
-    else:
-        fault = "with no values"
-    return [Notice("missing-columns", f"{counted(len(names), 'column')} {fault} left out: {listed(names)}.", "warning")]
-
-
-def fill_notice(names: tuple[str, ...], gaps: Ints, n_rows: int, settings: Preparation) -> Notice:
-    among = f" among {MOST_DONORS:,} sampled" if n_rows > MOST_DONORS else ""
-    how = {
-        "median": "with the column's median",
-        "half-minimum": "with half the column's smallest positive value (its minimum, if that is negative)",
-        "neighbours": f"from the {counted(settings.fill_neighbours, 'nearest row')}{among}",
-        "pca": f"by iterative PCA with up to {counted(settings.fill_components, 'component')}",
-    }.get(settings.missing, "with the column's mean")
-    worst = [names[place] for place in np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps)].tolist()]
-    share = gaps.sum() / (n_rows * len(names))
-    size = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
-    text = f"{counted(int(gaps.sum()), 'missing value')} ({size}) filled {how}, in {listed(worst, 3)}."
-    return Notice("missing-filled", text, "warning")
+    return missing_limit(settings).too_sparse(gaps, n_rows)
 
 
 def nothing_left(data: Dataset, notices: list[Notice]) -> DataError:
@@ -180,3 +173,21 @@ def nothing_left(data: Dataset, notices: list[Notice]) -> DataError:
         return DataError(f"{data.name} has no feature. Give some columns that role on the Data tab, or use --feature.")
     causes = " ".join(notice.text for notice in notices if notice.code != "missing-filled")
     return DataError(f"No feature that varies is left. {causes} Check the roles and the preparation on the Data tab.")
+
+
+def missing_limit(settings: Preparation) -> FilterMissing:
+    limits = (step for use in settings.steps if use.on and isinstance(step := step_of(use), FilterMissing))
+    return min(limits, key=lambda step: step.percent, default=FilterMissing(100))
+
+
+def _census(categories: list[str], block: Block) -> tuple[Profile, dict[str, Levels]]:
+    return Profile.of(block.values), levels_in(categories, block.data)
+
+
+def fit_preparer(data: Dataset, settings: Preparation, progress: Progress = silent) -> Preparer:
+    return prepare(Rows(data), settings, progress)[0]
+
+
+def fit_and_rescale(data: Dataset, settings: Preparation, progress: Progress = silent) -> tuple[Preparer, Floats]:
+    preparer, rows = prepare(Rows(data), settings, progress)
+    return preparer, rows.sample.values

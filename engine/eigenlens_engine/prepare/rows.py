@@ -1,16 +1,15 @@
 """Which rows take part: those that are not excluded, pass the filters and, if asked, are complete."""
 
-from itertools import compress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Bools
+from eigenlens_engine.core.arrays import Bools, Ints
 from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import listed
-from eigenlens_engine.maths.columns import missing_counts, missing_in_rows
-from eigenlens_engine.prepare.preparer import too_sparse
-from eigenlens_engine.settings.preparation import Preparation, RowFilter, Test
+from eigenlens_engine.maths.columns import missing_in_rows
+from eigenlens_engine.settings.preparation import RowFilter, Test
 
 _COMPARISONS: dict[Test, np.ufunc] = {
     "=": np.equal,
@@ -45,8 +44,31 @@ def _compared_value(column: Column, row_filter: RowFilter) -> float:
     return column.labels.index(text)
 
 
-def complete_rows(data: Dataset, settings: Preparation) -> Bools:
-    """The rows with a value in every feature, leaving aside the features that are too sparse to be used."""
-    gaps = missing_counts(data, data.features)
-    gappy = list(compress(data.features, (gaps > 0) & ~too_sparse(gaps, data.n_samples, settings)))
-    return missing_in_rows(data, gappy) == 0
+@dataclass(frozen=True, eq=False)
+class Sieve:
+    excluded: Ints
+    filters: tuple[RowFilter, ...]
+    required: tuple[Column, ...] = ()  # in which a row must have values
+
+    def failures(self, data: Dataset) -> Ints:
+        """0 for a row that takes part; else the first test that it fails: 1 the exclusions, each filter, the gaps."""
+        tests = [~np.isin(data.row_ids, self.excluded), *(_passing_in_chunk(data, one) for one in self.filters)]
+        tests += [missing_in_rows(data, self.required) == 0] if self.required else []
+        failed = np.zeros(data.n_samples, dtype=np.intp)
+        for number, passed in reversed(list(enumerate(tests, 1))):
+            failed[~passed] = number
+        return failed
+
+    def passing(self, data: Dataset) -> Bools:
+        return self.failures(data) == 0
+
+    def tally(self, data: Dataset) -> Ints:
+        return np.bincount(self.failures(data), minlength=len(self.filters) + 3)
+
+
+def _passing_in_chunk(data: Dataset, row_filter: RowFilter) -> Bools:
+    column, value = data.column(row_filter.column), row_filter.value.strip()
+    if column.kind != "number" and value not in column.labels:
+        # A chunk knows only its own labels of a column of names.
+        data = replace(data, columns=(replace(column, labels=(*column.labels, value)),))
+    return passing_rows(data, row_filter)

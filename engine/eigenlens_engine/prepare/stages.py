@@ -3,27 +3,27 @@
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Bools, Floats, Ints
+from eigenlens_engine.core.arrays import Bools, Ints
 from eigenlens_engine.core.dataset import Column, Dataset, Together
-from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.core.errors import DataError, LimitError, SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.edits import forgetting
+from eigenlens_engine.maths.columns import missing_counts
 from eigenlens_engine.prepare.block import Block
-from eigenlens_engine.prepare.preparer import Preparer, fit_and_rescale
+from eigenlens_engine.prepare.preparer import Preparer, prepare, too_sparse
 from eigenlens_engine.prepare.replicates.keeping import with_replicates
-from eigenlens_engine.prepare.rows import complete_rows, passing_rows
-from eigenlens_engine.settings.preparation import Preparation
+from eigenlens_engine.prepare.rows import Sieve, passing_rows
 from eigenlens_engine.sources.derived.stages import derived_rows, derived_table
-from eigenlens_engine.sources.loading import is_streamed
 from eigenlens_engine.stages import Run, stage
 
 MOST_CLASS_CODES = 20
 _RESTORE = Fix("Restore", (("excluded_rows", ()),))
-_FILL = Fix("Fill instead", (("preparation.missing", "mean"),))
+_FILL = Fix("Fill instead", (("preparation.complete_rows", False),))
 
 
 class RowState(IntEnum):
@@ -34,18 +34,10 @@ class RowState(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared:
-    data: Dataset  # the same rows as `values`
-    values: Floats  # finite, unscaled, with no constant column
+class Prepared(Block):
+    """The sample of the prepared rows: finite, unscaled, with no constant column."""
+
     preparer: Preparer
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        return self.preparer.features
-
-    @property
-    def units(self) -> tuple[str, ...]:
-        return self.preparer.units
 
 
 @stage
@@ -110,64 +102,6 @@ def _class_codes_notice(run: Run, column: Column) -> Notice:
     return Notice("coded-target", text, fix=Fix("Take as numbers", (("preparation.readings", readings),)))
 
 
-@stage
-def row_states(run: Run) -> Ints:
-    """A `RowState` for each row of the full table."""
-    data = full_table(run)
-    states = np.zeros(data.n_samples, dtype=np.int8)
-    if excluded := run.read(lambda recipe: recipe.excluded_rows):
-        states[np.isin(data.row_ids, excluded)] = RowState.EXCLUDED
-        run.note(
-            Notice("excluded-rows", f"{counted(int(np.count_nonzero(states)), data.row_noun)} excluded.", fix=_RESTORE)
-        )
-    filters = run.read(lambda recipe: recipe.preparation.filters)
-    for row_filter in filters:
-        removal = Fix("Remove the filter", (("preparation.filters", tuple(f for f in filters if f != row_filter)),))
-        try:
-            failing = ~passing_rows(data, row_filter) & (states == RowState.USED)
-        except SettingsError as error:
-            raise SettingsError(f"The filter “{row_filter}” cannot be used. {error}", fix=removal) from None
-        states[failing] = RowState.FILTERED
-        text = f"The filter “{row_filter}” leaves out {counted(int(failing.sum()), data.row_noun)}."
-        run.note(Notice("filtered-rows", text, fix=removal))
-    if run.read(lambda recipe: recipe.preparation.missing == "drop-rows"):
-        percent = run.read(lambda recipe: recipe.preparation.most_missing_percent)
-        used = np.flatnonzero(states == RowState.USED)
-        remaining = data if len(used) == data.n_samples else data.take(used)
-        incomplete = used[~complete_rows(remaining, Preparation(most_missing_percent=percent))]
-        states[incomplete] = RowState.INCOMPLETE
-        if len(incomplete):
-            text = f"{counted(len(incomplete), data.row_noun)} with missing values left out, of {len(used):,}."
-            run.note(Notice("incomplete-rows", text, "warning", _FILL))
-    return states
-
-
-@stage
-def table(run: Run) -> Dataset:
-    """The rows that take part, before any step that learns from the data."""
-    data = full_table(run)
-    used = np.flatnonzero(row_states(run) == RowState.USED)
-    if len(used) == data.n_samples:
-        return data
-    if len(used) < 2:
-        causes = [notice for notice in run.notices if notice.code.endswith("-rows") and notice.fix]
-        told = " ".join(notice.text for notice in causes)
-        raise DataError(f"Fewer than two rows are left. {told}", fix=causes[-1].fix)
-    return data.take(used)
-
-
-@stage
-def prepared(run: Run) -> Prepared:
-    if is_streamed(run):
-        from eigenlens_engine.prepare.streamed.preparation import whole_prepared
-
-        return whole_prepared(run)
-    data = table(run)
-    preparer, rescaled = fit_and_rescale(data, run.read(lambda recipe: recipe.preparation), run.progress)
-    run.note(*preparer.notices)
-    return Prepared(data, preparer.assembled(rescaled, data), preparer)
-
-
 def full_rows(run: Run) -> Rows[Dataset]:
     """All rows, of which `full_table` is the sample."""
     data = full_table(run)
@@ -180,14 +114,78 @@ def _with_roles(columns: tuple[Column, ...], together: Together | None, chunk: D
     return replace(chunk, columns=columns, together=together)
 
 
-def table_rows(run: Run) -> Rows[Dataset]:
-    """The rows that take part, of which `table` is the sample."""
-    if not is_streamed(run):
-        return Rows(table(run))
-    from eigenlens_engine.prepare.streamed.census import census
+@stage
+def _sifting(run: Run) -> tuple[Sieve, Ints]:
+    """The sieve, and its tally of all rows."""
+    rows, filters = full_rows(run), run.read(lambda recipe: recipe.preparation.filters)
+    removals = [
+        Fix("Remove the filter", (("preparation.filters", tuple(f for f in filters if f != one)),)) for one in filters
+    ]
+    for one, removal in zip(filters, removals, strict=True):
+        try:
+            passing_rows(rows.sample, one)
+        except SettingsError as error:
+            raise SettingsError(f"The filter “{one}” cannot be used. {error}", fix=removal) from None
+        if one.test in "<≤>≥" and one.column in rows.unlisted:
+            raise LimitError(
+                f"The filter “{one}” cannot be streamed, since “{one.column}” has too many different times to put in "
+                "order. Filter by a column of days or of numbers, or raise the memory limit.",
+                fix=removal,
+            )
+    sieve = Sieve(np.array(run.read(lambda recipe: recipe.excluded_rows), dtype=np.int64), filters)
+    if run.read(lambda recipe: recipe.preparation.complete_rows):
+        n_rows, gaps = rows.where(sieve.passing).sum(_count_gaps, run.progress, "Counting all rows")
+        # A feature that is too sparse to be used costs no row.
+        sparse = too_sparse(gaps, n_rows, run.read(lambda recipe: recipe.preparation))
+        sieve = replace(sieve, required=tuple(compress(rows.sample.features, (gaps > 0) & ~sparse)))
+    if not (len(sieve.excluded) or filters or sieve.required):
+        return sieve, np.array([rows.count(), 0, 0])
+    tally = rows.sum(sieve.tally, run.progress, "Counting all rows")
+    n_used, n_excluded, *n_filtered, n_incomplete = tally.tolist()
+    if len(sieve.excluded):
+        run.note(Notice("excluded-rows", f"{counted(n_excluded, 'row')} excluded.", fix=_RESTORE))
+    for one, count, removal in zip(filters, n_filtered, removals, strict=True):
+        run.note(Notice("filtered-rows", f"The filter “{one}” leaves out {counted(count, 'row')}.", fix=removal))
+    if n_incomplete:
+        text = f"{counted(n_incomplete, 'row')} with missing values left out, of {n_used + n_incomplete:,}."
+        run.note(Notice("incomplete-rows", text, "warning", _FILL))
+    return sieve, tally
 
-    found = census(run, False)
-    return replace(full_rows(run).map(lambda data: found.sieve.sifted(data)[0], table(run)), known_count=found.n_rows)
+
+def _count_gaps(data: Dataset) -> tuple[int, Ints]:
+    return data.n_samples, missing_counts(data, data.features)
+
+
+def row_counts(run: Run) -> list[int]:
+    """How many of all rows are in each `RowState`."""
+    n_used, n_excluded, *n_filtered, n_incomplete = _sifting(run)[1].tolist()
+    return [n_used, n_excluded, sum(n_filtered), n_incomplete]
+
+
+@stage
+def row_states(run: Run) -> Ints:
+    """A `RowState` for each row of the full table."""
+    sieve = _sifting(run)[0]
+    states = [RowState.USED, RowState.EXCLUDED, *[RowState.FILTERED] * len(sieve.filters), RowState.INCOMPLETE]
+    return np.array(states, dtype=np.int8)[sieve.failures(full_table(run))]
+
+
+@stage
+def table_rows(run: Run) -> Rows[Dataset]:
+    """The rows that take part, before any step that learns from the data."""
+    rows, (sieve, tally) = full_rows(run), _sifting(run)
+    if not tally[1:].any():
+        return rows
+    rows = replace(rows.where(sieve.passing), known_count=int(tally[0]))
+    if rows.sample.n_samples < 2:
+        causes = [notice for notice in run.notices if notice.code.endswith("-rows") and notice.fix]
+        told = " ".join(notice.text for notice in causes)
+        raise DataError(f"Fewer than two {rows.sample.row_noun}s are left. {told}", fix=causes[-1].fix)
+    return rows
+
+
+def table(run: Run) -> Dataset:
+    return table_rows(run).sample
 
 
 @stage
@@ -209,7 +207,17 @@ def _count_values(name: str, data: Dataset) -> tuple[int, int]:
     return data.n_samples, int(_has_value(name, data).sum())
 
 
+@stage
+def _preparation(run: Run) -> tuple[Prepared, Rows[Block]]:
+    preparer, rows = prepare(table_rows(run), run.read(lambda recipe: recipe.preparation), run.progress)
+    run.note(*preparer.notices)
+    return Prepared(rows.sample.data, rows.sample.values, preparer.features, preparer.units, preparer), rows
+
+
 def prepared_rows(run: Run) -> Rows[Block]:
-    """The rows that take part, prepared. `prepared` is their sample."""
-    table = prepared(run)
-    return table_rows(run).map(table.preparer.apply, Block(table.data, table.values, table.features, table.units))
+    """The rows that take part, prepared."""
+    return _preparation(run)[1]
+
+
+def prepared(run: Run) -> Prepared:
+    return _preparation(run)[0]

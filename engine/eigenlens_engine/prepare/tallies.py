@@ -10,8 +10,51 @@ from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Column, Dataset, number_text
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.maths.columns import column_means, gap_counts, means_and_deviations, telling_extremes
 
 MOST_LISTED = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """Of each column of a matrix with gaps. A column with no value has the mean 0."""
+
+    n_rows: int
+    gaps: Ints
+    mean: Floats
+    low: Floats  # `low` and `high` are far enough apart to tell whether it varies, and no more
+    high: Floats
+
+    @classmethod
+    def of(cls, values: Floats) -> "Profile":
+        gaps, mean = np.zeros(values.shape[1], dtype=np.int64), column_means(values)
+        if (gappy := np.isnan(mean)).any():
+            part = values if gappy.all() else values[:, gappy]
+            gaps[gappy], mean[gappy] = gap_counts(part), means_and_deviations(part)[0]
+        return cls(len(values), gaps, mean, *telling_extremes(values))
+
+    def __add__(self, other: "Profile") -> "Profile":
+        n_rows, gaps = self.n_rows + other.n_rows, self.gaps + other.gaps
+        share = (other.n_rows - other.gaps) / np.maximum(n_rows - gaps, 1)
+        mean = self.mean * (1 - share) + other.mean * share
+        return Profile(n_rows, gaps, mean, np.fmin(self.low, other.low), np.fmax(self.high, other.high))
+
+    def keep(self, columns: Ints) -> "Profile":
+        return Profile(self.n_rows, *(each[columns] for each in (self.gaps, self.mean, self.low, self.high)))
+
+
+@dataclass(frozen=True, eq=False)
+class Least:
+    """Each column's least value above a bound; infinite if it has none."""
+
+    values: Floats
+
+    @classmethod
+    def above(cls, bound: float, values: Floats) -> "Least":
+        return cls(np.min(values, axis=0, where=values > bound, initial=np.inf))
+
+    def __add__(self, other: "Least") -> "Least":
+        return Least(np.minimum(self.values, other.values))
 
 
 @dataclass(frozen=True, eq=False)

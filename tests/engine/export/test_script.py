@@ -20,7 +20,7 @@ from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.camera import SIMULATED_SHOWERS
 from eigenlens_engine.settings.derived import DerivedColumn
-from eigenlens_engine.settings.preparation import RowFilter
+from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.settings.texts import MADE_UP_TEXTS
 from eigenlens_engine.stages import Run
@@ -69,31 +69,24 @@ ORDINARY = {
         "selection__method": "pearson",
     },
     "median, log and Pareto": {
-        "preparation__missing": "median",
-        "preparation__transform": "log2",
+        **FixedOrder(missing="median", transform="log2").changes,
         "pca__scale": "pareto",
         "selection__method": "f",
         "selection__validation__estimator": "logistic",
     },
     "half minimum and shares": {
-        "preparation__missing": "half-minimum",
-        "preparation__normalisation": "sum",
-        "preparation__transform": "sqrt",
-        "preparation__most_variable": 5,
+        **FixedOrder(missing="half-minimum", normalisation="sum", transform="sqrt", most_variable=5).changes,
         "pca__scale": "range",
         "selection__method": "spearman",
         "selection__validation__estimator": "neighbours",
     },
     "neighbours and SNV": {
-        "preparation__missing": "neighbours",
-        "preparation__normalisation": "snv",
-        "preparation__transform": "log1p",
+        **FixedOrder(missing="neighbours", normalisation="snv", transform="log1p").changes,
         "selection__forced_out": ("x2",),
         "selection__validation__seed": 4,
     },
     "complete rows": {
-        "preparation__missing": "drop-rows",
-        "preparation__most_missing_percent": 30,
+        **FixedOrder(missing="drop-rows", most_missing_percent=30).changes,
         "selection__method": "forward",
         "selection__k": 2,
         "selection__validation__folds": 2,
@@ -127,7 +120,7 @@ def test_grouped_folds_and_a_forest_are_the_same(tmp_path):
         ({"selection__method": "mid"}, "mrmr"),
         ({"roles": (("site", "feature"),)}, "mrmr"),
         ({"roles": (("site", "feature"),), "selection__method": "forward"}, "sequential"),
-        ({"preparation__missing": "pca"}, "project_table"),
+        (FixedOrder(missing="pca").changes, "project_table"),
         ({"selection__forced_in": ("x5",)}, "project_table"),
     ],
 )

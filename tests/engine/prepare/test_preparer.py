@@ -10,8 +10,10 @@ from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.preprocessing import normalize
 
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.prepare.preparer import fit_preparer
-from eigenlens_engine.settings.preparation import Missing, Normalisation, Preparation, Transform
+from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.prepare import preparer as preparing
+from eigenlens_engine.prepare.steps.log import Log
+from eigenlens_engine.settings.preparation import FixedOrder, Missing, Normalisation, Transform
 from support.preparing import dataset_of
 
 nan = np.nan
@@ -24,9 +26,13 @@ def low_rank(n_rows=120, n_columns=12, missing=0.1):
     return truth, np.where(random.random(truth.shape) < missing, nan, truth)
 
 
+def fit_preparer(data, fixed):
+    return preparing.prepare(Rows(data), fixed.preparation)[0]
+
+
 def prepare(columns, **settings):
     data = dataset_of(columns)
-    preparer = fit_preparer(data, Preparation(**settings))
+    preparer = fit_preparer(data, FixedOrder(**settings))
     return preparer, preparer.transform(data)
 
 
@@ -96,7 +102,7 @@ def test_a_zero_under_the_logarithm_is_replaced_openly_and_log1p_is_offered():
     assert values[:, 0].tolist() == [1, 2, 4]
     told = notice(preparer, "outside-transform")
     assert "1 value of 0 or less" in told.text
-    assert told.fix.changes == (("preparation.transform", "log1p"),)
+    assert told.fix.changes == (("preparation.steps", (Log("2", 1.0).use,)),)
 
 
 def test_row_sums_count_constant_columns_and_come_before_the_transform():
@@ -149,7 +155,7 @@ def test_a_clean_table_is_not_copied_and_a_rare_value_is_not_taken_for_a_constan
     values = np.random.default_rng(0).normal(size=(5000, 3))
     values[:, 1] = np.arange(5000) == 4321
     data = dataset_of(values)
-    result = fit_preparer(data, Preparation()).transform(data)
+    result = fit_preparer(data, FixedOrder()).transform(data)
     assert result.shape == (5000, 3)
     assert np.shares_memory(result, data.numbers)
 
@@ -168,7 +174,7 @@ AWKWARD = {
 def test_awkward_data_ends_in_finite_varying_columns_or_a_plain_message(columns):
     data, n_prepared = dataset_of(columns), 0
     for missing, normalisation, transform in product(get_args(Missing), get_args(Normalisation), get_args(Transform)):
-        settings = Preparation(missing, normalisation=normalisation, transform=transform, most_variable=2)
+        settings = FixedOrder(missing, normalisation=normalisation, transform=transform, most_variable=2)
         try:
             values = fit_preparer(data, settings).transform(data)
         except DataError as error:

@@ -7,7 +7,7 @@ from eigenlens_engine.edits import excluding, restoring
 from eigenlens_engine.prepare.overview import before_and_after, histogram_by_group, missing_map
 from eigenlens_engine.prepare.profile import N_BARS, column_profile, sorted_rows
 from eigenlens_engine.prepare.stages import RowState, full_table, prepared, row_states, table
-from eigenlens_engine.settings.preparation import RowFilter
+from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
 from eigenlens_engine.stages import Run
 from support.cli import json_of, refusal_of
 from support.preparing import fixed, recipe_of
@@ -62,7 +62,7 @@ def test_each_row_has_one_reason_to_be_out_and_an_empty_column_drops_no_row(tmp_
         {**COLUMNS, "rare": [nan] * 5 + [1.5]},
         excluded_rows=(2,),
         preparation__filters=(RowFilter("mass", "<", "6"),),
-        preparation__missing="drop-rows",
+        **FixedOrder(missing="drop-rows").changes,
     )
     used, excluded, filtered, incomplete = RowState
     assert row_states(Run(recipe)).tolist() == [used, used, excluded, incomplete, incomplete, filtered]
@@ -123,7 +123,7 @@ def test_the_missing_map_of_a_large_table_loses_no_gap(tmp_path):
 
 
 def test_before_and_after_marks_the_filled_values(tmp_path):
-    shown = before_and_after(Run(recipe_of(tmp_path, COLUMNS, preparation__transform="sqrt")), "mass")
+    shown = before_and_after(Run(recipe_of(tmp_path, COLUMNS, **FixedOrder(transform="sqrt").changes)), "mass")
     assert shown.before[~np.isnan(shown.before)].tolist() == [1.5, 2.5, 4.5, 5.5, 6.5]
     assert shown.after[shown.was_filled == 1] == pytest.approx([4.1**0.5])
 

@@ -12,7 +12,7 @@ from eigenlens_engine.methods.selection.filters.survey import correlation_map, m
 from eigenlens_engine.methods.selection.stages import choice, method_picks
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.settings.derived import DerivedColumn
-from eigenlens_engine.settings.preparation import RowFilter
+from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
 from eigenlens_engine.sources.streaming.budget import Budget
 from support.streaming import N_ROWS, assert_same, both_ways, notice
 
@@ -25,13 +25,13 @@ NO_GAPS = {"roles": (("x2", "ignored"),)}
 AMOUNTS = {"roles": (("x5", "target"),)}
 RECIPES = {
     "unscaled": {"pca.scale": "none"},
-    "range": {"pca.scale": "range", "preparation.missing": "half-minimum"},
+    "range": {"pca.scale": "range", **FixedOrder(missing="half-minimum").changes},
     "rows": ROWS,
-    "drop rows": {**ROWS, "preparation.missing": "drop-rows"},
-    "drop columns": {"preparation.missing": "drop-columns"},
+    "drop rows": {**ROWS, **FixedOrder(missing="drop-rows").changes},
+    "drop columns": FixedOrder(missing="drop-columns").changes,
     "categories": {"roles": (("site", "feature"), ("class", "feature"))},
-    "log": {"preparation.transform": "log", "preparation.most_variable": 4},
-    "shares": {"preparation.normalisation": "sum", "preparation.transform": "sqrt", "roles": (("x0", "ignored"),)},
+    "log": FixedOrder(transform="log", most_variable=4).changes,
+    "shares": {**FixedOrder(normalisation="sum", transform="sqrt").changes, "roles": (("x0", "ignored"),)},
     "subset": {"pca.features": ("x4", "x1", "x2")},
 }
 
@@ -49,7 +49,7 @@ def test_pca_is_that_of_all_rows_however_they_are_prepared(parquet, name):
 
 
 def test_a_filling_that_cannot_stream_says_so(parquet):
-    streamed, _ = both_ways(parquet, {"preparation.missing": "median"})
+    streamed, _ = both_ways(parquet, FixedOrder(missing="median").changes)
     assert pca_fit(streamed).n_samples == N_ROWS
     assert "learnt from the sample" in notice(streamed, "filled-from-sample")
 

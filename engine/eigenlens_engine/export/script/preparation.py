@@ -6,12 +6,13 @@ import numpy as np
 
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.export.script.literals import Code, expression, literal
-from eigenlens_engine.prepare.filling import MOST_DONORS
+from eigenlens_engine.prepare.preparer import missing_limit
 from eigenlens_engine.prepare.rows import passing_rows
 from eigenlens_engine.prepare.stages import full_table, prepared, table
-from eigenlens_engine.settings.preparation import RowFilter
+from eigenlens_engine.prepare.steps.fill import MOST_DONORS
+from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
 from eigenlens_engine.sources.derived.formula import names_in
-from eigenlens_engine.sources.loading import source_stream
+from eigenlens_engine.sources.loading import source_rows
 from eigenlens_engine.stages import Run
 
 Step = dict[str, Any]  # what the template is told
@@ -32,6 +33,7 @@ def rows(run: Run) -> Step:
         "derived": formulas,
         "inputs": [name for name in dict.fromkeys(named) if name in data.by_name and name not in made],
         "excluded": excluded.tolist(),
+        "most_missing": missing_limit(run.read(lambda recipe: recipe.preparation)).percent,
         "filters": [_test(data, each) for each in run.read(lambda recipe: recipe.preparation.filters)],
         "numbers": [column.name for column in numbers] if len(numbers) <= max(len(others), 12) else None,
         "others": others,
@@ -53,7 +55,10 @@ def _test(data: Dataset, row_filter: RowFilter) -> Code:
 
 
 def preparation(run: Run) -> Step:
-    settings, data, preparer = run.read(lambda recipe: recipe.preparation), table(run), prepared(run).preparer
+    settings = FixedOrder.of(run.read(lambda recipe: recipe.preparation))
+    if settings is None:
+        return BY_EIGENLENS
+    data, preparer = table(run), prepared(run).preparer
     has_gaps = bool(np.isnan(data.matrix([column for column in data.features if column.kind == "number"])).any())
     fill = settings.missing if has_gaps else None
     if fill == "pca" or (fill == "neighbours" and data.n_samples > MOST_DONORS):
@@ -63,9 +68,9 @@ def preparation(run: Run) -> Step:
         for coding in preparer.one_hot
         for name, level in zip(coding.names, coding.levels, strict=True)
     }
-    return {"by": "script", "fill": fill, "levels": levels}
+    return {"by": "script", "settings": settings, "fill": fill, "levels": levels}
 
 
 def needs_eigenlens(run: Run) -> bool:
     """Whether the script cannot prepare the rows of a fold by itself."""
-    return source_stream(run) is not None or preparation(run) is BY_EIGENLENS
+    return not source_rows(run).is_one_chunk or preparation(run) is BY_EIGENLENS

@@ -17,10 +17,11 @@ from eigenlens_engine.method import (
 )
 from eigenlens_engine.methods.data.figures import missing_figure
 from eigenlens_engine.methods.data.sentences import preparation_steps
-from eigenlens_engine.prepare.facts import columns_table, size_sentence, source_facts
+from eigenlens_engine.prepare.facts import columns_table, source_facts
 from eigenlens_engine.prepare.health import health
 from eigenlens_engine.prepare.outputs import prepared_table
 from eigenlens_engine.prepare.stages import full_table, prepared, prepared_rows
+from eigenlens_engine.sources.facts import size_sentence
 from eigenlens_engine.sources.loading import source_rows
 from eigenlens_engine.stages import Run
 

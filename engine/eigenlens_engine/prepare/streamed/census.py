@@ -14,7 +14,6 @@ from eigenlens_engine.maths.columns import column_means, extremes, means_and_dev
 from eigenlens_engine.prepare.preparer import too_sparse
 from eigenlens_engine.prepare.stages import full_table, table
 from eigenlens_engine.prepare.streamed.rows import Sieve, stream_of, sum_over_table
-from eigenlens_engine.settings.preparation import Preparation
 from eigenlens_engine.stages import Run, stage
 from eigenlens_engine.validate.folds import MOST_CLASSES
 
@@ -93,7 +92,7 @@ def census(run: Run, labelled: bool) -> Census:
     """Of the rows that take part, or of those among them that have a target. Its counts replace the sample's."""
     table(run)  # the sample finds a filter at fault at once
     sieve = _chosen_rows(run)
-    if run.read(lambda recipe: recipe.preparation.missing == "drop-rows"):
+    if run.read(lambda recipe: recipe.preparation.complete_rows):
         sieve = replace(sieve, required=(_gappy_features(run),))
     target = full_table(run).target
     found = _census(run, sieve.required + (((target.name,),) if labelled and target else ()))
@@ -127,8 +126,7 @@ def _gappy_features(run: Run) -> tuple[str, ...]:
     before = _census(run, ())
     categories = [column.name for column in full_table(run).features if column.name in before.levels]
     gaps = np.append(before.gaps, [before.levels[name].n_missing for name in categories])
-    percent = run.read(lambda recipe: recipe.preparation.most_missing_percent)
-    counts = (gaps > 0) & ~too_sparse(gaps, before.n_rows, Preparation(most_missing_percent=percent))
+    counts = (gaps > 0) & ~too_sparse(gaps, before.n_rows, run.read(lambda recipe: recipe.preparation))
     return tuple(compress([*(column.name for column in before.numeric), *categories], counts))
 
 
@@ -164,7 +162,7 @@ def _row_notices(found: Census, filter_fixes: list[Fix | None], target: str | No
         n_before = found.n_rows + n_unlabelled + n_incomplete
         text = f"{counted(n_incomplete, 'row')} with missing values left out, of {n_before:,}."
         notices.append(
-            Notice("incomplete-rows", text, "warning", Fix("Fill instead", (("preparation.missing", "mean"),)))
+            Notice("incomplete-rows", text, "warning", Fix("Fill instead", (("preparation.complete_rows", False),)))
         )
     if n_unlabelled:
         notices.append(

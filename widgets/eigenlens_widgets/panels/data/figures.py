@@ -10,7 +10,6 @@ from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, histogram
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.names import feature_title
-from eigenlens_engine.methods.data.figures import missing_figure  # noqa: F401
 from eigenlens_engine.prepare.derived_preview import derivation
 from eigenlens_engine.prepare.overview import Spectra, before_and_after, histogram_by_group, spectra
 from eigenlens_engine.prepare.stages import table

@@ -1,20 +1,25 @@
 """Filling, transforming and filtering, with pictures of what they do."""
 
+from dataclasses import replace
 from functools import partial
-from typing import get_args
+from typing import Any, get_args
 
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.figure import Figure
+from eigenlens_engine.methods.data.figures import missing_figure
 from eigenlens_engine.prepare.outputs import prepared_table
 from eigenlens_engine.prepare.overview import missing_map, preparation_sentence, spectra
 from eigenlens_engine.prepare.stages import full_table, prepared, table
-from eigenlens_engine.settings.preparation import Missing, Normalisation, RowFilter, Test, Transform
+from eigenlens_engine.prepare.step import options_of
+from eigenlens_engine.prepare.steps import STEPS
+from eigenlens_engine.settings.preparation import FixedOrder, Missing, Normalisation, RowFilter, Test, Transform
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.controls.fields import Choice
+from eigenlens_widgets.controls.fields import Choice, Field, Integer
+from eigenlens_widgets.controls.form import AnyField
 from eigenlens_widgets.page import Page, beside, stacked
-from eigenlens_widgets.panels.data.figures import after_figure, before_figure, missing_figure
+from eigenlens_widgets.panels.data.figures import after_figure, before_figure
 from eigenlens_widgets.panels.data.filter_list import FilterList
 from eigenlens_widgets.panels.data.trial import Trial
 from eigenlens_widgets.plots.plot import Plot
@@ -54,7 +59,7 @@ def _filter_columns(run: Run) -> tuple[Dataset, dict[str, str]]:
 def _prepared_features(run: Run) -> tuple[dict[str, str], str]:
     """What can be shown, and what is shown at first."""
     table, is_spectrum = prepared(run), spectra(run) is not None
-    names = table.features[: len(table.preparer.kept)]
+    names = table.preparer.numeric
     # A handful of features is likely to be in mixed units, which one histogram would jumble.
     is_mixed = 0 < len(names) < _POOLED_FROM or len(set(table.units[: len(names)])) > 1
     options = {"": "The spectra" if is_spectrum else "All features together", **{name: name for name in names}}
@@ -96,47 +101,65 @@ class PreparePage(Page):
         self.set_content(beside(self.map, stacked(self.before, self.after)))
 
     def _add_steps(self) -> None:
-        form = self.form
+        form, add = self.form, self._add_choice
+        self._choices: dict[str, Field] = {}
+        self.listed = form.note("")
+        self.clear = form.button(
+            "Remove the steps", lambda: self.session.edit("Remove the steps", FixedOrder().changes), "Start afresh."
+        )
         form.heading("Missing values")
-        self.missing = form.choice(
-            "",
-            "preparation.missing",
-            _MISSING,
-            "Half the minimum suits values below a detection limit. Neighbours and iterative PCA use the other "
-            "features, and do better where features are correlated.",
-        )
+        fill = {option.key: option.help for option in options_of(STEPS["fill"])}
+        self.missing = add("missing", Choice(_MISSING), "", fill["method"])
         self.missing.setAccessibleName("Missing values")
-        self.neighbours = form.integer(
-            "Neighbours", "preparation.fill_neighbours", 1, 100, "A gap gets the mean of so many most similar rows."
-        )
-        self.components = form.integer(
-            "Components", "preparation.fill_components", 1, 20, "A gap is predicted from so many components."
-        )
-        self.most_missing = form.integer(
-            "Drop columns that lack over", "preparation.most_missing_percent", 0, 100, "Done before rows are dropped."
+        self.neighbours = add("fill_neighbours", Integer(1, 100), "Neighbours", fill["neighbours"])
+        self.components = add("fill_components", Integer(1, 20), "Components", fill["components"])
+        self.most_missing = add(
+            "most_missing_percent", Integer(0, 100), "Drop columns that lack over", "Done before rows are dropped."
         )
         self.most_missing.setSuffix(" %")
-        form.show_when(lambda recipe: recipe.preparation.missing == "neighbours", self.neighbours)
-        form.show_when(lambda recipe: recipe.preparation.missing == "pca", self.components)
-        form.show_when(lambda recipe: recipe.preparation.missing != "drop-columns", self.most_missing)
         form.heading("Numeric features")
-        self.normalisation = form.choice(
+        self.normalisation = add(
+            "normalisation",
+            Choice(_NORMALISATIONS),
             "Normalise each row",
-            "preparation.normalisation",
-            _NORMALISATIONS,
             "A sum of 1 removes differences in the amount of sample. SNV removes a spectrum's offset and gain.",
         )
-        self.transform = form.choice(
-            "Transform", "preparation.transform", _TRANSFORMS, "Evens out skewed amounts, such as concentrations."
+        self.transform = add(
+            "transform", Choice(_TRANSFORMS), "Transform", "Evens out skewed amounts, such as concentrations."
         )
-        self.most_variable = form.integer(
+        self.most_variable = add(
+            "most_variable",
+            Integer(0, _MOST_FEATURES),
             "Keep the most variable",
-            "preparation.most_variable",
-            0,
-            _MOST_FEATURES,
             "How many to keep, by their variance after the transform. It suits features in one unit. 0 keeps all.",
         )
         self.most_variable.setSpecialValueText("All")
+        self.session.changed.connect(self._show_steps)
+        self._show_steps()
+
+    def _add_choice(self, name: str, field: AnyField, label: str, tip: str) -> AnyField:
+        def edit(value: Any) -> None:
+            chosen = replace(FixedOrder.of(self.session.recipe.preparation) or FixedOrder(), **{name: value})
+            self.session.edit(f"Change “{label or 'Missing values'}”", chosen.changes, isinstance(field, Integer))
+
+        self._choices[name] = self.form.add(field, label, tip)
+        field.edited.connect(edit)
+        return field
+
+    def _show_steps(self) -> None:
+        preparation = self.session.recipe.preparation
+        fixed = FixedOrder.of(preparation)
+        shown = fixed or FixedOrder()
+        for name, field in self._choices.items():
+            field.show_value(getattr(shown, name))
+            field.setEnabled(fixed is not None)
+        kinds = ", ".join(use.kind for use in preparation.steps if use.on)
+        self.listed.setText(f"This project has a list of steps that the choices below cannot show: {kinds}.")
+        self.form.set_shown(self.listed, fixed is None)
+        self.form.set_shown(self.clear, fixed is None)
+        self.form.set_shown(self.neighbours, shown.missing == "neighbours")
+        self.form.set_shown(self.components, shown.missing == "pca")
+        self.form.set_shown(self.most_missing, shown.missing != "drop-columns")
 
     def _add_filter_controls(self) -> None:
         form = self.form

@@ -1,0 +1,128 @@
+"""Fits the list of steps, in order, on the rows that it is given and on no others."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.maths.columns import COMPUTED_ROUNDING, ROUNDING, differ
+from eigenlens_engine.prepare.block import Block
+from eigenlens_engine.prepare.step import Filter, Step, Training
+from eigenlens_engine.prepare.steps import step_of
+from eigenlens_engine.prepare.steps.fill import Fill
+from eigenlens_engine.prepare.steps.filter_missing import FilterMissing
+from eigenlens_engine.prepare.tallies import Profile
+from eigenlens_engine.settings.preparation import Preparation, StepUse
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    use: StepUse | None  # None for a filter: once it is fitted, which one it was does not matter
+    state: tuple[tuple[str, Floats], ...]
+
+    @classmethod
+    def keeping(cls, columns: Ints) -> "Fitted":
+        return cls(None, (("kept", columns),))
+
+    @cached_property
+    def step(self) -> Step:
+        return step_of(self.use) if self.use else Filter()
+
+    def apply(self, block: Block, progress: Progress = silent) -> Block:
+        data, names = block.data, self.step.row_columns
+        if data.target and data.target.name in names:
+            raise SettingsError(f"“{self.step.title}” cannot go by the target, which new rows lack.")
+        shown = replace(data, columns=tuple(map(data.column, names)))
+        after = self.step.apply(dict(self.state), replace(block, data=shown), progress)
+        if after.n_samples != block.n_samples:
+            data = data.take(np.searchsorted(data.row_ids, after.data.row_ids))
+        return replace(after, data=data)
+
+
+class Pipeline:
+    """Beside the listed steps, it sees to it that the methods get no gap and no constant column."""
+
+    def __init__(self, rows: Rows[Block], profile: Profile, settings: Preparation, progress: Progress) -> None:
+        self.rows, self.inputs, self.learns = rows, rows.sample.features, False
+        self.fitted: list[Fitted] = []
+        self.notices: list[Notice] = []
+        self.sentences: list[str] = []
+        self.constant: list[str] = []
+        self._uses, self._progress = settings.steps, progress
+        self._profile: Profile | None = profile
+
+    def run(self) -> None:
+        plan = [(place, step_of(use)) for place, use in enumerate(self._uses) if use.on]
+        steps = [step for _, step in plan]
+        filling = _filling_place(steps)
+        if not isinstance(next(iter(steps[filling:]), None), Fill):
+            plan.insert(filling, (len(self._uses), Fill()))
+        changing = [at for at, (_, step) in enumerate(plan) if not isinstance(step, Filter)]
+        # A constant column still counts in its row's sum or mean.
+        along_rows = [at for at in changing if not plan[at][1].is_cellwise and not isinstance(plan[at][1], Fill)]
+        for at, (place, step) in enumerate(plan):
+            if at == filling:
+                self._fit(FilterMissing(100), len(self._uses))
+                if max(along_rows, default=-1) < at:
+                    self._drop_constant(COMPUTED_ROUNDING if along_rows else ROUNDING)
+            n_told = len(self.notices)
+            self._fit(step, place)
+            if at == filling and len(self.notices) > n_told and any(isinstance(s, Fill) for _, s in plan[at + 1 :]):
+                text = f"“{plan[at + 1][1].title}” needs rows without gaps, so the later filling has nothing to do."
+                self.notices.append(Notice("late-filling", f"{text} Put the filling before it.", "warning"))
+            if at == changing[-1] > filling:
+                self._drop_constant(COMPUTED_ROUNDING if along_rows else ROUNDING)
+
+    def _fit(self, step: Step, place: int) -> None:
+        if not self.rows.sample.features:
+            return
+        training = Training(self.rows, self._progress, self._uses, place, self._profile)
+        try:
+            state = step.fit(training)
+            self._profile = training.known_profile
+            if isinstance(step, Filter):
+                is_idle = len(state["kept"]) == len(training.features)
+                self._keep(state["kept"])
+            else:
+                is_idle = isinstance(step, Fill) and not training.profile.gaps.any()
+                self.fitted.append(fitted := Fitted(step.use, tuple(state.items())))
+                sample = self.rows.sample if is_idle else fitted.apply(self.rows.sample, self._progress)
+                self.rows, self._profile = self.rows.map(fitted.apply, sample), self._profile if is_idle else None
+        except (DataError, SettingsError) as error:
+            fix = error.fix or training.fix("Switch it off", keep_off=True)
+            raise type(error)(f"The step “{step.kind}” cannot be used. {error}", fix) from None
+        self.learns |= bool(state) and not training.is_same_in_folds
+        self.notices += training.notices
+        if not is_idle:
+            cited = f"{step.sentence().removesuffix('.')} ({step.reference})." if step.reference else step.sentence()
+            self.sentences += [cited, *training.sentences]
+
+    def _drop_constant(self, tolerance: float) -> None:
+        self._profile = profile = Training(self.rows, self._progress, known_profile=self._profile).profile
+        varies = differ(profile.low, profile.high, tolerance)
+        self.constant += compress(self.rows.sample.features, (~varies).tolist())
+        self._keep(np.flatnonzero(varies))
+
+    def _keep(self, columns: Ints) -> None:
+        if len(columns) == len(self.rows.sample.features):
+            return
+        fitted = Fitted.keeping(columns)
+        self.rows, self._profile = self.rows.map(fitted.apply), self._profile and self._profile.keep(columns)
+        if self.fitted:
+            self.fitted.append(fitted)
+        else:
+            self.inputs = self.rows.sample.features
+
+
+def _filling_place(steps: list[Step]) -> int:
+    """Where the list says, or else as soon as no step looks at the gaps; but before any step that cannot take them."""
+    latest = next((at for at, step in enumerate(steps) if step.gaps == "refuses"), len(steps))
+    if any(isinstance(step, Fill) for step in steps):
+        return latest
+    return max((at + 1 for at, step in enumerate(steps[:latest]) if step.gaps == "judges"), default=0)

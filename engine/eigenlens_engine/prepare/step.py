@@ -1,0 +1,148 @@
+"""What a step of the preparation is, and what it is given to learn from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any, ClassVar, Literal
+
+import msgspec.inspect
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.notices import Fix, Notice
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.core.rows import Rows, Sum
+from eigenlens_engine.prepare.block import Block
+from eigenlens_engine.prepare.tallies import Profile
+from eigenlens_engine.settings.preparation import StepUse
+
+State = dict[str, NDArray[Any]]
+
+# As the `extra` of an option that names a column: whether `fit` alone reads it, or new rows need it too.
+FIT_COLUMN, ROW_COLUMN = {"column": "fit"}, {"column": "rows"}
+
+
+@dataclass(frozen=True)
+class Option:
+    """All that a flag or a form has to know of a step's field."""
+
+    key: str  # as it is typed and saved
+    field: str
+    label: str
+    help: str
+    type: msgspec.inspect.Type  # with its bounds or choices
+    default: object  # `msgspec.NODEFAULT` if it must be given
+    column: str  # "fit" or "rows" if it names a column
+
+
+@dataclass(frozen=True)
+class Step:
+    """A frozen dataclass of options, each `Annotated` with a `Meta` that has a title and a description."""
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+    reference: ClassVar[str] = ""  # for the methods text
+    # Whether it looks at where the gaps are, leaves them as gaps, or needs them filled first.
+    gaps: ClassVar[Literal["judges", "passes", "refuses"]] = "refuses"
+
+    @property
+    def is_cellwise(self) -> bool:
+        """Whether each value depends on no other in its row. If so, the state's arrays end in an axis of features."""
+        return False
+
+    def fit(self, training: "Training") -> State:
+        """A step that learns nothing returns nothing."""
+        return {}
+
+    def apply(self, state: State, block: Block, progress: Progress) -> Block:
+        """`block.data` has only the `ROW_COLUMN`s, and never the target. To merge rows, take one of each set."""
+        raise NotImplementedError
+
+    def sentence(self) -> str:
+        """For the methods text."""
+        raise NotImplementedError
+
+    @property
+    def use(self) -> StepUse:
+        given = [(option, (option.key, getattr(self, option.field))) for option in options_of(type(self))]
+        plain = tuple(pair for option, pair in given if not option.column)
+        return StepUse(self.kind, plain, tuple(pair for option, pair in given if option.column))
+
+    @property
+    def row_columns(self) -> list[str]:
+        names = (getattr(self, option.field) for option in options_of(type(self)) if option.column == "rows")
+        return list(filter(None, names))
+
+
+class Filter(Step):
+    """A step that only leaves features out. Its state is `kept`, their positions, and new rows need no others."""
+
+    gaps = "passes"
+
+    def apply(self, state: State, block: Block, progress: Progress) -> Block:
+        return block.keep(state["kept"])
+
+
+@cache
+def options_of(step: type[Step]) -> tuple[Option, ...]:
+    info: Any = msgspec.inspect.type_info(step)
+    return tuple(
+        Option(
+            each.name.rstrip("_").replace("_", "-"),
+            each.name,
+            each.type.extra_json_schema["title"],
+            each.type.extra_json_schema["description"],
+            each.type.type,
+            each.default,
+            (each.type.extra or {}).get("column", ""),
+        )
+        for each in info.fields
+    )
+
+
+@dataclass(eq=False)
+class Training:
+    """The training rows as the earlier steps left them, and the place where a step says what it did."""
+
+    rows: Rows[Block]  # their `data` has every column, the target too
+    progress: Progress
+    steps: tuple[StepUse, ...] = ()
+    place: int = 0  # of this step in `steps`
+    known_profile: Profile | None = None
+    notices: list[Notice] = field(default_factory=list)
+    sentences: list[str] = field(default_factory=list)  # for the methods text, after the step's own
+    is_same_in_folds: bool = False  # a step sets it if any part of these rows would teach it to treat them alike
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.rows.sample.features
+
+    @property
+    def profile(self) -> Profile:
+        self.known_profile = self.known_profile or self.sum(Profile.of)
+        return self.known_profile
+
+    def sum(self, part: Callable[[Floats], Sum]) -> Sum:
+        return self.rows.sum(partial(_of_values, part), self.progress, "Measuring all rows")
+
+    def sample(self, instead: Fix | None = None, code: str = "learnt-from-sample") -> Floats:
+        """For a step that cannot learn from sums. It says so, and lends the means to a column that the sample lacks."""
+        if self.rows.is_one_chunk:
+            return self.rows.sample.values
+        text = f"The step “{self.steps[self.place].kind}” was learnt from the sample, then applied to all rows."
+        self.notices.append(Notice(code, text, "warning", instead))
+        return np.vstack([self.rows.sample.values, self.profile.mean])
+
+    def warn(self, code: str, text: str, fix: Fix | None = None) -> None:
+        self.notices.append(Notice(code, text, "warning", fix))
+
+    def fix(self, label: str, instead: Step | None = None, *, keep_off: bool = False) -> Fix:
+        """The remedy that replaces this step, removes it, or switches it off."""
+        before, own, after = self.steps[: self.place], self.steps[self.place :][:1], self.steps[self.place + 1 :]
+        between = [instead.use] if instead else [replace(use, on=False) for use in own if keep_off]
+        return Fix(label, (("preparation.steps", (*before, *between, *after)),))
+
+
+def _of_values(part: Callable[[Floats], Sum], block: Block) -> Sum:
+    return part(block.values)
