@@ -3,7 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.source import Source
+
 SUBJECTS = np.arange(60) // 3
+
+
+def recipe_of(folder, frame, target=None, **settings):
+    """Every role but the target's is guessed."""
+    frame.to_csv(path := folder / "table.csv", index=False)
+    return Recipe(Source("table", (str(path),)), roles=((target, "target"),) if target else (), **settings)
 
 
 def replicated(spread=0.05, **columns):

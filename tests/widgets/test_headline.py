@@ -9,8 +9,7 @@ from eigenlens_engine.settings.replicates import Replicates
 from eigenlens_engine.settings.source import Source
 from eigenlens_widgets.controls.replicates import add_replicates_field
 from eigenlens_widgets.page import Page
-from support.preparing import recipe_of
-from support.replicates import SUBJECTS, replicated
+from support.replicates import SUBJECTS, recipe_of, replicated
 from support.ui import button, choose, click, settle, wait_until
 
 

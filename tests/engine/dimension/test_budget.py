@@ -3,7 +3,6 @@ import pytest
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.maths.data_budget import PRESETS, budget_of, size_text
 from eigenlens_engine.methods.dimension.sizes import own_sizes
-from eigenlens_engine.methods.pca.stages import pca_kept
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.dimension import BudgetSettings, Rate
 from eigenlens_engine.settings.source import Source
@@ -43,5 +42,5 @@ def test_a_rate_that_makes_no_sense_is_refused(rate):
 
 
 def test_the_reduced_size_counts_the_loadings_too():
-    sizes = own_sizes(Run(Recipe(Source(sample="wine")).changed({"pca.n_components": 2})), pca_kept)
+    sizes = own_sizes(Run(Recipe(Source(sample="wine")).changed({"pca.n_components": 2})))
     assert sizes.steps == (("13 features", 178 * 13 * 8), ("2 components", (178 * 2 + 2 * 13 + 2 * 13) * 8))

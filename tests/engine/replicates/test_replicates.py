@@ -11,8 +11,7 @@ from eigenlens_engine.settings.replicates import Replicates
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 from support.cli import json_of, refusal_of
-from support.preparing import recipe_of
-from support.replicates import SUBJECTS, replicated
+from support.replicates import SUBJECTS, recipe_of, replicated
 
 
 def same_sets(codes, truth):

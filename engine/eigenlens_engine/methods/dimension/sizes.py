@@ -1,19 +1,16 @@
 """The stages of the data budget: the instrument's, and the open data's size before and after reduction."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
+from eigenlens_engine.components import pca_kept
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.maths.data_budget import Budget, budget_of, reduction_text
-from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.dimension.points import overlay
 from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.sources.camera.stages import step_sizes
 from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.sources.texts.stages import text_bytes
 from eigenlens_engine.stages import Run, stage
-
-Reduction = Callable[[Run], PcaModel]
 
 _NUMBER_BYTES = 8
 
@@ -43,9 +40,9 @@ class DataBudget:
 
 
 @stage
-def own_sizes(run: Run, reduction: Reduction) -> OwnSizes:
+def own_sizes(run: Run) -> OwnSizes:
     n_rows, n_features = prepared(run).values.shape
-    kind, kept = open_source(run).kind, reduction(run)
+    kind, kept = open_source(run).kind, pca_kept(run)
     steps = list(step_sizes(run)[:-1]) if kind == "camera" else [("Texts", text_bytes(run))] if kind == "texts" else []
     steps.append((counted(n_features, "feature"), n_rows * n_features * _NUMBER_BYTES))
     if len(kept.mean) < n_features:
@@ -60,5 +57,5 @@ def instrument_budget(run: Run) -> Budget:
     return budget_of(run.read(lambda recipe: recipe.dimension.budget))
 
 
-def data_budget(run: Run, reduction: Reduction) -> DataBudget:
-    return DataBudget(instrument_budget(run), overlay(run, lambda run: own_sizes(run, reduction)))
+def data_budget(run: Run) -> DataBudget:
+    return DataBudget(instrument_budget(run), overlay(run, own_sizes))

@@ -20,6 +20,7 @@ from eigenlens_engine.core.figure import (
 )
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.tiles import TINY_HEIGHT, grey
+from eigenlens_engine.maths.pca import component_title
 from eigenlens_engine.methods.faces.evaluation import MethodCurve, curves, evaluation
 from eigenlens_engine.methods.faces.matching import Metric
 from eigenlens_engine.methods.faces.outputs import MOST_CONFUSED_PEOPLE
@@ -148,8 +149,7 @@ def map_figure(run: Run) -> Figure:
                 colours=pictures.people.codes[order],
             )
         )
-    axes = [Axis(f"PC{at + 1} ({model.explained_variance_ratio[at]:.1%})") for at in (x, y)]
-    return Figure("Face map", axes[0], axes[1], layers)
+    return Figure("Face map", Axis(component_title(model, x)), Axis(component_title(model, y)), layers)
 
 
 def accuracy_figure(run: Run) -> Figure:

@@ -41,7 +41,9 @@ def close_sets(data: Dataset, progress: Progress = silent) -> Ints | None:
     if len(rows) < _LEAST_SHARE * n_rows or np.sum(1 / (last[rows] + 2)) < _FEWEST_SETS - 0.01:
         return None
     # Once there are replicates, rows that are as close as they are count too, though another set may lie near.
-    reach = min(1.5 * np.median(distances[rows, last[rows]]), np.median(distances[rows, last[rows] + 1]) / _LEAST_RATIO)
+    inner, outer = (np.median(distances[rows, last[rows] + past]) for past in (0, 1))
+    reach = np.full((n_rows, 1), min(2 * inner, np.sqrt(inner * outer)))
+    reach[rows] = 0
     codes = _linked(np.where(is_mutual | (distances <= reach), nearest, np.arange(n_rows)[:, None]))
     # Where the sets run into each other, they were the grain of a few clusters.
     return codes if np.median(np.bincount(codes)[codes[rows]]) <= 2 * np.median(last[rows] + 2) else None
@@ -60,8 +62,9 @@ def _points(data: Dataset) -> Floats:
 def _neighbours(points: Floats, count: int, progress: Progress) -> tuple[Ints, Floats]:
     """Each row's nearest rows and their distances, which are never less than the values' rounding can tell."""
     steps = np.diff(np.sort(points, axis=0), axis=0)
-    grains = np.where(steps > 1e-9, steps, np.inf).min(axis=0)
-    blur = max(float(np.sum(grains[np.isfinite(grains)] ** 2)) / 6, 1e-10)
+    grains = np.where(steps > 1e-9, steps, steps.max()).min(axis=0)
+    # Coarse answers agree by chance, so a difference of one step must not count as a gap.
+    blur = max(float(np.sum(grains**2)) / 6, 3 * float(np.median(grains)) ** 2, 1e-10)
     squares = np.einsum("ij,ij->i", points, points)
     nearest, distances = [], []
     height = max(_BLOCK_CELLS // len(points), 1)

@@ -14,7 +14,6 @@ from eigenlens_engine.maths.data_budget import (
 from eigenlens_engine.maths.sizes_figure import sizes_figure
 from eigenlens_engine.methods.dimension.outputs import budget_table
 from eigenlens_engine.methods.dimension.sizes import DataBudget, data_budget, instrument_budget
-from eigenlens_engine.methods.pca.stages import pca_kept
 from eigenlens_widgets.controls.fields import Choice, Number
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import Page, beside, stacked
@@ -59,7 +58,7 @@ class BudgetPage(Page):
 
         self.table = ResultView("Data budget")
         self.own = Plot()
-        self.watch(lambda run: data_budget(run, pca_kept), self._show)
+        self.watch(data_budget, self._show)
         self.volumes = self.plot(lambda run: _volumes_figure(instrument_budget(run)))
         self.set_content(stacked(beside(self.table, self.volumes), self.own, shares=(9, 10)))
 
