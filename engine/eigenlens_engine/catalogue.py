@@ -2,28 +2,31 @@
 
 from importlib import import_module
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-from eigenlens_engine.method import Method
+if TYPE_CHECKING:
+    from eigenlens_engine.method import Method
 
 METHODS = {
     "inspect": "data.method:DATA",
     "text": "texts.method:METHOD",
     "faces": "faces.method:METHOD",
     "prepare": "data.method:PREPARATION",
-    "camera": "camera.method:METHOD",
+    "camera events": "camera.method:METHOD",
     "pca": "pca.method:METHOD",
     "lda": "predict.fisher.method:METHOD",
     "select": "selection.method:METHOD",
     "dimension": "dimension.method:METHOD",
 }
+COMMAND_KEYS = [key for key in METHODS if " " not in key]  # a key of several words has no command
 
 
-def method_named(key: str) -> Method:
+def method_named(key: str) -> "Method":
     module, _, name = METHODS[key].partition(":")
     return getattr(import_module(f"eigenlens_engine.methods.{module}"), name)
 
 
-def all_methods() -> list[Method]:
+def all_methods() -> list["Method"]:
     return [method_named(key) for key in METHODS if is_ported(key)]
 
 

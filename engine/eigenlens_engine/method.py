@@ -88,7 +88,7 @@ class Part:
 @dataclass(frozen=True)
 class Method:
     key: str  # the name of its command
-    summary: str  # the command's line of help; a method without one has no command
+    summary: str  # the command's line of help
     parts: Sequence[Part]
     applies: Condition = always  # whether the report of this data holds it
     settings: str = ""  # its field of the recipe, whose annotated options become flags

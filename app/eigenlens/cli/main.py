@@ -8,12 +8,16 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from eigenlens.cli import commands
+from eigenlens_engine.catalogue import COMMAND_KEYS, method_named
 from eigenlens_engine.core.errors import EigenlensError, SettingsError
 from eigenlens_engine.core.files import check_targets, sparing
 from eigenlens_engine.version import __version__
+
+if TYPE_CHECKING:
+    from eigenlens.cli.command import Command
 
 REFUSED = 2
 INTERRUPTED = 130
@@ -45,28 +49,40 @@ def main(argv: Sequence[str] | None = None) -> int:
     return REFUSED
 
 
-def _command_names() -> list[str]:
+def _own_commands() -> list[str]:
+    """Those with a file: the commands of no method, and those whose flags do not follow from their method."""
     return [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
+def _command_names() -> list[str]:
+    return sorted({*_own_commands(), *COMMAND_KEYS})
+
+
+def _command(name: str) -> tuple[str, "Command"]:
+    """With its description."""
+    if name in _own_commands():
+        module = importlib.import_module(f"{commands.__name__}.{name}")
+        return module.__doc__ or "", module.COMMAND
+    from eigenlens.cli.method_command import method_command
+
+    return (method := method_named(name)).summary, method_command(method)
+
+
 def _run_command(name: str, words: list[str]) -> int:
-    module = importlib.import_module(f"{commands.__name__}.{name}")
-    parser = _Parser(prog=f"eigenlens {name}", description=module.__doc__, allow_abbrev=False)
-    module.COMMAND.add_arguments(parser)
+    description, command = _command(name)
+    parser = _Parser(prog=f"eigenlens {name}", description=description, allow_abbrev=False)
+    command.add_arguments(parser)
     arguments = parser.parse_args(words)
     given = {flag: value if isinstance(value, list) else [value] for flag, value in vars(arguments).items()}
     paths = [(flag, path) for flag, values in given.items() for path in values if isinstance(path, Path)]
     with sparing([path for flag, path in paths if flag != "out" and not flag.startswith("save_")]):
         check_targets(path for flag, path in paths if flag.startswith("save_"))
-        module.COMMAND.execute(arguments)
+        command.execute(arguments)
     return 0
 
 
 def _command_list() -> str:
-    summaries = {
-        name: importlib.import_module(f"{commands.__name__}.{name}").__doc__ or "" for name in _command_names()
-    }
-    lines = [f"  {name:<12}{summary.splitlines()[0]}" for name, summary in summaries.items()]
+    lines = [f"  {name:<12}{_command(name)[0].splitlines()[0]}" for name in _command_names()]
     return "\n".join(["commands (each has its own --help):", *lines])
 
 

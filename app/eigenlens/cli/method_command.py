@@ -39,7 +39,6 @@ def method_command(
     """Only a command whose flags do not follow from its settings needs more than the method."""
 
     def add_all_arguments(parser: argparse.ArgumentParser) -> None:
-        parser.description = parser.description or method.summary
         add_arguments(parser)
         for name, meaning in method.switches.items():
             parser.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=meaning)

@@ -7,8 +7,10 @@ from typing import Any, TypeVar
 
 from eigenlens.report.markup import SHEET, blocks_of, html_page
 from eigenlens.report.pdf import pdf_steps
+from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.figure import Drawing
 from eigenlens_engine.core.files import check_targets, file_stem, replacing, sparing
+from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.core.tables import write_tables
 from eigenlens_engine.export.contents import Report
@@ -73,7 +75,10 @@ def save_everything(run: Run, folder: Path, paint: Paint) -> tuple[Report, Writt
             _saved(stem.with_suffix(".svg"), paint(_step(partial(figure_bytes, figure, "svg", SHEET)), tell)),
             _saved(stem.with_suffix(".pdf"), paint(_step(partial(figure_bytes, figure, "pdf", SHEET)), tell)),
         ]
-    script = save_script(run, folder / "analysis.py")
+    try:
+        script = save_script(run, folder / "analysis.py")
+    except ReadError as error:
+        script = Written([], [Notice("script-left-out", f"The script is left out. {error}", "warning")])
     return report, Written(files + script.files, report.omissions + cuts + script.notices)
 
 

@@ -1,6 +1,7 @@
 """`project_table`, for programs."""
 
 import os
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,9 @@ def project_table(path: str | os.PathLike[str], title: str) -> "pd.DataFrame":
     if title not in (titles := dict.fromkeys(["Data", *(output.id for _, output in tables)])):
         raise SettingsError(f"There is no table “{title}”. There are {', '.join(titles)}.")
     opened = open_project(Path(path))
+    for notice in opened.notices:
+        if notice.code == "data-changed":
+            warnings.warn(notice.text, stacklevel=2)
     run = Run(opened.project.recipe)
     if title == "Data":
         frame = api.Table(full_table(run), ()).to_frame().set_axis(full_table(run).row_ids)

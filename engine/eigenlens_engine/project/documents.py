@@ -49,16 +49,13 @@ class Format(Generic[Body]):
         # A file name that is not valid Unicode becomes a JSON escape, and comes back as it was.
         return f"{text}\n".encode(errors="backslashreplace")
 
-    def decode(
-        self, data: bytes, file_name: str, fetch_array: Callable[[Any], object] | None = None
+    def decode(self, data: bytes, file_name: str) -> tuple[Body, list[Notice]]:
+        return self.made_of(self.values_in(data, file_name), file_name)
+
+    def made_of(
+        self, values: object, file_name: str, fetch_array: Callable[[Any], object] | None = None
     ) -> tuple[Body, list[Notice]]:
-        try:
-            document = json.loads(data, parse_constant=_refuse_constant)
-        except (ValueError, RecursionError) as error:
-            if self.name.encode() not in data[:200]:
-                raise self.stranger(file_name) from error
-            raise self.damaged(file_name, "it is cut short or garbled") from error
-        values = _saved_only(self._upgraded(document, file_name), self.body)
+        values = _saved_only(values, self.body)
         try:
             # Not strict, so that 5.0 is as good as 5.
             body = msgspec.convert(values, self.body, strict=False, dec_hook=fetch_array and _by_value(fetch_array))
@@ -78,7 +75,14 @@ class Format(Generic[Body]):
     def stranger(self, file_name: str) -> ReadError:
         return ReadError(f"{file_name} is not an {self.name}, or is damaged. Check that it is the file you meant.")
 
-    def _upgraded(self, document: object, file_name: str) -> dict[str, Any]:
+    def values_in(self, data: bytes, file_name: str) -> dict[str, Any]:
+        """As the latest version has them."""
+        try:
+            document = json.loads(data, parse_constant=_refuse_constant)
+        except (ValueError, RecursionError) as error:
+            if self.name.encode() not in data[:200]:
+                raise self.stranger(file_name) from error
+            raise self.damaged(file_name, "it is cut short or garbled") from error
         if not isinstance(document, dict) or document.get("format") != self.name:
             raise self.stranger(file_name)
         version = document.get("version")
@@ -90,8 +94,11 @@ class Format(Generic[Body]):
                 f"formats up to {self.version}: update it to open this file."
             )
         values = {key: value for key, value in document.items() if key not in _ENVELOPE}
-        for upgrade in self.upgrades[version - 1 :]:
-            values = upgrade(values)
+        try:
+            for upgrade in self.upgrades[version - 1 :]:
+                values = upgrade(values)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:  # they run before the types are checked
+            raise self.damaged(file_name, f"it is not what format {version} holds ({error})") from error
         return values
 
 

@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from eigenlens_engine.project.contents import View
 from eigenlens_engine.project.documents import Format
+from eigenlens_engine.project.upgrades import from_version_1
 from eigenlens_engine.recipe import Recipe
 
 DOCUMENT_NAME = "project.json"  # in a project that includes its data
@@ -27,4 +28,4 @@ class Saved:
     view: View = field(default_factory=View)
 
 
-PROJECT = Format("Eigenlens project", Saved)
+PROJECT = Format("Eigenlens project", Saved, (from_version_1,))

@@ -174,7 +174,7 @@ def test_a_project_never_overwrites_its_data(table):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda d: d.update(version=2), "newer Eigenlens"),
+        (lambda d: d.update(version=3), "newer Eigenlens"),
         (lambda d: d.update(version="1"), "no format number"),
         (lambda d: d.update(format="other"), "is not an Eigenlens project"),
         (lambda d: d.pop("recipe"), "damaged.*recipe"),

@@ -8,19 +8,21 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.errors import EigenlensError, ReadError
 from eigenlens_engine.core.files import replacing
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.export.script.components import components, eigenfaces
 from eigenlens_engine.export.script.discriminant import discriminant
 from eigenlens_engine.export.script.literals import Code, literal
 from eigenlens_engine.export.script.preparation import Step, preparation, rows
-from eigenlens_engine.export.script.reading import table_call
+from eigenlens_engine.export.script.reading import TableCall, place_of, table_call
 from eigenlens_engine.export.script.selection import selection, validation
 from eigenlens_engine.method import is_table
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project
+from eigenlens_engine.project.links import checksum_as_read, has_changed
 from eigenlens_engine.project.saving import has_unpacked_data, save_project
+from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.sources.loading import source_stream
 from eigenlens_engine.stages import Run
 from eigenlens_engine.version import __version__
@@ -66,7 +68,9 @@ class Written:
 
 
 def save_script(run: Run, path: Path) -> Written:
-    target = full_table(run).target
+    target, source = full_table(run).target, open_source(run)
+    if changed := [name for name in source.paths if has_changed(Path(name), source.stamp, run.progress)]:
+        raise ReadError(f"{changed[0]} has changed or gone since it was opened, so a script could not repeat this.")
     held = {"pca": is_table(run), "faces": not is_table(run), "select": is_table(run) and target}
     held["lda"] = held["select"] and target and target.is_categorical
     found: dict[str, Step | None] = {}
@@ -89,6 +93,7 @@ def save_script(run: Run, path: Path) -> Written:
         imports=_imports(_IMPORTS, body),
         own=own,
         is_workbook=call is not None and call.by == "read_excel",
+        checksums=_checksums(run, call, path),
         project=needs_project and project_path.name,
     )
     files = [path, *([call.copy] if call and call.copy else [])]
@@ -103,6 +108,16 @@ def save_script(run: Run, path: Path) -> Written:
     with replacing(path) as draft:
         draft.write_text(re.sub(r"\n{4,}", "\n\n\n", head + body), encoding="utf-8")
     return Written(files, notices)
+
+
+def _checksums(run: Run, call: TableCall | None, script: Path) -> list[tuple[Code, str | None]]:
+    """Of the files that the script itself reads. A project checks its own."""
+    if call is None or call.by == "project":
+        return []
+    source = open_source(run)
+    stamps = {call.copy: 0} if call.copy else dict.fromkeys(map(Path, source.paths), source.stamp)
+    files = [(path, stamp) for path, stamp in stamps.items() if path.is_file()]
+    return [(place_of(path, script), checksum_as_read(path, stamp, run.progress)) for path, stamp in files]
 
 
 def _imports(modules: dict[str, str], body: str) -> list[Code]:

@@ -1,37 +1,43 @@
 """A model file: a zip of one JSON document and the arrays that it names, in numpy's format without pickle."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
+from eigenlens_engine.catalogue import METHODS, method_named
 from eigenlens_engine.core.files import replacing, sparing
 from eigenlens_engine.project.archive import new_archive, opened_archive, read_document
 from eigenlens_engine.project.documents import Format
 from eigenlens_engine.project.links import linked_paths
-from eigenlens_engine.project.models.components import SavedPca, saved_pca
-from eigenlens_engine.project.models.faces import SavedFaces, saved_faces
+from eigenlens_engine.saved.model import Model, Saving
 from eigenlens_engine.stages import Run
-
-Model = SavedPca | SavedFaces
-ModelKind = Literal["pca", "faces"]
 
 _DOCUMENT_NAME = "model.json"
 
 
-@dataclass(frozen=True)
-class _Saved:
-    pca: SavedPca | None = None
-    faces: SavedFaces | None = None
+def _saving(key: str) -> Saving:
+    from eigenlens_engine.project.models import components, faces
+
+    if key in ("pca", "faces"):
+        return components.SAVING if key == "pca" else faces.SAVING
+    if key not in METHODS or not (saving := method_named(key).saving):
+        raise KeyError(key)
+    return saving
 
 
-_MODEL = Format("Eigenlens model", _Saved)
+def _from_version_1(models: dict[str, Any]) -> dict[str, Any]:
+    return {key: _saving(key).from_version_1(values) for key, values in models.items() if values}
 
 
-def save_model(run: Run, kind: ModelKind, path: Path) -> None:
-    saved = _Saved(pca=saved_pca(run)) if kind == "pca" else _Saved(faces=saved_faces(run))
+# The document holds one model, under the key of its method.
+_MODEL: Format[Any] = Format("Eigenlens model", dict, (_from_version_1,))
+
+
+def save_model(run: Run, key: str, path: Path) -> None:
+    model = _saving(key).fitted(run)
     with sparing(run.read(linked_paths)), replacing(path) as draft, new_archive(draft) as archive:
 
         def store(array: Any) -> str:
@@ -41,10 +47,12 @@ def save_model(run: Run, kind: ModelKind, path: Path) -> None:
                 np.lib.format.write_array(file, array, version=(2, 0), allow_pickle=False)
             return name
 
-        archive.writestr(_DOCUMENT_NAME, _MODEL.encode(saved, store))
+        archive.writestr(_DOCUMENT_NAME, _MODEL.encode({key: model}, store))
 
 
 def open_model(path: Path) -> Model:
+    # A step that is passed over would make every score wrong.
+    unknown = _MODEL.damaged(path.name, "it holds a step that this Eigenlens does not know, or comes from a newer one")
     with opened_archive(path, _MODEL) as archive:
 
         def fetch(name: object) -> Any:
@@ -57,9 +65,13 @@ def open_model(path: Path) -> Model:
                 file.seek(0)
                 return np.lib.format.read_array(file, allow_pickle=False)
 
-        saved, unknown = _MODEL.decode(read_document(archive, _DOCUMENT_NAME, _MODEL), path.name, fetch)
-    model = saved.pca or saved.faces
-    # A step that is passed over would make every score wrong.
-    if model is None or unknown:
-        raise _MODEL.damaged(path.name, "it holds a step that this Eigenlens does not know, or comes from a newer one")
+        models = _MODEL.values_in(read_document(archive, _DOCUMENT_NAME, _MODEL), path.name)
+        try:
+            ((key, values),) = models.items()
+            kind = _saving(key).kind
+        except (KeyError, ValueError) as error:
+            raise unknown from error
+        model, passed_over = replace(_MODEL, body=kind).made_of(values, path.name, fetch)
+    if passed_over:
+        raise unknown
     return model

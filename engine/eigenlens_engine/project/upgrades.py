@@ -1,0 +1,11 @@
+"""What the settings of an earlier format mean today. An upgraded project gives the numbers that it gave."""
+
+from typing import Any
+
+
+def from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
+    recipe = saved["recipe"]
+    # No replicates were looked for, and the group was that of feature selection alone.
+    group = recipe.get("selection", {}).get("validation", {}).get("group")
+    recipe["replicates"] = {"by": "none" if group is None else "selection", "column": group}
+    return saved
