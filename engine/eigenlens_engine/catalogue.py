@@ -12,13 +12,13 @@ METHODS = {
     "text": "texts.method:METHOD",
     "faces": "faces.method:METHOD",
     "prepare": "data.method:PREPARATION",
-    "camera events": "camera.method:METHOD",
+    "camera": "camera.method:METHOD",
     "pca": "pca.method:METHOD",
     "lda": "predict.fisher.method:METHOD",
     "select": "selection.method:METHOD",
     "dimension": "dimension.method:METHOD",
 }
-COMMAND_KEYS = [key for key in METHODS if " " not in key]  # a key of several words has no command
+COMMAND_KEYS = [key for key in METHODS if key != "camera"]
 
 
 def method_named(key: str) -> "Method":

@@ -11,7 +11,7 @@ from eigenlens.cli.group_arguments import add_group_arguments, replicates_from
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
 from eigenlens_engine.core.errors import SettingsError
-from eigenlens_engine.core.files import sparing
+from eigenlens_engine.core.files import file_paths, sparing
 from eigenlens_engine.core.notices import headline
 from eigenlens_engine.core.tables import write_tables
 from eigenlens_engine.method import Excerpt, Facts, Finding, Method, Part, Table
@@ -96,9 +96,11 @@ def _merge(facts: dict[str, Any], more: Mapping[str, object]) -> None:
 def _save(run: Run, method: Method, parts: list[Part], arguments: argparse.Namespace) -> None:
     if arguments.out:
         tables = {output.id: output for part in parts for output in part.outputs if isinstance(output, Table)}
-        write_tables([table for output in tables.values() if (table := output.build(run))], arguments.out)
+        found = [table for output in tables.values() if (table := output.build(run))]
+        file_paths(arguments.out, [table.title for table in found], ".csv")  # so that a refusal writes nothing
         for write_files in filter(None, (part.write_files for part in parts)):
             write_files(run, arguments.out)
+        write_tables(found, arguments.out)
     if arguments.save_project:
         from eigenlens_engine.project.saving import save_project
 

@@ -43,6 +43,7 @@ def export(run: Run, kind: str, path: Path, paint: Paint) -> Written:
 
 
 def _export_one(run: Run, kind: str, path: Path, paint: Paint) -> Written:
+    check_targets([] if kind == "tables" else [path])
     if kind == "py":
         return save_script(run, path)
     report = gather(run, with_figures=kind in ("pdf", "html"))
@@ -58,7 +59,8 @@ def _export_one(run: Run, kind: str, path: Path, paint: Paint) -> Written:
 
 def save_everything(run: Run, folder: Path, paint: Paint) -> tuple[Report, Written]:
     report, progress = gather(run), run.progress
-    check_targets(folder / name for name in ("results.xlsx", "report.html", "report.pdf", "analysis_data.csv"))
+    names = ("results.xlsx", "report.html", "report.pdf", "analysis.py", "analysis_data.csv")
+    check_targets([*(folder / name for name in names), *folder.glob("figures/[0-9][0-9]_*")])
     files = write_tables(report.tables, folder, progress)
     cuts = write_workbook(report.tables, folder / "results.xlsx", progress, report.notices)
     pngs = _pngs(report, paint, progress)

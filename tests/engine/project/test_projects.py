@@ -97,7 +97,7 @@ def test_moved_data_is_asked_for_and_keeps_every_setting(saved, table, project, 
         open_project(saved)
     opened = open_project(saved, [moved])
     assert opened.notices == ()
-    assert opened.project.recipe == project.recipe.changed({"source.paths": (str(moved),)})
+    assert opened.project.recipe == restamped(project.recipe.changed({"source.paths": (str(moved),)}))
 
 
 def test_changed_data_is_pointed_out(saved, table):
@@ -166,7 +166,7 @@ def test_commands_save_their_project(command, table, tmp_path):
 
 def test_a_project_never_overwrites_its_data(table):
     before = table.read_bytes()
-    assert "is the data itself" in refusal_of("pca", table, "--save-project", table)
+    assert "the data itself" in refusal_of("pca", table, "--save-project", table)
     assert table.read_bytes() == before
     assert run_command("pca", table, "--include-data")[0] == 2
 

@@ -19,7 +19,8 @@ _DOCUMENT_NAME = "model.json"
 
 
 def _saving(key: str) -> Saving:
-    from eigenlens_engine.project.models import components, faces
+    from eigenlens_engine.methods.faces import saved as faces
+    from eigenlens_engine.methods.pca import saved as components
 
     if key in ("pca", "faces"):
         return components.SAVING if key == "pca" else faces.SAVING

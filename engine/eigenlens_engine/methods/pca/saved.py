@@ -8,6 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from eigenlens_engine.components import pca_kept
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError, EigenlensError
 from eigenlens_engine.core.names import component_names
@@ -18,7 +19,6 @@ from eigenlens_engine.maths.model_distances import LEVELS, new_row_distances
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.pca.new_data import new_q_limits
 from eigenlens_engine.methods.pca.outliers import distance_columns, judging_model
-from eigenlens_engine.methods.pca.stages import pca_kept
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.matching import with_fitted_names
 from eigenlens_engine.prepare.preparer import Preparer
