@@ -1,4 +1,4 @@
-"""Saving the fitted PCA or face model, and applying a saved one to new data."""
+"""Saving a fitted model, and applying a saved one to new data."""
 
 from functools import partial
 from pathlib import Path
@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from eigenlens_engine.catalogue import all_methods
 from eigenlens_engine.project.contents import MODEL_SUFFIX
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.file_dialogs import ask_open_path, ask_save_path
 from eigenlens_widgets.session import Session
 
 if TYPE_CHECKING:
-    from eigenlens_engine.project.models.files import Model, ModelKind
+    from eigenlens_engine.saved.model import Model
 
 _KINDS = f"Eigenlens model (*{MODEL_SUFFIX})"
 
@@ -23,19 +24,18 @@ class ModelFiles:
 
     def add_actions(self, menu: QMenu) -> None:
         models = menu.addMenu("&Models")
-        saving = [
-            models.addAction("Save the &PCA model…", partial(self.save, "pca")),
-            models.addAction("Save the &face model…", partial(self.save, "faces")),
-        ]
-        models.addAction("&Apply a saved model…", self.choose)
+        models.aboutToShow.connect(partial(self._fill, models))
 
-        def enable() -> None:
-            for action in saving:
+    def _fill(self, menu: QMenu) -> None:
+        """Only when it is opened, so that the start of the window waits for no method."""
+        menu.clear()
+        for method in all_methods():
+            if method.saving:
+                action = menu.addAction(f"Save the {method.saving.title}…", partial(self.save, method.key))
                 action.setEnabled(self._session.recipe.source is not None)
+        menu.addAction("&Apply a saved model…", self.choose)
 
-        models.aboutToShow.connect(enable)
-
-    def save(self, kind: "ModelKind") -> None:
+    def save(self, kind: str) -> None:
         source = self._session.recipe.source
         name = f"{Path(source.title).stem} {kind}{MODEL_SUFFIX}" if source else ""
         if path := name and ask_save_path(self._window, "Save model", name, _KINDS):

@@ -1,4 +1,4 @@
-"""Apply a saved PCA or face model to new data."""
+"""Apply a saved model to new data."""
 
 import argparse
 from pathlib import Path
