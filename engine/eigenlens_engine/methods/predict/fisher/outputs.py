@@ -1,18 +1,14 @@
-"""Fisher's discriminant as tables and in words."""
+"""Fisher's discriminant as tables and facts."""
 
 import numpy as np
 
 from eigenlens_engine.core.names import component_names
-from eigenlens_engine.core.tables import ResultTable, row_columns
+from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.maths.lda import LdaModel
-from eigenlens_engine.methods.predict.fisher.stages import (
-    lda_fit,
-    lda_input,
-    lda_scores,
-    lda_validation,
-    training_accuracy,
-)
-from eigenlens_engine.sources.loading import is_streamed
+from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_input, lda_validation, training_accuracy
+from eigenlens_engine.prepare.block import Block
+from eigenlens_engine.prepare.replicates.stages import kept_together
+from eigenlens_engine.prepare.writing import with_all_rows
 from eigenlens_engine.stages import Run
 
 
@@ -23,15 +19,6 @@ def discriminant_names(model: LdaModel) -> list[str]:
 def discriminant_title(model: LdaModel, position: int) -> str:
     share = f" ({model.explained_variance_ratio[position]:.1%} of the separation)"
     return f"LD{position + 1}{share if len(model.coefficients) > 1 else ''}"
-
-
-def accuracy_sentence(run: Run) -> str:
-    validation = lda_validation(run)
-    return (
-        f"Fisher's discriminant names the right “{lda_input(run).target.name}” for {validation.accuracy:.1%} of unseen "
-        f"rows ({validation.scheme}) and {training_accuracy(run):.1%} of the rows it was fitted to; "
-        f"always naming the largest class gets {validation.baseline:.1%}."
-    )
 
 
 def separation_table(run: Run) -> ResultTable:
@@ -49,18 +36,18 @@ def coefficients_table(run: Run) -> ResultTable:
 
 
 def scores_table(run: Run) -> ResultTable:
-    given, validation = lda_input(run), lda_validation(run)
-    predicted = np.full(len(given.rows), None, dtype=object)
-    predicted[validation.rows] = np.array(given.target.labels, dtype=object)[validation.predicted]
-    scores = zip(discriminant_names(lda_fit(run)), lda_scores(run).T, strict=True)
-    table = ResultTable(
-        "Discriminant scores", [*row_columns(given.table.data), *scores, ("predicted when held out", predicted)]
-    )
-    if is_streamed(run):
-        from eigenlens_engine.methods.predict.fisher.streamed import with_all_scores
+    given, model, validation = lda_input(run), lda_fit(run), lda_validation(run)
+    labels = np.array(given.target.labels, dtype=object)
+    untested = np.setdiff1d(given.table.data.row_ids, validation.tested.row_ids)
 
-        return with_all_scores(run, table)
-    return table
+    def columns(block: Block) -> list[tuple[str, Cells]]:
+        tested = np.flatnonzero(~np.isin(block.data.row_ids, untested))
+        named = np.full(block.n_samples, None, dtype=object)
+        named[tested] = labels[validation.held_out.predict(block.data.take(tested) if len(untested) else block.data)]
+        scores = zip(discriminant_names(model), model.transform(block.values).T, strict=True)
+        return [*row_columns(block.data), *scores, ("predicted when held out", named)]
+
+    return with_all_rows(ResultTable("Discriminant scores", columns(given.table)), given.blocks, columns)
 
 
 def confusion_table(run: Run) -> ResultTable:
@@ -69,5 +56,19 @@ def confusion_table(run: Run) -> ResultTable:
     return ResultTable("Discriminant confusion", [("true class", labels), *predicted])
 
 
-def tables(run: Run) -> list[ResultTable]:
-    return [separation_table(run), coefficients_table(run), scores_table(run), confusion_table(run)]
+def facts(run: Run) -> dict[str, object]:
+    given, model, validation = lda_input(run), lda_fit(run), lda_validation(run)
+    return {
+        "n_samples": model.counts.sum(),
+        "features": given.table.features,
+        "classes": given.target.labels,
+        "explained_variance_ratio": model.explained_variance_ratio,
+        "coefficients": model.coefficients,
+        "shrinkage": model.shrinkage,
+        "accuracy": validation.accuracy,
+        "balanced_accuracy": validation.balanced_accuracy,
+        "training_accuracy": training_accuracy(run),
+        "baseline": validation.baseline,
+        "confusion": validation.confusion,
+        "group": kept_together(run),
+    }

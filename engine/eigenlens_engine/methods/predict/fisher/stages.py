@@ -1,21 +1,30 @@
 """The stages of Fisher's discriminant: the fit on all rows, and its accuracy on rows that it has not seen."""
 
 from dataclasses import dataclass
+from functools import partial
+from operator import methodcaller
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError, LimitError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
-from eigenlens_engine.maths.lda import LdaModel, fit_lda
+from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.maths.lda import LdaModel
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
-from eigenlens_engine.prepare.chosen import ChosenFeatures, chosen_features
-from eigenlens_engine.prepare.preparer import fit_preparer
-from eigenlens_engine.prepare.stages import prepared
-from eigenlens_engine.sources.loading import is_streamed
+from eigenlens_engine.methods.predict.fisher.learner import Fisher, fit_blocks
+from eigenlens_engine.prepare.block import Block
+from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.replicates.stages import kept_together
+from eigenlens_engine.prepare.stages import labelled_rows, prepared, prepared_rows, table
 from eigenlens_engine.stages import Run, stage
-from eigenlens_engine.validate.folds import Split, Target, labelled_rows, make_folds
+from eigenlens_engine.validate.chance import guessing, independent_rows
+from eigenlens_engine.validate.dealing import Folding, deal
+from eigenlens_engine.validate.folds import Target, leave_one_out, make_folds
+from eigenlens_engine.validate.learners import Model, cross_validate
+from eigenlens_engine.validate.scores import confusion
+from eigenlens_engine.validate.targets import Targets, targets_of
 
 MOST_LEFT_OUT_ROWS = 2000
 _MOST_VALIDATED_CELLS = 10_000_000
@@ -26,17 +35,23 @@ _FEWEST_VALIDATED_ROWS = 5000
 class LdaInput:
     """The rows that have a class."""
 
-    table: ChosenFeatures
-    target: Target
-    rows: Ints  # their positions among the rows of the PCA
+    blocks: Rows[Block]
+    targets: Targets
+    target: Target  # of `table`
+    rows: Ints  # the positions of `table` among the rows of the PCA
+
+    @property
+    def table(self) -> Block:
+        return self.blocks.sample
 
 
 @dataclass(frozen=True, eq=False)
 class Validation:
-    scheme: str  # "5-fold cross-validation"
     confusion: Ints  # true classes by predicted classes
-    rows: Ints  # the positions of the rows that were tested
-    predicted: Ints
+    scheme: str  # "5-fold cross-validation"
+    held_out: Model  # of the rows that were tested
+    tested: Dataset  # those rows, or their sample
+    is_optimistic: bool
 
     @property
     def accuracy(self) -> float:
@@ -52,42 +67,44 @@ class Validation:
         """The accuracy of always naming the largest class."""
         return float(self.confusion.sum(axis=1).max() / self.confusion.sum())
 
+    @property
+    def beats_chance(self) -> bool:
+        """By two standard errors of a guesser's balanced accuracy, counted in groups where there are some."""
+        sizes = self.confusion.sum(axis=1)
+        if (groups := self.tested.group_codes()) is not None:
+            classes = self.tested.values(self.tested.required_target("This"))
+            sizes = np.array([independent_rows(groups[classes == value]) for value in np.unique(classes)])
+        level, error = guessing(sizes[sizes > 0])
+        return self.balanced_accuracy > level + 2 * error
+
 
 @stage
 def lda_input(run: Run) -> LdaInput:
-    given = chosen_features(run)
-    labelled = labelled_rows(given.data, "Fisher's discriminant")
-    if not labelled.target.is_class:
+    places = {name: place for place, name in enumerate(prepared(run).features)}
+    columns = np.array([places[name] for name in chosen_features(run).features])
+    column = table(run).required_target("Fisher's discriminant")
+    if not column.is_categorical:
         raise DataError(
-            f"Fisher's discriminant separates classes, but the target “{labelled.target.name}” holds amounts. "
+            f"Fisher's discriminant separates classes, but the target “{column.name}” holds amounts. "
             "Choose a target of classes."
         )
-    run.note(*labelled.notices)
-    values = given.values if len(labelled.rows) == len(given.values) else given.values[labelled.rows]
-    target = labelled.target
-    if is_streamed(run):
-        from eigenlens_engine.validate.streamed_folds import targets_of
-
-        target = targets_of(run).of(labelled.data)  # with the classes that the sample lacks
-    return LdaInput(ChosenFeatures(labelled.data, values, given.features, given.units), target, labelled.rows)
+    targets, every = targets_of(labelled_rows(run), run.progress), prepared_rows(run)
+    blocks = every.where(_has_class).map(methodcaller("keep", columns))
+    target = targets.of(blocks.sample.data).checked()
+    return LdaInput(blocks, targets, target, np.flatnonzero(_has_class(every.sample)))
 
 
 @stage
 def lda_fit(run: Run) -> LdaModel:
     given, asked = lda_input(run), run.read(lambda recipe: recipe.lda.shrinkage)
-    values, target = given.table.values, given.target
-    if is_streamed(run):
-        from eigenlens_engine.methods.predict.fisher.streamed import whole_lda
-
-        model = whole_lda(run, asked)
-    else:
-        model = fit_lda(values, target.values, len(target.labels), asked, run.progress)
+    given.blocks.room.check_moments(len(given.table.features), len(given.target.labels))
+    model, target = fit_blocks(given.blocks, given.targets, asked, run.progress), given.target
     if not len(model.coefficients):
         raise DataError(f"The classes of “{target.name}” have the same mean in every feature, so no line parts them.")
     if model.shrinkage and not asked:
         rows = counted(int(model.counts.sum()), "row")
         text = (
-            f"{rows} are too few for {counted(values.shape[1], 'feature')}, so the covariance "
+            f"{rows} are too few for {counted(len(model.mean), 'feature')}, so the covariance "
             f"is shrunk by {model.shrinkage:.2g}. Even noise then looks separated: go by the cross-validated accuracy."
         )
         run.note(Notice("lda-shrinkage", text, "warning"))
@@ -109,80 +126,75 @@ def lda_scores(run: Run) -> Floats:
 
 @stage
 def training_accuracy(run: Run) -> float:
-    if is_streamed(run):
-        from eigenlens_engine.methods.predict.fisher.streamed import whole_training_accuracy
-
-        return whole_training_accuracy(run)
-    return float(np.mean(lda_fit(run).classify(lda_scores(run)) == lda_input(run).target.values))
+    given, model = lda_input(run), lda_fit(run)
+    n_right = given.blocks.sum(partial(_count_right, given.targets, model), run.progress, "Classifying all rows")
+    return n_right / int(model.counts.sum())
 
 
 @stage
 def lda_validation(run: Run) -> Validation:
-    given = lda_input(run)
-    n_rows, n_classes = len(given.rows), len(given.target.labels)
-    rows = sampled_rows(n_rows, max(_MOST_VALIDATED_CELLS // len(given.table.data.features), _FEWEST_VALIDATED_ROWS))
-    subset = set(run.read(lambda recipe: recipe.pca.features)).intersection(given.table.features)
-    if 0 < len(subset) < len(prepared(run).features):
+    given, rows = lda_input(run), _validated_rows(run)
+    subset = frozenset(given.table.features if given.table.features != prepared(run).features else ())
+    if subset:
         text = (
-            "If these features were chosen by looking at all rows, this accuracy is optimistic. "
+            "This score is optimistic: its features were chosen by looking at all rows. "
             "Validate on the Feature selection tab, which chooses again in each fold."
         )
-        if np.ptp(given.target.class_sizes):
-            text += " It also weighs the classes equally, where this page goes by their sizes."
-        run.note(Notice("optimistic-accuracy", text, "warning"))
-    if is_streamed(run):
-        from eigenlens_engine.methods.predict.fisher.streamed import whole_validation
-
-        return whole_validation(run)
-    run.note(*sample_notices("The accuracy", len(rows), n_rows))
-    scheme, splits = _splits(run, given.target.take(rows))
-    predicted = np.empty(len(rows), dtype=np.intp)
-    for number, (training, test) in enumerate(splits):
-        run.progress(number / len(splits), "Cross-validating")
-        data, known = given.table.data, rows[training]
-        predicted[test] = _predictions(run, data.take(known), given.target.take(known), data.take(rows[test]), subset)
-    pairs = given.target.values[rows].astype(np.intp) * n_classes + predicted
-    return Validation(scheme, np.bincount(pairs, minlength=n_classes**2).reshape(n_classes, -1), rows, predicted)
+        run.note(Notice("optimistic-accuracy", text, "warning", rank="headline"))
+    scheme, folding = _folding(run)
+    rows.room.check_moments(len(given.table.features), folding.count * len(given.target.labels))
+    preparation, shrinkage = run.read(lambda recipe: (recipe.preparation, recipe.lda.shrinkage))
+    learner = Fisher(given.targets, preparation, subset, shrinkage, run.note)
+    model = cross_validate(learner, rows, folding, run.progress)
+    counts = rows.sum(partial(_confusion, given.targets, model), run.progress, "Predicting all rows")
+    return Validation(counts, scheme, model, rows.sample, bool(subset))
 
 
 def confused_row_ids(run: Run, true: int, named: int) -> Ints:
     """The rows in one cell of the confusion matrix."""
-    given, validation = lda_input(run), lda_validation(run)
-    in_cell = (given.target.values[validation.rows] == true) & (validation.predicted == named)
-    return given.table.data.row_ids[validation.rows[in_cell]]
+    validation = lda_validation(run)
+    truth, data = lda_input(run).targets.of(validation.tested).values, validation.tested
+    return data.row_ids[(truth == true) & (validation.held_out.predict(data) == named)]
 
 
-def _splits(run: Run, target: Target) -> tuple[str, tuple[Split, ...]]:
+def _validated_rows(run: Run) -> Rows[Dataset]:
+    """Each fold of a table in memory is a copy of it, so a large one is sampled."""
+    rows = labelled_rows(run)
+    data = rows.sample
+    kept = sampled_rows(data.n_samples, max(_MOST_VALIDATED_CELLS // len(data.features), _FEWEST_VALIDATED_ROWS))
+    if len(kept) == data.n_samples or not rows.is_one_chunk:
+        return rows
+    run.note(*sample_notices("The accuracy", len(kept), data.n_samples))
+    return Rows(data.take(kept))
+
+
+@stage
+def _folding(run: Run) -> tuple[str, Folding]:
+    rows, targets, group = _validated_rows(run), lda_input(run).targets, kept_together(run)
     if not run.read(lambda recipe: recipe.lda.leave_one_out):
-        folds = make_folds(target, run.read(lambda recipe: recipe.lda.folds))
-        run.note(*folds.notices)
-        return f"{len(folds.splits)}-fold cross-validation", folds.splits
-    rows = np.arange(len(target.values))
-    if len(rows) > MOST_LEFT_OUT_ROWS:
+        count = run.read(lambda recipe: recipe.lda.folds)
+        folding = deal(rows, targets, lambda target, groups: make_folds(target, count, groups), count, run.progress)
+        run.note(*folding.notices)
+        return f"{folding.count}-fold cross-validation", folding
+    groups, n_rows = rows.sample.group_codes(), rows.count(run.progress)
+    count = n_rows if groups is None else int(groups.max()) + 1
+    if count * n_rows > MOST_LEFT_OUT_ROWS**2 or n_rows > rows.sample.n_samples:
         raise LimitError(
-            f"Leave-one-out refits once a row, and is limited to {MOST_LEFT_OUT_ROWS:,} rows. Use folds.",
+            f"Leave-one-out refits once a row or group. It is limited to the work of {MOST_LEFT_OUT_ROWS:,} rows, and "
+            "cannot be streamed. Use folds.",
             fix=Fix("Use folds", (("lda.leave_one_out", False),)),
         )
-    return "leave-one-out", tuple((np.delete(rows, row), rows[row : row + 1]) for row in rows)
+    folding = deal(rows, targets, lambda _, groups: leave_one_out(n_rows, groups), count)
+    return "leave-one-group-out" if group else "leave-one-out", folding
 
 
-def _predictions(run: Run, training: Dataset, target: Target, test: Dataset, subset: set[str]) -> Ints:
-    """Everything that is learnt, the preparation included, is learnt from `training` alone."""
-    settings, shrinkage = run.read(lambda recipe: (recipe.preparation, recipe.lda.shrinkage))
-    commonest = np.full(test.n_samples, np.argmax(target.class_sizes))
+def _has_class(block: Block) -> Bools:
+    return ~np.isnan(block.data.values(block.data.required_target("This")))
 
-    def progress(share: float | None, activity: str) -> None:
-        run.progress(None, "")
 
-    try:
-        preparer = fit_preparer(training, settings, progress)
-        columns = [place for place, name in enumerate(preparer.features) if not subset or name in subset]
-    except DataError:
-        columns = []
-    if not columns:
-        run.note(Notice("fold-without-features", "In some folds no feature varies, so the largest class is named."))
-        return commonest
-    chosen = columns if subset else slice(None)
-    values = preparer.transform(training, progress)[:, chosen]
-    model = fit_lda(values, target.values, len(target.labels), shrinkage, progress)
-    return model.classify(model.transform(preparer.transform(test, progress)[:, chosen]))
+def _count_right(targets: Targets, model: LdaModel, block: Block) -> int:
+    return int(np.sum(model.classify(model.transform(block.values)) == targets.of(block.data).values))
+
+
+def _confusion(targets: Targets, model: Model, data: Dataset) -> Ints:
+    return confusion(targets.of(data).values, model.predict(data), len(targets.labels))

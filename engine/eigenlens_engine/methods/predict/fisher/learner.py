@@ -1,0 +1,79 @@
+"""Fisher's discriminant as a learner: the preparation and the fit, as one thing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from operator import methodcaller
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.maths.lda import LdaModel, fit_lda, lda_from_moments
+from eigenlens_engine.maths.moments import Moments, class_moments
+from eigenlens_engine.prepare.block import Block
+from eigenlens_engine.prepare.preparer import Preparer, prepare
+from eigenlens_engine.settings.preparation import Preparation
+from eigenlens_engine.validate.learners import Model
+from eigenlens_engine.validate.targets import Targets
+
+
+@dataclass(frozen=True, eq=False)
+class Fisher:
+    targets: Targets
+    preparation: Preparation
+    subset: frozenset[str]  # empty for all features
+    shrinkage: float | None
+    note: Callable[[Notice], None]
+
+    def fit(self, training: Rows[Dataset], progress: Progress) -> Model:
+        try:
+            preparer, blocks = prepare(training, self.preparation, progress)
+            columns = np.flatnonzero([not self.subset or name in self.subset for name in preparer.features])
+        except DataError:
+            columns = np.arange(0)
+        if not len(columns):
+            text = "In some folds no feature varies, so the largest class is named."
+            self.note(Notice("fold-without-features", text))
+            return _Always(int(np.argmax(training.sum(partial(_class_sizes, self.targets), progress))))
+        model = fit_blocks(blocks.map(methodcaller("keep", columns)), self.targets, self.shrinkage, progress)
+        return _Discriminant(preparer, columns, model)
+
+
+def fit_blocks(blocks: Rows[Block], targets: Targets, shrinkage: float | None, progress: Progress) -> LdaModel:
+    if blocks.is_one_chunk:  # wide data needs all its rows at once
+        sample = blocks.sample
+        return fit_lda(sample.values, targets.of(sample.data).values, len(targets.labels), shrinkage, progress)
+    moments = blocks.sum(partial(_class_moments, targets), progress, "Computing covariances of all rows")
+    with np.errstate(over="ignore", invalid="ignore"):
+        return lda_from_moments(moments, shrinkage, progress)
+
+
+@dataclass(frozen=True, eq=False)
+class _Discriminant:
+    preparer: Preparer
+    columns: Ints
+    model: LdaModel
+
+    def predict(self, data: Dataset) -> Ints:
+        return self.model.classify(self.model.transform(self.preparer.apply(data).keep(self.columns).values))
+
+
+@dataclass(frozen=True, eq=False)
+class _Always:
+    code: int
+
+    def predict(self, data: Dataset) -> Ints:
+        return np.full(data.n_samples, self.code)
+
+
+def _class_sizes(targets: Targets, data: Dataset) -> Ints:
+    return targets.of(data).class_sizes
+
+
+def _class_moments(targets: Targets, block: Block) -> tuple[Moments, ...]:
+    return tuple(class_moments(block.values, targets.of(block.data).values, len(targets.labels)))
