@@ -19,25 +19,25 @@ class PermutationTest:
         return (1 + int((self.shuffled >= self.observed - 1e-12).sum())) / (1 + len(self.shuffled))
 
 
-def independent_rows(groups: Ints) -> float:
-    """How many rows these are worth if those of a group are alike (Kish's effective size)."""
-    return float(len(groups) ** 2 / (np.unique(groups, return_counts=True)[1] ** 2).sum())
-
-
-def guessing(sizes: Floats) -> tuple[float, float]:
-    """A guesser's balanced accuracy on classes with so many independent rows, and its standard error."""
-    share = 1 / len(sizes)
-    return share, float(share * np.sqrt((share * (1 - share) / sizes).sum()))
-
-
 def chance(target: Target, folds: Folds) -> tuple[float, float]:
-    """The `score` of a guesser, and its standard error."""
-    values = target.values
-    units = np.arange(len(values)) if folds.groups is None else folds.groups
+    """The `score` of a guesser, and its standard error: the larger of those for a guess a row and a guess a group."""
+    values, rows = target.values, np.arange(len(target.values))
+    units = rows if folds.groups is None else folds.groups
     if target.is_class:
-        return guessing(np.array([independent_rows(units[values == code]) for code in np.unique(values)]))
+        return 1 / np.count_nonzero(target.class_sizes), max(_guessing_error(target, one) for one in (rows, units))
     errors = np.concatenate([values[test] - values[train].mean() for train, test in folds.splits])
-    return float(1 - (errors**2).mean() / values.var()), 1 / independent_rows(units)
+    offsets = values - values.mean()
+    inflation = max((np.bincount(units, offsets) ** 2).sum() / (offsets**2).sum(), 1)
+    return float(1 - (errors**2).mean() / values.var()), float(inflation / len(values))
+
+
+def _guessing_error(target: Target, units: Ints) -> float:
+    """Of the balanced accuracy, if one class is drawn at random for each unit."""
+    sizes, n_labels = target.class_sizes, len(target.labels)
+    pairs, counts = np.unique(units.astype(np.int64) * n_labels + target.values, return_counts=True)
+    gains, n_classes = counts / sizes[pairs % n_labels], np.count_nonzero(sizes)
+    variance = (gains**2).sum() / n_classes - ((np.bincount(pairs // n_labels, gains) / n_classes) ** 2).sum()
+    return float(np.sqrt(max(variance, 0)) / n_classes)
 
 
 def shuffles(target: Target, folds: Folds, count: int, seed: int = 0) -> Iterator[Ints]:

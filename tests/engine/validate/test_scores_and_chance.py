@@ -49,6 +49,10 @@ def test_chance_is_counted_in_groups():
     assert chance(BY_SUBJECT, make_folds(BY_SUBJECT, 5)) == pytest.approx((0.5, 0.5 / np.sqrt(60)))
 
 
+def test_batches_that_hold_all_classes_do_not_raise_chance():
+    assert chance(BY_SUBJECT, make_folds(BY_SUBJECT, 2, np.arange(60) // 30)) == pytest.approx((0.5, 0.5 / np.sqrt(60)))
+
+
 @pytest.mark.parametrize("codes", [SUBJECTS % 2, np.arange(60) % 2])
 def test_shuffles_keep_the_mixes_of_classes_that_groups_have(codes):
     target = Target("kind", codes, ("a", "b"))

@@ -15,7 +15,7 @@ def accuracy_sentence(run: Run) -> str:
     found, sizes = np.diag(validation.confusion), validation.confusion.sum(axis=1)
     worst = int(np.argmin(np.where(sizes > 0, found / np.maximum(sizes, 1), 2)))
     weakest = f"It finds {found[worst]:,} of the {counted(int(sizes[worst]), 'row')} of “{target.labels[worst]}”."
-    doubt = "" if validation.beats_chance else " Chance alone could give this score."
+    doubt = "" if validation.balanced_accuracy > validation.luck else " Chance alone could give this score."
     if validation.accuracy > validation.balanced_accuracy + _FLATTERY:
         return (
             f"Fisher's discriminant has a balanced accuracy of {validation.balanced_accuracy:.1%} for “{target.name}” "

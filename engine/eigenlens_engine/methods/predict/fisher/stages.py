@@ -19,9 +19,9 @@ from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.stages import labelled_rows, prepared, prepared_rows, table
 from eigenlens_engine.stages import Run, stage
-from eigenlens_engine.validate.chance import guessing, independent_rows
+from eigenlens_engine.validate.chance import chance
 from eigenlens_engine.validate.dealing import Folding, deal
-from eigenlens_engine.validate.folds import Target, leave_one_out, make_folds
+from eigenlens_engine.validate.folds import Folds, Target, leave_one_out, make_folds
 from eigenlens_engine.validate.learners import Model, cross_validate
 from eigenlens_engine.validate.scores import confusion
 from eigenlens_engine.validate.targets import Targets, targets_of
@@ -51,7 +51,8 @@ class Validation:
     scheme: str  # "5-fold cross-validation"
     held_out: Model  # of the rows that were tested
     tested: Dataset  # those rows, or their sample
-    is_optimistic: bool
+    is_optimistic: bool  # its features were chosen outside the folds
+    luck: float  # the balanced accuracy that a guesser seldom passes
 
     @property
     def accuracy(self) -> float:
@@ -66,16 +67,6 @@ class Validation:
     def baseline(self) -> float:
         """The accuracy of always naming the largest class."""
         return float(self.confusion.sum(axis=1).max() / self.confusion.sum())
-
-    @property
-    def beats_chance(self) -> bool:
-        """By two standard errors of a guesser's balanced accuracy, counted in groups where there are some."""
-        sizes = self.confusion.sum(axis=1)
-        if (groups := self.tested.group_codes()) is not None:
-            classes = self.tested.values(self.tested.required_target("This"))
-            sizes = np.array([independent_rows(groups[classes == value]) for value in np.unique(classes)])
-        level, error = guessing(sizes[sizes > 0])
-        return self.balanced_accuracy > level + 2 * error
 
 
 @stage
@@ -135,19 +126,17 @@ def training_accuracy(run: Run) -> float:
 def lda_validation(run: Run) -> Validation:
     given, rows = lda_input(run), _validated_rows(run)
     subset = frozenset(given.table.features if given.table.features != prepared(run).features else ())
-    if subset:
-        text = (
-            "This score is optimistic: its features were chosen by looking at all rows. "
-            "Validate on the Feature selection tab, which chooses again in each fold."
-        )
-        run.note(Notice("optimistic-accuracy", text, "warning", rank="headline"))
     scheme, folding = _folding(run)
     rows.room.check_moments(len(given.table.features), folding.count * len(given.target.labels))
     preparation, shrinkage = run.read(lambda recipe: (recipe.preparation, recipe.lda.shrinkage))
     learner = Fisher(given.targets, preparation, subset, shrinkage, run.note)
     model = cross_validate(learner, rows, folding, run.progress)
     counts = rows.sum(partial(_confusion, given.targets, model), run.progress, "Predicting all rows")
-    return Validation(counts, scheme, model, rows.sample, bool(subset))
+    data, groups = rows.sample, rows.sample.group_codes()
+    level, error = chance(given.targets.of(data), Folds((), groups=groups))
+    if groups is None:  # further rows are further evidence only if they are independent
+        error *= np.sqrt(data.n_samples / counts.sum())
+    return Validation(counts, scheme, model, data, bool(subset), level + 2 * error)
 
 
 def confused_row_ids(run: Run, true: int, named: int) -> Ints:
