@@ -9,9 +9,13 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 
 from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.notices import headline
 from eigenlens_engine.maths.lda import fit_lda, lda_from_moments
 from eigenlens_engine.maths.moments import class_moments
+from eigenlens_engine.methods.predict.fisher.outputs import facts
+from eigenlens_engine.methods.predict.fisher.sentences import accuracy_sentence, methods_text
 from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_scores, lda_validation, training_accuracy
+from eigenlens_engine.settings.replicates import Replicates
 from support.components import notice_text, run_on, saved
 from support.shared import aligned, reference
 
@@ -41,11 +45,57 @@ def test_fishers_line_puts_the_known_share_of_two_blobs_on_their_side(tmp_path):
 
 
 def test_validation_refits_the_filling_in_each_fold(tmp_path):
-    values, codes = make_blobs(90, n_features=3, cluster_std=5, random_state=1)
-    values[np.random.default_rng(0).random(values.shape) < 0.3] = np.nan
-    pipeline = make_pipeline(SimpleImputer(), LinearDiscriminantAnalysis())
-    expected = cross_val_predict(pipeline, values, codes, cv=StratifiedKFold(5, shuffle=True, random_state=0))
-    assert lda_validation(classified(tmp_path, values, codes)).predicted.tolist() == expected.tolist()
+    # With a long tail, a column's mean depends on the rows that it is taken from.
+    random, codes = np.random.default_rng(0), np.arange(90) % 3
+    values = np.exp(2.5 * random.normal(size=(90, 3)) + np.eye(3)[codes])
+    values[random.random(values.shape) < 0.4] = np.nan
+    values[:, 0] = np.nan_to_num(values[:, 0], nan=1)
+    model, folds = LinearDiscriminantAnalysis(), StratifiedKFold(5, shuffle=True, random_state=0)
+    honest = cross_val_predict(make_pipeline(SimpleImputer(), model), values, codes, cv=folds)
+    leaky = cross_val_predict(model, SimpleImputer().fit_transform(values), codes, cv=folds)
+    assert np.sum(honest != leaky) > 5
+    found = lda_validation(classified(tmp_path, values, codes))
+    assert found.held_out.predict(found.tested).tolist() == honest.tolist()
+
+
+def replicated(tmp_path, changes=None):
+    subjects, random = np.arange(60) // 3, np.random.default_rng(0)
+    values = random.normal(size=(20, 30))[subjects] + 0.1 * random.normal(size=(60, 30))
+    names, kinds = [f"S{one:02}" for one in subjects], np.array(["a", "b"])[subjects % 2]
+    return run_on(saved(tmp_path / "t.csv", values, subject=names, kind=kinds), changes, kind="target")
+
+
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_replicated_noise_scores_near_chance_unasked(tmp_path, one_by_one):
+    run = replicated(tmp_path, {"lda.leave_one_out": one_by_one})
+    said = headline(accuracy_sentence(run), run.notices)
+    assert lda_validation(run).accuracy < 0.7
+    assert "Chance alone" in said and "“subject”" in said
+    assert facts(run)["group"] == "subject"
+    assert "20 groups of 3 rows" in methods_text(run)
+    assert lda_validation(replicated(tmp_path, {"replicates": Replicates("none")})).accuracy > 0.95
+
+
+def test_the_headline_does_not_quote_an_accuracy_that_misses_the_small_class(tmp_path):
+    run = classified(tmp_path, np.random.default_rng(0).normal(size=(200, 3)), (np.arange(200) < 10) * 1)
+    said = accuracy_sentence(run)
+    assert lda_validation(run).accuracy == 0.95
+    assert "95" not in said
+    assert "balanced accuracy of 50.0%" in said and "0 of the 10 rows of “class 1”" in said
+    assert "190 of “class 0”" in methods_text(run) and "The preparation was refitted" in methods_text(run)
+
+
+def test_the_methods_text_says_that_a_vocabulary_is_not_refitted(tmp_path):
+    notes = [f"the {['raven', 'owl'][row % 2]} flew over {['hill', 'sea', 'town'][row % 3]}" for row in range(30)]
+    path = saved(tmp_path / "t.csv", np.arange(30.0)[:, None] % 7, note=notes, kind=list("ab" * 15))
+    run = run_on(path, {"text.column": "note", "text.features": "tfidf"}, kind="target")
+    assert "vocabulary and its weights were learnt once" in methods_text(run)
+
+
+def test_a_fold_in_which_nothing_varies_names_the_largest_class(tmp_path):
+    run = classified(tmp_path, [[1.5]] * 9 + [[4.5]], "aaaaaabbbb")
+    assert lda_validation(run).confusion.tolist() == [[6, 0], [4, 0]]
+    assert "no feature varies" in notice_text(run, "fold-without-features")
 
 
 def test_moments_of_parts_give_the_fit_of_the_whole_whatever_the_offset():
@@ -129,7 +179,8 @@ def test_a_feature_subset_is_honoured_with_a_warning(tmp_path):
     run = classified(tmp_path, values, codes, {"pca.features": ("v2", "v3")})
     assert lda_fit(run).coefficients.shape == (1, 2)
     assert lda_validation(run).accuracy < 0.7
-    assert "optimistic" in notice_text(run, "optimistic-accuracy")
+    assert "optimistic" in headline(accuracy_sentence(run), run.notices)
+    assert "optimistic" in methods_text(run)
 
 
 @pytest.mark.parametrize(("codes", "cause"), [("aaaa", "only the class"), ("abba", "the same mean")])

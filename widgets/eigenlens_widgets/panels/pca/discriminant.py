@@ -4,14 +4,15 @@ from functools import partial
 
 from eigenlens_engine.core.figure import Figure, Heat
 from eigenlens_engine.maths.lda import LdaModel
-from eigenlens_engine.methods.predict.fisher import outputs
+from eigenlens_engine.methods.predict.fisher import figures, outputs, sentences
 from eigenlens_engine.methods.predict.fisher.stages import confused_row_ids, lda_fit
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
+from eigenlens_widgets.controls.replicates import add_replicates_field
 from eigenlens_widgets.page import beside, stacked
-from eigenlens_widgets.panels.pca import discriminant_figures as figures
 from eigenlens_widgets.panels.pca.base import PcaPage
+from eigenlens_widgets.panels.pca.discriminant_figures import line_figure, pca_figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch
@@ -47,7 +48,8 @@ class DiscriminantPage(PcaPage):
         ]
         form.heading("Validation")
         self.folds = form.integer("Folds", "lda.folds", 2, 50, "Each fold is predicted by a fit to the others.")
-        self.leave_one_out = form.check("Leave one out", "lda.leave_one_out", "One fold for each row.")
+        self.leave_one_out = form.check("Leave one out", "lda.leave_one_out", "One fold for each row or group.")
+        self.together = add_replicates_field(self)
         form.show_when(lambda recipe: not recipe.lda.leave_one_out, self.folds)
         form.heading("PCA, for comparison")
         self.scale = self.add_scale()
@@ -58,11 +60,11 @@ class DiscriminantPage(PcaPage):
                 "Confusion matrix": (outputs.confusion_table, "True classes by predicted ones."),
             }
         )
-        self.watch(outputs.accuracy_sentence, self.say)
+        self.watch(sentences.accuracy_sentence, self.say)
         self.watch(lda_fit, self._offer_axes)
         self.line = Plot(session.selection)
-        self.watch(figures.line_figure, self._show_line, self.line)
-        self.fisher, self.pca = self.plot(figures.lda_figure), self.plot(figures.pca_figure)
+        self.watch(line_figure, self._show_line, self.line)
+        self.fisher, self.pca = self.plot(figures.lda_figure), self.plot(pca_figure)
         self.coefficients, self.confusion = self.plot(figures.coefficients_figure), self.plot(figures.confusion_figure)
         self.confusion.clicked.connect(self._select_cell)
         top = beside(self.line, self.fisher, self.pca, shares=(4, 3, 3))
