@@ -1,14 +1,13 @@
 """Fisher's discriminant, as the catalogue lists it."""
 
-from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table
+from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table, is_table
 from eigenlens_engine.methods.predict.fisher import figures, outputs, sentences
 from eigenlens_engine.prepare.stages import full_table
-from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.stages import Run
 
 
 def _has_classes(run: Run) -> bool:
-    target = None if open_source(run).kind == "images" else full_table(run).target
+    target = full_table(run).target if is_table(run) else None
     return target is not None and target.is_categorical
 
 
