@@ -9,7 +9,7 @@ from eigenlens_engine.stages import Run
 def discriminant(run: Run) -> Step:
     given, model, validation = lda_input(run), lda_fit(run), lda_validation(run)
     tested = validation.tested
-    if needs_eigenlens(run) or model.is_perfect or tested.together or tested.n_samples < len(given.rows):
+    if needs_eigenlens(run) or model.is_perfect or tested.together or tested.n_samples < given.table.n_samples:
         return BY_EIGENLENS
     settings, (n_rows, n_features) = run.read(lambda recipe: recipe.lda), given.table.values.shape
     n_folds = n_rows if settings.leave_one_out else min(settings.folds, int(given.target.class_sizes.max()))

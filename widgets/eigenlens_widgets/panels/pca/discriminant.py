@@ -5,6 +5,7 @@ from functools import partial
 from eigenlens_engine.core.figure import Figure, Heat
 from eigenlens_engine.maths.lda import LdaModel
 from eigenlens_engine.methods.predict.fisher import figures, outputs, sentences
+from eigenlens_engine.methods.predict.fisher.line import line_figure
 from eigenlens_engine.methods.predict.fisher.stages import confused_row_ids, lda_fit
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.stages import Run
@@ -12,7 +13,6 @@ from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.replicates import add_replicates_field
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
-from eigenlens_widgets.panels.pca.discriminant_figures import line_figure, pca_figure
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch
@@ -64,7 +64,7 @@ class DiscriminantPage(PcaPage):
         self.watch(lda_fit, self._offer_axes)
         self.line = Plot(session.selection)
         self.watch(line_figure, self._show_line, self.line)
-        self.fisher, self.pca = self.plot(figures.lda_figure), self.plot(pca_figure)
+        self.fisher, self.pca = self.plot(figures.lda_figure), self.plot(figures.pca_figure)
         self.coefficients, self.confusion = self.plot(figures.coefficients_figure), self.plot(figures.confusion_figure)
         self.confusion.clicked.connect(self._select_cell)
         top = beside(self.line, self.fisher, self.pca, shares=(4, 3, 3))

@@ -1,27 +1,29 @@
-"""Fisher's discriminant as figures."""
+"""Fisher's discriminant as figures, and PCA beside it."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.figure import Axis, Figure, Guide, Heat, histogram
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.figures.by_feature import feature_figure
+from eigenlens_engine.maths.pca import component_title
 from eigenlens_engine.methods.predict.fisher.line import threshold
 from eigenlens_engine.methods.predict.fisher.outputs import discriminant_title
 from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_input, lda_scores, lda_validation
 from eigenlens_engine.stages import Run
 
 
-def drawn_plane(run: Run) -> list[int]:
+def _plane(run: Run) -> list[int]:
     """The positions of the discriminants on the axes: only one, where there is only one."""
     count = len(lda_fit(run).coefficients)
     numbers = run.read(lambda recipe: (recipe.lda.x, recipe.lda.y))
     return list(dict.fromkeys(min(max(number, 1), count) - 1 for number in numbers))
 
 
-def projection(run: Run, title: str, scores: Floats, titles: list[str]) -> Figure:
+def _projection(run: Run, title: str, scores: Floats, titles: list[str]) -> Figure:
     """A scatter of two columns, or the histograms of one."""
     given = lda_input(run)
     data, target = given.table.data, given.target
@@ -39,17 +41,24 @@ def projection(run: Run, title: str, scores: Floats, titles: list[str]) -> Figur
 
 
 def lda_figure(run: Run) -> Figure:
-    model, plane = lda_fit(run), drawn_plane(run)
+    model, plane = lda_fit(run), _plane(run)
     titles = [discriminant_title(model, place) for place in plane]
-    figure = projection(run, "Fisher: most separation", lda_scores(run)[:, plane], titles)
+    figure = _projection(run, "Fisher: most separation", lda_scores(run)[:, plane], titles)
     if len(model.counts) > 2:
         return figure
     return replace(figure, layers=[*figure.layers, Guide(threshold(model), "boundary", colour="ink")])
 
 
+def pca_figure(run: Run) -> Figure:
+    fit = pca_fit(run)
+    which = list(range(min(len(_plane(run)), fit.n_components)))
+    scores = fit.transform(lda_input(run).table.values, which, run.progress)
+    return _projection(run, "PCA: most variance", scores, [component_title(fit, place) for place in which])
+
+
 def coefficients_figure(run: Run) -> Figure:
     coefficients = lda_fit(run).standardised_coefficients
-    series = {f"LD{place + 1}": coefficients[place] for place in drawn_plane(run)}
+    series = {f"LD{place + 1}": coefficients[place] for place in _plane(run)}
     return feature_figure(run, "Coefficients", Axis("Standardised coefficient"), series, 10)
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import partial
-from operator import methodcaller
 
 import numpy as np
 
+from eigenlens_engine.components import chosen_rows
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError, LimitError
@@ -15,9 +15,8 @@ from eigenlens_engine.maths.lda import LdaModel
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
 from eigenlens_engine.methods.predict.fisher.learner import Fisher, fit_blocks
 from eigenlens_engine.prepare.block import Block
-from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.replicates.stages import kept_together
-from eigenlens_engine.prepare.stages import labelled_rows, prepared, prepared_rows, table
+from eigenlens_engine.prepare.stages import labelled_rows, prepared, table
 from eigenlens_engine.stages import Run, stage
 from eigenlens_engine.validate.chance import chance
 from eigenlens_engine.validate.dealing import Folding, deal
@@ -38,7 +37,6 @@ class LdaInput:
     blocks: Rows[Block]
     targets: Targets
     target: Target  # of `table`
-    rows: Ints  # the positions of `table` among the rows of the PCA
 
     @property
     def table(self) -> Block:
@@ -71,18 +69,14 @@ class Validation:
 
 @stage
 def lda_input(run: Run) -> LdaInput:
-    places = {name: place for place, name in enumerate(prepared(run).features)}
-    columns = np.array([places[name] for name in chosen_features(run).features])
     column = table(run).required_target("Fisher's discriminant")
     if not column.is_categorical:
         raise DataError(
             f"Fisher's discriminant separates classes, but the target “{column.name}” holds amounts. "
             "Choose a target of classes."
         )
-    targets, every = targets_of(labelled_rows(run), run.progress), prepared_rows(run)
-    blocks = every.where(_has_class).map(methodcaller("keep", columns))
-    target = targets.of(blocks.sample.data).checked()
-    return LdaInput(blocks, targets, target, np.flatnonzero(_has_class(every.sample)))
+    targets, blocks = targets_of(labelled_rows(run), run.progress), chosen_rows(run).where(_has_class)
+    return LdaInput(blocks, targets, targets.of(blocks.sample.data).checked())
 
 
 @stage
