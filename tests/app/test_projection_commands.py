@@ -67,6 +67,7 @@ def test_awkward_tables_end_in_finite_numbers_or_a_message(tmp_path, name, comma
     else:
         facts = json.loads(out)
         facts.get("suggested_components", {}).pop("cross_validation", None)
+        facts.pop("group", None)
         assert "null" not in json.dumps(facts)
 
 

@@ -13,9 +13,7 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
     add_usual_arguments(parser)
     scheme = parser.add_mutually_exclusive_group()
     scheme.add_argument("--folds", type=positive_integer, default=LdaSettings.folds, metavar="N", help="default: 5")
-    scheme.add_argument(
-        "--leave-one-out", action="store_true", help="leave out one row or group at a time"
-    )
+    scheme.add_argument("--leave-one-out", action="store_true", help="leave out one row or group at a time")
     parser.add_argument(
         "--shrinkage", type=float, metavar="S", help="0 to 1 (default: only where rows are too few for the features)"
     )

@@ -28,6 +28,7 @@ from eigenlens_engine.validate.targets import Targets, targets_of
 MOST_LEFT_OUT_ROWS = 2000
 _MOST_VALIDATED_CELLS = 10_000_000
 _FEWEST_VALIDATED_ROWS = 5000
+_LUCKY_ERRORS = 2.3  # more than a 5% test would take, since folds that share their training rows err together
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +131,7 @@ def lda_validation(run: Run) -> Validation:
     level, error = chance(given.targets.of(data), Folds((), groups=groups))
     if groups is None:  # further rows are further evidence only if they are independent
         error *= np.sqrt(data.n_samples / counts.sum())
-    return Validation(counts, scheme, model, data, bool(subset), level + 2 * error)
+    return Validation(counts, scheme, model, data, bool(subset), level + _LUCKY_ERRORS * error)
 
 
 def confused_row_ids(run: Run, true: int, named: int) -> Ints:
