@@ -123,5 +123,5 @@ def test_nothing_in_the_window_writes_over_its_data_or_project(window, table, an
         settle(window.session)
     assert not boxes(window)
     for path in (table, project):
-        with pytest.raises(WriteError, match="is an input"), replacing(path):
+        with pytest.raises(WriteError, match="another input"), replacing(path):
             pass

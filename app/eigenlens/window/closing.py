@@ -14,7 +14,8 @@ def ask_to_wait(runner: Runner, window: QWidget) -> None:
     box.setStandardButtons(QMessageBox.StandardButton.NoButton)
     box.setDefaultButton(box.addButton("Keep the window open", QMessageBox.ButtonRole.RejectRole))
     stop = box.addButton("Stop it and close", QMessageBox.ButtonRole.DestructiveRole)
-    stop.clicked.connect(lambda: (runner.cancel(), window.close()))
+    stop.clicked.connect(runner.cancel)
+    stop.clicked.connect(window.close)
 
     def look() -> None:
         if not runner.unfinished:

@@ -68,7 +68,7 @@ def check_targets(paths: Iterable[Path]) -> None:
     for path in paths:
         real = Path(os.path.realpath(path))  # "new/../data.csv" leads nowhere until "new" is made
         if any(inputs.include(real) for inputs in list(_inputs.values())):
-            text = f"{path} is an input, or the data itself, and would be overwritten. Choose another name or place."
+            text = f"{path} is the data itself, or another input, and would be overwritten. Choose another place."
             raise WriteError(text)
         if os.path.exists(path):  # noqa: PTH110 (Path's raises if access is denied)
             if not path.is_file():

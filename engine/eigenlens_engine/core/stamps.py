@@ -14,7 +14,7 @@ _states: dict[tuple[Path, int], int] = {}  # of each path, under the stamp that 
 def stamp_of(paths: Sequence[Path] | Sequence[str]) -> int:
     """Take it before reading. It is another number once any of these files or folders has changed."""
     states = {Path(path): state_of(Path(path)) for path in paths}
-    stamp = max((status.st_mtime_ns for path in states for _, status in files_at(path)), default=0)
+    stamp = hash(sum(states.values()))
     _states.update({(path, stamp): state for path, state in states.items()})
     return stamp
 

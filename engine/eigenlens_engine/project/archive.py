@@ -14,8 +14,9 @@ from platformdirs import user_cache_path
 
 from eigenlens_engine.core.errors import LimitError, ReadError, WriteError
 from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.formats.collection import members
 from eigenlens_engine.project.documents import Body, Format
-from eigenlens_engine.project.links import blocks, checksum, folder_members, is_there
+from eigenlens_engine.project.links import blocks, checksum, is_there
 
 MOST_INCLUDED_BYTES = 8_000_000_000
 MOST_DOCUMENT_BYTES = 500_000_000
@@ -56,7 +57,7 @@ def pack(archive: zipfile.ZipFile, path: Path, name: str, progress: Progress) ->
     activity = f"Packing {path.name}"
     total = sum(info.file_size for info in archive.infolist())
     if path.is_dir():
-        for member in folder_members(path, progress, activity):
+        for member in members([path], progress, activity):
             _check_size(path.name, total := total + len(member.data))
             if member.problem:
                 raise ReadError(f"{member.path} cannot be included: {member.problem}. Save without the data.")

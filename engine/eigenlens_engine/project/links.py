@@ -7,11 +7,10 @@ from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from eigenlens_engine.core import stamps
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.progress import Progress
-from eigenlens_engine.formats.collection import Member, members
-from eigenlens_engine.project.contents import MODEL_SUFFIX, PROJECT_SUFFIX
+from eigenlens_engine.core.stamps import is_as_read, stamp_of
+from eigenlens_engine.formats.collection import members
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import Query
 from eigenlens_engine.settings.source import Source
@@ -55,19 +54,12 @@ def linked_paths(recipe: Recipe) -> dict[str, int]:
 
 def restamped(recipe: Recipe) -> Recipe:
     """The recipe for the files as they are on disk now."""
-    return relinked(recipe, lambda paths, _: (paths, stamps.stamp_of(paths)))
+    return relinked(recipe, lambda paths, _: (paths, stamp_of(paths)))
 
 
 def is_there(path: Path) -> bool:
     """Whether it is a file or a folder. A pipe or a device could not be read twice, or would never end."""
     return os.path.isfile(path) or os.path.isdir(path)  # noqa: PTH112, PTH113 (Path's raise if access is denied)
-
-
-def stamp_of(path: Path) -> int:
-    try:
-        return stamps.stamp_of([path])
-    except (OSError, ValueError, ReadError):
-        return 0
 
 
 def relative_to(path: Path, folder: Path) -> str:
@@ -76,11 +68,6 @@ def relative_to(path: Path, folder: Path) -> str:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:  # another drive
         return path.as_posix()
-
-
-def folder_members(folder: Path, progress: Progress, activity: str) -> Iterator[Member]:
-    """What the readers see of a folder. A project that is saved into it does not count as a change of the data."""
-    return (m for m in members([folder], progress, activity) if not m.path.endswith((PROJECT_SUFFIX, MODEL_SUFFIX)))
 
 
 def blocks(file: Path, progress: Progress, activity: str) -> Iterator[bytes]:
@@ -98,7 +85,7 @@ def checksum(path: Path, progress: Progress) -> str:
     """The SHA-256 of a file. That of a folder is taken over a line for each file, with its checksum and name."""
     digest, activity = hashlib.sha256(), f"Checking {path.name}"
     if path.is_dir():
-        for member in folder_members(path, progress, activity):
+        for member in members([path], progress, activity):
             digest.update(f"{hashlib.sha256(member.data).hexdigest()}  {member.path}\n".encode())
     else:
         for block in blocks(path, progress, activity):
@@ -108,9 +95,9 @@ def checksum(path: Path, progress: Progress) -> str:
 
 def checksum_as_read(path: Path, stamp: int, progress: Progress) -> str | None:
     """That of the bytes which were opened under this stamp. None if they were gone before it could be taken."""
-    if (not stamp or (path, stamp) not in _checksums) and is_there(path) and stamps.is_as_read(path, stamp):
+    if (not stamp or (path, stamp) not in _checksums) and is_there(path) and is_as_read(path, stamp):
         found = checksum(path, progress)
-        if stamps.is_as_read(path, stamp):
+        if is_as_read(path, stamp):
             _checksums[path, stamp] = found
     return _checksums.get((path, stamp))
 
@@ -126,4 +113,4 @@ def has_changed(path: Path, stamp: int, progress: Progress) -> bool:
     """Whether it now holds other bytes than were opened, or is gone. A file that was only touched has not changed."""
     if not is_there(path):
         return True
-    return not stamps.is_as_read(path, stamp) and _checksums.get((path, stamp)) != checksum(path, progress)
+    return not is_as_read(path, stamp) and _checksums.get((path, stamp)) != checksum(path, progress)

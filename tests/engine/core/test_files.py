@@ -30,7 +30,7 @@ def test_an_input_is_spared_under_every_name(tmp_path, given, target):
     (tmp_path / "links").mkdir()
     (tmp_path / "links/deep").symlink_to(data.parent)
     (tmp_path / "links/circle").symlink_to(tmp_path / "links")
-    with sparing([tmp_path / given]), pytest.raises(WriteError, match="is an input"):
+    with sparing([tmp_path / given]), pytest.raises(WriteError, match="another input"):
         write(tmp_path / target)
     assert data.read_text() == "data" and not (tmp_path / "new").exists()
     write(tmp_path / target)
