@@ -75,7 +75,8 @@ class Rows(Generic[Chunk]):
 
     def sum(self, part: Callable[[Chunk], Sum], progress: Progress = silent, activity: str = "") -> Sum:
         """The results of `part` for each chunk, `merged`. It is one pass, however much `part` returns."""
-        total = self.passes and self.passes(partial(_of_changed, self.changes, part), progress, activity, False)
+        work = partial(_of_changed, self.changes, part)
+        total: Sum | None = self.passes(work, progress, activity, False) if self.passes else None
         return part(self.sample) if total is None else total
 
     def sum_by(

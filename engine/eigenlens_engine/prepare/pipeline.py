@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress, silent
@@ -24,7 +26,7 @@ from eigenlens_engine.settings.preparation import Preparation, StepUse
 @dataclass(frozen=True, eq=False)
 class Fitted:
     use: StepUse | None  # None for a filter: once it is fitted, which one it was does not matter
-    state: tuple[tuple[str, Floats], ...]
+    state: tuple[tuple[str, NDArray[Any]], ...]
 
     @classmethod
     def keeping(cls, columns: Ints) -> "Fitted":

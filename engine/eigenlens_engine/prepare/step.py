@@ -18,6 +18,7 @@ from eigenlens_engine.prepare.tallies import Profile
 from eigenlens_engine.settings.preparation import StepUse
 
 State = dict[str, NDArray[Any]]
+Gaps = Literal["judges", "passes", "refuses"]  # it looks at where they are, leaves them, or needs them filled first
 
 # As the `extra` of an option that names a column: whether `fit` alone reads it, or new rows need it too.
 FIT_COLUMN, ROW_COLUMN = {"column": "fit"}, {"column": "rows"}
@@ -43,8 +44,7 @@ class Step:
     kind: ClassVar[str]
     title: ClassVar[str]
     reference: ClassVar[str] = ""  # for the methods text
-    # Whether it looks at where the gaps are, leaves them as gaps, or needs them filled first.
-    gaps: ClassVar[Literal["judges", "passes", "refuses"]] = "refuses"
+    gaps: ClassVar[Gaps] = "refuses"
 
     @property
     def is_cellwise(self) -> bool:
@@ -78,14 +78,14 @@ class Step:
 class Filter(Step):
     """A step that only leaves features out. Its state is `kept`, their positions, and new rows need no others."""
 
-    gaps = "passes"
+    gaps: ClassVar[Gaps] = "passes"
 
     def apply(self, state: State, block: Block, progress: Progress) -> Block:
         return block.keep(state["kept"])
 
 
 @cache
-def options_of(step: type[Step]) -> tuple[Option, ...]:
+def options_of(step: type) -> tuple[Option, ...]:
     info: Any = msgspec.inspect.type_info(step)
     return tuple(
         Option(

@@ -40,7 +40,7 @@ class Profile:
         return Profile(n_rows, gaps, mean, np.fmin(self.low, other.low), np.fmax(self.high, other.high))
 
     def keep(self, columns: Ints) -> "Profile":
-        return Profile(self.n_rows, *(each[columns] for each in (self.gaps, self.mean, self.low, self.high)))
+        return Profile(self.n_rows, self.gaps[columns], self.mean[columns], self.low[columns], self.high[columns])
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,7 +36,7 @@ def variants():
                 yield pytest.param(replace(usual, **{option.field: value}), id=f"{kind}-{value}")
 
 
-every_step = pytest.mark.parametrize("step", variants())
+every_step = pytest.mark.parametrize("step", list(variants()))
 
 
 def study(n_rows=90):
@@ -106,7 +106,7 @@ def test_chunks_give_the_same_or_it_says_that_it_used_the_sample(step):
     data = study()
 
     def passes(part, progress, activity, here):
-        sent = pickle.loads(pickle.dumps(part))  # as to a cluster
+        sent = pickle.loads(pickle.dumps(part))  # noqa: S301 - as to a cluster
         return reduce(merged, (sent(data.take(rows)) for rows in np.split(np.arange(90), [1, 20, 70])))
 
     preparer, rows = fitted(step, Rows(data.take(np.arange(0, 90, 3)), passes))
@@ -210,6 +210,6 @@ def test_a_step_may_merge_rows_by_an_annotation_but_not_by_the_target(planted):
 
 
 def test_a_step_that_cannot_apply_names_itself_and_can_be_switched_off(planted):
-    with pytest.raises(DataError, match="“leaky” cannot be used. It needs five") as caught:
+    with pytest.raises(DataError, match=r"“leaky” cannot be used.+It needs five") as caught:
         fitted(CentringOnNewRows(), Rows(study(4)))
     assert caught.value.fix.changes == (("preparation.steps", (replace(CentringOnNewRows().use, on=False),)),)

@@ -1,6 +1,6 @@
 """What was done to the data, in sentences that can go into a paper."""
 
-from eigenlens_engine.core.notices import counted, listed
+from eigenlens_engine.core.notices import counted, joined, listed
 from eigenlens_engine.prepare.stages import RowState, prepared, row_counts
 from eigenlens_engine.stages import Run
 
@@ -27,8 +27,3 @@ def _row_steps(run: Run) -> list[str]:
 
 def _were(count: int, noun: str) -> str:
     return f"{counted(count, noun)} {'was' if count == 1 else 'were'}"
-
-
-def joined(parts: list[str]) -> str:
-    """'a, b and c'."""
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -12,6 +12,7 @@ from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import LimitError, ReadError
 from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.core.stamps import state_of
 from eigenlens_engine.formats.collection import is_archive
 from eigenlens_engine.formats.guess.footer import is_total
 from eigenlens_engine.formats.parsing.columns import dataset_of
@@ -19,6 +20,7 @@ from eigenlens_engine.formats.parsing.names import unique_names
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 from eigenlens_engine.settings.compute import ComputeSettings, size_text
 from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.current import check_unchanged
 from eigenlens_engine.sources.streaming.budget import PROGRAM_BYTES, Budget
 from eigenlens_engine.sources.streaming.files import File, glance
 from eigenlens_engine.sources.streaming.passes import results_of
@@ -61,7 +63,9 @@ def open_stream(source: Source, settings: ComputeSettings, progress: Progress) -
                 "Raise that (--memory-limit), or save a part of the table, or save it as Parquet with samples in rows."
             ) from None
         return None, [Notice("not-streamed", f"{text} It was read into this computer's memory.", "warning")]
-    return _surveyed(plan, reading, budget, settings.scheduler), []
+    parts = tuple(replace(part, state=state_of(part.file.path)) for part in plan.parts)
+    check_unchanged(source)
+    return _surveyed(replace(plan, parts=parts), reading, budget, settings.scheduler), []
 
 
 def _files(source: Source, reading: Reading) -> list[File]:

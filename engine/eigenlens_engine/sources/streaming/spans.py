@@ -15,15 +15,18 @@ from eigenlens_engine.core.dataset import number_text
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.core.stamps import state_of
 from eigenlens_engine.formats.delimited import delimited_rows
 from eigenlens_engine.formats.guess.layout import Layout
+from eigenlens_engine.formats.numpy_arrays import cells_of_array
+from eigenlens_engine.formats.parquet import fit_columns
 from eigenlens_engine.formats.parsing.body import read_body
 from eigenlens_engine.formats.parsing.cells import Cells, Words
 from eigenlens_engine.formats.parsing.rows import as_rows
 from eigenlens_engine.formats.parsing.spellings import strings
+from eigenlens_engine.formats.parsing.typed import cells_of_frames
 from eigenlens_engine.formats.reading import Reading
 from eigenlens_engine.formats.text_files import pieces_of
-from eigenlens_engine.formats.typed_files import cells_of_array, cells_of_frames, fit_columns
 from eigenlens_engine.settings.reading import ReadOptions
 from eigenlens_engine.sources.streaming.files import File
 
@@ -47,6 +50,7 @@ class Part:
     label: str = ""  # among several files, what the last column calls it
     order: Ints | None = None  # among several files, its columns in the order of the first
     labelled: tuple[int, ...] = ()  # the columns of labels, in that order
+    state: int | None = None  # of the file, when it was opened
     has_total: bool = False  # its last row is the sum of the others
 
 
@@ -78,13 +82,13 @@ def read_span(span: Span, consume: Consume, progress: Progress) -> list[Notice]:
     reading = Reading(file.path.name, options, progress, is_streamed=True)
     outlet = _Outlet(part, consume)
     try:
-        if file.path.stat().st_size != file.n_bytes:
-            raise ReadError(f"{file.path} has changed since it was opened. Open it again.")
+        _check_unchanged(part)
         if part.layout:
             _read_text(span, part.layout, reading, outlet)
         else:
             for cells in typed_cells(span, reading):
                 outlet.add("", cells.parts[0], *cells.words)
+        _check_unchanged(part)
     except FileNotFoundError as error:
         raise ReadError(f"There is no file {file.path}. It may have been moved or renamed.") from error
     except DAMAGE as error:
@@ -92,6 +96,11 @@ def read_span(span: Span, consume: Consume, progress: Progress) -> list[Notice]:
     outlet.finish(drop_last=part.has_total and span.is_last)
     where = f"Counting from byte {span.start:,} of {file.path.name}: " if span.start else ""
     return [replace(note, text=where + note.text) if note.code in _ROW_NUMBERED else note for note in reading.notices]
+
+
+def _check_unchanged(part: Part) -> None:
+    if part.file.path.stat().st_size != part.file.n_bytes or part.state not in (None, state_of(part.file.path)):
+        raise ReadError(f"{part.file.path} has changed since it was opened. Open it again.")
 
 
 def damaged(file: File) -> ReadError:
