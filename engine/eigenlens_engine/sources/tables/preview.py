@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.formats.reading import Reading
-from eigenlens_engine.prepare.facts import column_facts, size_sentence
 from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.facts import column_facts, size_sentence
 from eigenlens_engine.sources.tables.table import checked, read_any_table
 
 _ENOUGH_CELLS = 1_500_000
@@ -27,7 +28,7 @@ def preview_of(source: Source, progress: Progress = silent) -> Preview:
     data, summary, problem = None, "", ""
     try:
         data = read_any_table(source, reading)
-        summary = size_sentence(data, column_facts(data))
+        summary = size_sentence(data, column_facts(Rows(data)))
         if reading.is_partial:
             summary = f"In the first part of the file: {summary}"
         data = checked(data)

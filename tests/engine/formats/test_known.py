@@ -1,0 +1,124 @@
+"""Every listed format gets these checks. A new one needs a writer here, or a file `example` with its suffix."""
+
+import gzip
+import io
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import polars as pl
+import pytest
+
+from eigenlens_engine.core.errors import EigenlensError, ReadError
+from eigenlens_engine.formats import known
+from eigenlens_engine.formats.known import FORMATS, SUFFIXES, FileFormat, format_of
+from eigenlens_engine.formats.parsing.columns import dataset_of
+from eigenlens_engine.formats.parsing.typed import cells_of_frames
+from eigenlens_engine.formats.reading import Reading
+from eigenlens_engine.settings.reading import LAYOUT, ReadOptions
+from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.sources.tables.preview import preview_of
+from support.tables import cells, codes, features, notice, numbers, read_files
+
+VALUES = [[1.5, 20.25], [3.5, 4.75], [2.5, 6.5]]
+LINES = "".join(f"{a},{b}\n" for a, b in VALUES)
+
+
+def workbook(file):
+    book = openpyxl.Workbook()
+    for row in (["a", "b"], *VALUES):
+        book.active.append(row)
+    book.save(file)
+
+
+WRITERS = {
+    "parquet": pl.DataFrame(VALUES, orient="row").write_parquet,
+    "numpy": lambda file: np.save(file, VALUES),
+    "npz": lambda file: np.savez_compressed(file, X=VALUES),
+    "workbook": workbook,
+    "arff": lambda file: file.write(f"% x\n@relation r\n@attribute a real\n@attribute b real\n@data\n{LINES}".encode()),
+    "text": lambda file: file.write(f"a,b\n{LINES}".encode()),
+}
+READ = pytest.mark.parametrize("listed", [each for each in FORMATS if each.read], ids=lambda each: each.key)
+
+
+def example(listed):
+    if listed.key not in WRITERS:
+        return Path(__file__).with_name(f"example{listed.suffixes[0]}").read_bytes()
+    WRITERS[listed.key](file := io.BytesIO())
+    return file.getvalue()
+
+
+@READ
+def test_a_format_is_known_by_its_content_under_any_name_and_gzipped(tmp_path, listed):
+    (path := tmp_path / f"t{listed.suffixes[0].upper()}").write_bytes(content := example(listed))
+    preview = preview_of(source := source_for([path]))
+    assert (source.kind, preview.problem, preview.reading.format) == ("table", "", listed.key)
+    assert listed.key not in WRITERS or numbers(preview.data) == VALUES
+    for name, written in (("misnamed.xls", content), ("t.gz", gzip.compress(content))):
+        (tmp_path / name).write_bytes(written)
+        assert numbers(read_files(tmp_path / name)) == numbers(preview.data)
+
+
+@READ
+def test_a_folder_of_a_format_is_stacked(tmp_path, listed):
+    for name in "ab":
+        (path := tmp_path / f"{name}{listed.suffixes[0]}").write_bytes(example(listed))
+    assert source_for([tmp_path]).kind == "table"
+    assert read_files(tmp_path).n_samples == 2 * read_files(path).n_samples
+
+
+@READ
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9])
+def test_a_file_cut_short_is_refused_by_name_or_has_fewer_cells(tmp_path, listed, share):
+    (path := tmp_path / "cut").write_bytes(content := example(listed))
+    whole = numbers(read_files(path))
+    path.write_bytes(content[: int(share * len(content))])
+    try:
+        outcome = numbers(read_files(path)) != whole and listed.is_text
+    except EigenlensError as error:
+        outcome = "cut" in str(error)
+    assert outcome
+
+
+@READ
+def test_a_format_is_declared_whole_and_documented(listed):
+    module, _, function = listed.read.partition(":")
+    assert callable(getattr(import_module(f"eigenlens_engine.formats.{module}"), function))
+    assert set(listed.choices) <= set(LAYOUT)
+    assert set(listed.suffixes) <= set(SUFFIXES)
+    docs = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
+    assert f"| {listed.title} | {' '.join(listed.suffixes)} |" in docs
+
+
+@pytest.mark.parametrize("start", ["<!DOCTYPE html><p>", "%PDF-1.7", '\n[{"a": 1}]', "{\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_format_that_is_not_read_is_refused_by_its_name(tmp_path, start, encoding):
+    (path := tmp_path / "t.xls").write_bytes(start.encode(encoding))
+    with pytest.raises(ReadError, match="a web page, XML, JSON or PDF"):
+        read_files(path)
+
+
+def test_one_line_adds_a_text_format_with_a_signature(monkeypatch):
+    monkeypatch.setattr(known, "FORMATS", (FileFormat("gct", "GCT", (".gct",), r"#1\.[23]\s"), *FORMATS))
+    assert [format_of(text.encode("utf-16")).key for text in ("#1.2\n", "#1.25\n")] == ["gct", "text"]
+
+
+def test_a_reader_may_state_roles_and_the_order_of_labels():
+    dose = pl.Series(["high", "low", "low", "high"], dtype=pl.Enum(["low", "high"]))
+    frame = pl.DataFrame({"id": [1, 2, 3, 4], "y": [0.5, 1.5, 2.0, 1.0], "dose": dose})
+    stated = cells_of_frames(iter([frame]), 4, reading := Reading("t", ReadOptions()))
+    stated.roles[1] = "target"
+    data = dataset_of(stated, "t", reading)
+    assert (features(data), data.target.name, codes(data)) == (["id"], "y", [])
+    assert (list(data.column("dose").labels), cells(data, "dose")) == (["low", "high"], dose.to_list())
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [("a,,b\n1.5,,2\n3,,4.5\n", "column 2"), ("gene,S1,S2,S3,S4\nA,1,,3,2\nB,4,,6,3\nC,7,,9,5\n", "“S2”")],
+)
+def test_an_empty_column_is_named(tmp_path, text, named):
+    (path := tmp_path / "t.csv").write_text(text)
+    assert named in notice(read_files(path, transpose=text.startswith("gene")), "skipped-columns").text
