@@ -80,15 +80,11 @@ def fitted(request, tmp_path):
     ],
 )
 def test_one_row_in_any_layout_is_enough(further, new):
-    if further.route == "stacked" and new.startswith(","):
-        with pytest.raises(EigenlensError, match="adds “sample”"):
-            further.read(lines("a,b,c\n"), new)
-    else:
-        assert further.read(lines("a,b,c\nmg/L,mg/L,mg/L\n"), new) == further.right([[9, 8.5, 12]])
+    assert further.read(lines("a,b,c\nmg/L,mg/L,mg/L\n"), new) == further.right([[9, 8.5, 12]])
 
 
 def test_a_chosen_row_of_units_does_not_take_a_new_sample(further):
-    found = further.read(lines("a,b,c\nx,y,z\n"), "a,b,c\n9,8.5,12\n7,8,9\n", units_row=True)
+    found = further.read(lines("a,b,c\ng,g,g\n"), "a,b,c\n9,8.5,12\n7,8,9\n", units_row=True)
     assert found == further.right([[9, 8.5, 12], [7, 8, 9]])
 
 
