@@ -1,5 +1,10 @@
 """The one place where bytes become text."""
 
+import logging
+
+# The library would complain that it failed to decode an empty file.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
 
 def decoded(data: bytes, likely: str | None = None) -> tuple[str, str]:
     """The text and its encoding: that of a byte order mark, or else the first one here that fits."""

@@ -16,7 +16,6 @@ from eigenlens_engine.formats.parsing.names import note_empty_columns, unique_na
 from eigenlens_engine.formats.parsing.resolved import ReadTable, resolved
 from eigenlens_engine.formats.parsing.spellings import CODE, MEASURE, Cell, any_numbers, sort_words, strings
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
-from eigenlens_engine.settings.reading import ResolvedReading
 
 _STRAY_SHARE = 0.05  # of a column's cells may be words, and it still holds numbers
 _OWN_MARK_SHARE = 0.3  # or this many, if they are all one word, such as “lost”
@@ -106,7 +105,8 @@ def _spelled_numbers(cells: Cells, words: Words, sorts: Ints) -> dict[int, dict[
 
 def _first_kinds(names: list[str], n_numbers: Ints, reading: Reading) -> dict[int, Kind]:
     """A column with no number at all is left to be found as text, and so to be refused."""
-    first = reading.like or ResolvedReading()
+    if (first := reading.like) is None:
+        return {}
     kinds: dict[str, Kind] = dict.fromkeys(first.names if first.is_complete else (), "number")
     kinds |= {column.name: column.kind for column in first.columns}
     return {

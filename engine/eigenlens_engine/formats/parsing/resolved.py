@@ -1,6 +1,6 @@
 """A dataset together with how it was read."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from eigenlens_engine.core.dataset import Column, Dataset
@@ -15,15 +15,23 @@ class ReadTable(Dataset):
     reading: ResolvedReading = field(default_factory=ResolvedReading)
 
 
-def resolved(columns: Iterable[Column], reading: Reading) -> ResolvedReading:
-    names, special = [], []
-    for column in columns:
-        names.append(name := column.name)
-        limit, decimal, is_repeated = reading.limits.get(name), reading.decimals.get(name), name in reading.repeated
-        if column.role != "feature" or column.is_categorical or column.unit or limit or decimal or is_repeated:
-            described = column.kind, column.role, column.unit, column.coded
-            special.append(ResolvedColumn(name, *described, (), limit, decimal, is_repeated))
-    return ResolvedReading(reading.options, reading.found, tuple(names), tuple(special))
+def resolved(columns: Sequence[Column], reading: Reading) -> ResolvedReading:
+    noted = reading.repeated.union(reading.limits, reading.decimals)
+    special = tuple(
+        ResolvedColumn(
+            column.name,
+            column.kind,
+            column.role,
+            column.unit,
+            column.coded,
+            limit=reading.limits.get(column.name),
+            decimal=reading.decimals.get(column.name),
+            is_repeated=column.name in reading.repeated,
+        )
+        for column in columns
+        if column.role != "feature" or column.kind != "number" or column.unit or column.name in noted
+    )
+    return ResolvedReading(reading.options, reading.found, tuple(column.name for column in columns), special)
 
 
 def with_roles_of(data: Dataset, first: ResolvedReading) -> Dataset:
