@@ -100,8 +100,8 @@ class Pipeline:
             fix = error.fix or training.fix("Switch it off", keep_off=True)
             raise type(error)(f"The step “{step.kind}” cannot be used. {error}", fix) from None
         self.learns |= bool(state) and not training.is_same_in_folds
-        self.notices += training.notices
         if not is_idle:
+            self.notices += training.notices
             cited = f"{step.sentence().removesuffix('.')} ({step.reference})." if step.reference else step.sentence()
             self.sentences += [cited, *training.sentences]
 

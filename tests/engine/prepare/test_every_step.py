@@ -7,19 +7,23 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
+import pandas as pd
 import pytest
 from msgspec import Meta
+from sklearn.decomposition import PCA
 
 from eigenlens_engine.core.dataset import Groups, build_dataset
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.rows import Rows, merged
 from eigenlens_engine.edits import forgetting
-from eigenlens_engine.prepare.preparer import Preparer, prepare
+from eigenlens_engine.prepare.api import Table
+from eigenlens_engine.prepare.preparer import prepare
 from eigenlens_engine.prepare.step import ROW_COLUMN, Step, options_of
 from eigenlens_engine.prepare.steps import STEPS, parse_step, step_of
-from eigenlens_engine.project.documents import Format
+from eigenlens_engine.project.opening import open_project
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.preparation import Preparation
+from support.cli import json_of
 
 # Only where the defaults would leave the table below as it is.
 OPTIONS = {"most-variable": {"n": 7}, "filter-missing": {"percent": 10}}
@@ -52,6 +56,10 @@ def study(n_rows=90):
 
 def fitted(step, rows):
     return prepare(rows, Preparation((step.use,)))
+
+
+def typed(step):
+    return f"{step.kind}:" + ",".join(f"{key}={value}" for key, value in (*step.use.options, *step.use.columns))
 
 
 def with_other_held_out(data, is_held_out):
@@ -88,17 +96,17 @@ def test_a_new_row_needs_no_target_and_no_other_row(step):
 
 
 @every_step
-def test_it_is_saved_and_read_back(step):
-    data, arrays, kind = study(), [], Format("preparer", Preparer)
-    preparer = replace(fitted(step, Rows(data))[0], notices=())
-    written = kind.encode(preparer, lambda array: arrays.append(array) or len(arrays) - 1)
-    read, unknown = kind.decode(written, "file", arrays.__getitem__)
-    assert not unknown
-    assert read.is_sound()
-    assert all(array.dtype.kind in "fibU" for array in arrays)
-    np.testing.assert_array_equal(read.transform(data), preparer.transform(data))
-    settings = Format("settings", Preparation)
-    assert step_of(settings.decode(settings.encode(Preparation((step.use,))), "file")[0].steps[0]) == step
+def test_it_goes_from_the_command_into_a_table_a_model_and_a_project(step, tmp_path):
+    data, file, model, project = study(), *(tmp_path / name for name in ("t.csv", "m.eigenmodel", "p.eigenlens"))
+    Table(data, ()).to_frame().to_csv(file, index=False)
+    preparer, rows = fitted(step, Rows(data))
+    words = (file, "--target", "class", "--step", typed(step))
+    assert json_of("prepare", *words, "--out", tmp_path)["features"] == list(preparer.features)
+    np.testing.assert_allclose(pd.read_csv(tmp_path / "prepared.csv")[list(preparer.features)], rows.sample.values)
+    json_of("pca", *words, "--components", 2, "--scale", "none", "--save-model", model, "--save-project", project)
+    scores = PCA(2).fit_transform(rows.sample.values)
+    np.testing.assert_allclose(np.abs(json_of("apply", model, file)["scores"]), np.abs(scores), atol=1e-8)
+    assert tuple(map(step_of, open_project(project).project.recipe.preparation.steps)) == (step,)
 
 
 @every_step
@@ -137,8 +145,7 @@ def test_a_few_features_come_out_the_same_from_the_columns_that_it_asks_for(step
 
 @every_step
 def test_it_can_be_typed_switched_off_and_told(step):
-    typed = ",".join(f"{key}={value}" for key, value in (*step.use.options, *step.use.columns))
-    assert parse_step(f"{step.kind}:{typed}") == step.use
+    assert parse_step(typed(step)) == step.use
     assert all(option.label and option.help for option in options_of(type(step)))
     rows = Rows(study())
     told = fitted(step, rows)[0].sentences

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from eigenlens_engine.core.figure import Bars, Curve, Heat
+from eigenlens_engine.prepare.steps import parse_step
 from eigenlens_widgets.panels.data.prepare_page import PreparePage
 from support.preparing import recipe_of
 from support.ui import button, choose, click, layers, legend, settle, type_in
@@ -103,3 +104,16 @@ def test_spectra_are_drawn_as_curves_and_no_gaps_need_no_map(session, show, tmp_
     assert before == pytest.approx(rows)
     assert after == pytest.approx((rows - rows.mean(1, keepdims=True)) / rows.std(1, ddof=1, keepdims=True))
     assert page.after.figure.x.label == "Wavelength (nm)" and not page.map.isVisible()
+
+
+def test_a_list_that_the_choices_cannot_show_is_named_and_can_be_removed(page, session):
+    session.edit("Steps", {"preparation.steps": (parse_step("log"), parse_step("fill:method=median"))})
+    settle(session)
+    assert page.listed.isVisible()
+    assert page.listed.text().endswith("log, fill.")
+    assert not page.transform.isEnabled()
+    click(page.clear)
+    settle(session)
+    assert session.recipe.preparation.steps == ()
+    assert page.transform.isEnabled()
+    assert not page.listed.isVisible()
