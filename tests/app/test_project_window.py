@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from eigenlens.window.model_dialog import ModelDialog
 from eigenlens_engine.core.figure import Points
@@ -187,6 +187,7 @@ def test_the_work_of_a_living_window_is_not_offered_to_another(window, saved, tm
 def test_a_model_is_saved_and_applied_from_the_menu(window, saved, tmp_path, answer_file_dialogs):
     open_in(window, saved)
     answer_file_dialogs(tmp_path / "a.eigenmodel")
+    next(each for each in window.findChildren(QMenu) if each.title() == "&Models").aboutToShow.emit()
     trigger(window, "Save the PCA model…")
     trigger(window, "Apply a saved model…")
     dialog = window.findChild(ModelDialog)

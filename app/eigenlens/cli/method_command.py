@@ -102,10 +102,10 @@ def _save(run: Run, method: Method, parts: list[Part], arguments: argparse.Names
             write_files(run, arguments.out)
         write_tables(found, arguments.out)
     if arguments.save_project:
-        from eigenlens_engine.project.saving import save_project
+        from eigenlens_engine.project.saving import save_project, with_reading
 
         project = Project(run.read(lambda recipe: recipe), includes_data=arguments.include_data)
-        run.note(*save_project(project, arguments.save_project))
+        run.note(*save_project(with_reading(project, run), arguments.save_project))
     if method.saving and arguments.save_model:
         from eigenlens_engine.project.models.files import save_model
 

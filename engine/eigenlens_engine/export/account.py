@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from eigenlens_engine.core.notices import listed
+from eigenlens_engine.formats.known import BY_KEY
 from eigenlens_engine.formats.reading import Reading
 from eigenlens_engine.project.links import checksum_as_read, has_changed
 from eigenlens_engine.settings.reading import ALIGNED, WHITESPACE
@@ -17,7 +18,6 @@ Facts = list[tuple[str, str]]
 
 _MOST_FILES = 5
 _MARKS = {",": "comma", ";": "semicolon", "\t": "tab", ".": "point", WHITESPACE: "spaces", ALIGNED: "aligned columns"}
-_FORMATS = {"text": "delimited text", "workbook": "workbook", "arff": "ARFF", "parquet": "Parquet", "numpy": "NumPy"}
 _LIBRARIES = {"NumPy": "numpy", "SciPy": "scipy", "scikit-learn": "sklearn", "pandas": "pandas", "polars": "polars"}
 
 
@@ -44,7 +44,7 @@ def source_facts(run: Run) -> Facts:
 def _reading_facts(reading: Reading) -> Facts:
     found = reading.found
     facts = {
-        "Format": _FORMATS.get(reading.format or ""),
+        "Format": reading.format and BY_KEY[reading.format].title,
         "Sheet": found.sheet,
         "Encoding": found.encoding,
         "Separator": _MARKS.get(found.separator or "", found.separator),

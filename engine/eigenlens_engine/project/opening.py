@@ -48,6 +48,8 @@ def open_project(path: Path, data: Sequence[Path] = (), progress: Progress = sil
         if found not in (None, expected):
             notices.append(Notice("data-moved", f"{expected.name} was not at {expected.parent}, so {found} is used."))
     recipe = relinked(saved.recipe, lambda paths, _: (tuple(str(places.get(name, name)) for name in paths), 0))
+    if set(changed) & set(own):
+        recipe = recipe.changed({"source.resolved": None})
     project = Project(recipe, saved.view, any(entry.included for entry in saved.files))
     if changed:
         excluded = recipe.excluded_rows if set(changed) & set(own) else ()
@@ -103,7 +105,7 @@ def _with_data(
     recipe = replace(project.recipe, source=replace(source, options=earlier.options) if earlier else source)
     files = [Path(name) for name in source.paths]
     if all(map(is_there, files)) and [checksum(file, progress) for file in files] == [entry.sha256 for entry in own]:
-        return replace(project, recipe=recipe)
+        return replace(project, recipe=recipe.changed({"source.resolved": earlier and earlier.resolved}))
     text = f"{source.title} is not the data that the project was saved with, so the results may differ."
     if recipe.excluded_rows:
         text += f" The exclusion of {counted(len(recipe.excluded_rows), 'row')} belonged to that data, and is dropped."

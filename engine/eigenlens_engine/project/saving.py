@@ -1,16 +1,20 @@
 """Writing a project."""
 
 import os
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.errors import EigenlensError, ReadError
 from eigenlens_engine.core.files import replacing, sparing
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.prepare.intake import source_reading
 from eigenlens_engine.project.archive import new_archive, pack, unpacked_folder
 from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.links import checksum_as_read, has_changed, is_there, linked_paths, relative_to, relinked
 from eigenlens_engine.project.schema import DOCUMENT_NAME, PROJECT, DataFile, Saved
+from eigenlens_engine.stages import Run
 
 
 def save_project(project: Project, path: Path, progress: Progress = silent) -> list[Notice]:
@@ -44,6 +48,15 @@ def save_project(project: Project, path: Path, progress: Progress = silent) -> l
             draft.write_bytes(document)
         progress(1, f"Saving {path.name}")
     return notices
+
+
+def with_reading(project: Project, run: Run) -> Project:
+    """With the guesses that were made in reading its table, so that better ones cannot change its numbers later."""
+    source = project.recipe.source
+    if source and source.kind == "table" and not source.sample and source == run.read(lambda recipe: recipe.source):
+        with suppress(EigenlensError):  # work can be saved though its data cannot be read
+            return replace(project, recipe=project.recipe.changed({"source.resolved": source_reading(run)}))
+    return project
 
 
 def has_unpacked_data(project: Project) -> bool:

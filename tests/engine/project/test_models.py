@@ -15,6 +15,7 @@ from eigenlens_engine.methods.pca.new_data import new_distances, new_scores
 from eigenlens_engine.project.models.files import open_model, save_model
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import Crop, Query
+from eigenlens_engine.settings.preparation import FixedOrder
 from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.stages import Run
 from support.cli import json_of, refusal_of
@@ -43,7 +44,8 @@ def test_every_preparation_step_travels_with_the_model(missing, tmp_path):
     write_table(tmp_path / "fit.csv")
     values = write_table(new := tmp_path / "new.csv", seed=1, n_rows=6)
     new.write_text(new.read_text("utf-8").replace(f",{values[0, 2]},", ",,"), "utf-8")
-    changes = {"preparation.missing": missing, "pca.new_data": source_for([new]), "roles": (("kind", "feature"),)}
+    changes = {"pca.new_data": source_for([new]), "roles": (("kind", "feature"),)}
+    changes |= FixedOrder(missing, transform="log").changes
     run = Run(busy_recipe(tmp_path / "fit.csv").changed(changes))
     save_model(run, "pca", tmp_path / "m")
     applied = open_model(tmp_path / "m").apply([new], silent)

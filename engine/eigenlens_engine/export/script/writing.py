@@ -21,7 +21,7 @@ from eigenlens_engine.method import is_table
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project
 from eigenlens_engine.project.links import checksum_as_read, has_changed
-from eigenlens_engine.project.saving import has_unpacked_data, save_project
+from eigenlens_engine.project.saving import has_unpacked_data, save_project, with_reading
 from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.sources.loading import source_stream
 from eigenlens_engine.stages import Run
@@ -100,7 +100,7 @@ def save_script(run: Run, path: Path) -> Written:
     notices = [Notice("script-step-left-out", text, "warning") for text in problems]
     if needs_project:
         project = Project(recipe, includes_data=has_unpacked_data(Project(recipe)))
-        notices += save_project(project, project_path, run.progress)
+        notices += save_project(with_reading(project, run), project_path, run.progress)
         files.append(project_path)
     if own:
         text = "Some steps have no counterpart in the usual libraries, so the script needs Eigenlens, and says where."

@@ -57,12 +57,14 @@ def open_model(path: Path) -> Model:
     with opened_archive(path, _MODEL) as archive:
 
         def fetch(name: object) -> Any:
+            if isinstance(name, int | float):  # as version 1 has one state
+                return np.array(float(name))
             with archive.open(str(name)) as file:
                 np.lib.format.read_magic(file)
                 shape, _, kind = np.lib.format.read_array_header_2_0(file)
                 # Checked before the memory is set aside.
-                if kind.kind not in "fi" or math.prod(shape) * kind.itemsize > archive.getinfo(str(name)).file_size:
-                    raise ValueError(f"{name} is not an array of numbers")
+                if kind.kind not in "fiUb" or math.prod(shape) * kind.itemsize > archive.getinfo(str(name)).file_size:
+                    raise ValueError(f"{name} is not a plain array")
                 file.seek(0)
                 return np.lib.format.read_array(file, allow_pickle=False)
 

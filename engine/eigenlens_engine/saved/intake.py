@@ -1,0 +1,46 @@
+"""The way from a new table to the features of a saved model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.prepare.block import Block
+from eigenlens_engine.prepare.intake import fitted_reading, take_in
+from eigenlens_engine.prepare.preparer import Preparer
+from eigenlens_engine.saved.model import require
+from eigenlens_engine.settings.derived import DerivedColumn
+from eigenlens_engine.settings.reading import ResolvedReading
+from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.stages import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Intake:
+    fitted_on: str
+    reading: ResolvedReading
+    derived: tuple[DerivedColumn, ...]
+    preparer: Preparer
+    features: tuple[str, ...]  # those of the preparer that the model uses
+
+    def __post_init__(self) -> None:
+        require(self.preparer.is_sound() and set(self.features) <= set(self.preparer.features), "the steps")
+
+    def prepared(self, paths: Sequence[Path], progress: Progress) -> Block:
+        """Its data has the notices. The table needs only the columns that the features come from."""
+        preparer = self.preparer.only(self.features)
+        data = take_in(source_for(paths), self.reading, preparer.columns, self.derived, progress)
+        return preparer.apply(data, progress)
+
+
+def intake_of(run: Run, preparer: Preparer, features: tuple[str, ...]) -> Intake:
+    source = open_source(run)
+    if source.kind != "table" or run.read(lambda recipe: recipe.text.column):
+        raise DataError(
+            "This model is saved for the columns of a table, and these features were extracted from pictures, texts "
+            "or events. For pictures, save the face model; otherwise export the features and open that table."
+        )
+    derived = run.read(lambda recipe: recipe.derived)
+    return Intake(source.title, fitted_reading(run), derived, replace(preparer.only(features), notices=()), features)
