@@ -8,6 +8,7 @@ from typing import Any
 
 from eigenlens.cli.command import Answer, Command, add_output_arguments, print_answer, table_text
 from eigenlens.cli.group_arguments import add_group_arguments, replicates_from
+from eigenlens.cli.option_arguments import add_option_arguments, option_changes
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
 from eigenlens_engine.core.errors import SettingsError
@@ -40,6 +41,7 @@ def method_command(
 
     def add_all_arguments(parser: argparse.ArgumentParser) -> None:
         add_arguments(parser)
+        add_option_arguments(parser, method.settings)
         for name, meaning in method.switches.items():
             parser.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=meaning)
         if method.validates:
@@ -54,7 +56,7 @@ def method_command(
     def execute(arguments: argparse.Namespace) -> None:
         if arguments.include_data and not arguments.save_project:
             raise SettingsError("--include-data needs --save-project FILE.")
-        chosen = restamped(recipe(arguments))
+        chosen = restamped(recipe(arguments).changed(option_changes(arguments, method.settings)))
         run = Run(replace(chosen, replicates=replicates_from(arguments)) if method.validates else chosen)
         if check:
             check(run, arguments)
