@@ -1,14 +1,128 @@
-"""The limits, intervals and tests of PCA."""
+"""Principal components.
+
+Intervals need a truth to cover, so their tables have a strong and a weak component, among noise.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from calibration.claim import Claim
-from calibration.tables import TALL, WIDE, Shape
-from eigenlens_engine.methods.pca.retention.stages import parallel_count
+from calibration.tables import GAPPY, REPLICATED, SHAPES, Shape
+from eigenlens_engine.components import pca_fit
+from eigenlens_engine.core.arrays import Bools, Floats
+from eigenlens_engine.core.figure import Curve
+from eigenlens_engine.maths.model_distances import LEVELS, Distances
+from eigenlens_engine.methods.pca.figures import full_score_figure
+from eigenlens_engine.methods.pca.meaning.bootstrap import intervals
+from eigenlens_engine.methods.pca.meaning.supplementary import annotations, association_sentence
+from eigenlens_engine.methods.pca.new_data import new_distances
+from eigenlens_engine.methods.pca.outliers import outliers
+from eigenlens_engine.methods.pca.retention.stages import parallel_count, retention
+from eigenlens_engine.settings.preparation import Preparation
+
+Random = np.random.Generator
+RARE = Shape("21,000 rows of rare events", 21_000, 6, noise="rare")
+VERY_WIDE = Shape("20 × 1,000", 20, 1000)
+TWO = {"pca.n_components": 2}
+FILLED_BY_PCA = {"preparation": Preparation(missing="pca")}
 
 
-def finds_components(shape: Shape, rng: np.random.Generator) -> bool:
-    return parallel_count(shape.draw(rng).run()).count > 0
+def finds_components(shape: Shape, rng: Random, changes: dict[str, object] | None = None) -> bool:
+    return parallel_count(shape.draw(rng).run(changes)).count > 0
 
 
-CLAIMS = (Claim("Parallel analysis finds a component", 0.05, finds_components, (TALL, WIDE)),)
+def predicts_cells(shape: Shape, rng: Random) -> bool:
+    found = retention(shape.draw(rng).run(FILLED_BY_PCA)).cellwise
+    return found is not None and found.count > 0
+
+
+def fitted_rows(shape: Shape, rng: Random) -> Distances:
+    return outliers(shape.draw(rng).run(TWO))
+
+
+def new_rows(shape: Shape, rng: Random) -> Distances:
+    new = replace(shape, rows=60, replicates=1).draw(rng).source()
+    return new_distances(shape.draw(rng).run({**TWO, "pca.new_data": new}))
+
+
+def beyond(rows: Callable[[Shape, Random], Distances], name: str, place: int, shape: Shape, rng: Random) -> Bools:
+    found = rows(shape, rng)
+    return found.t2 > found.t2_limits[place] if name == "T²" else found.q > found.q_limits[place]
+
+
+def in_ellipse(shape: Shape, rng: Random) -> Bools:
+    run, further = shape.draw(rng).run({"pca_view.ellipses": True}), replace(shape, rows=200, gaps=0).draw(rng)
+    points = pca_fit(run).transform(further.values, [0, 1]) @ [1, 1j]
+    outlines = [curve.x + 1j * curve.y for curve in full_score_figure(run).layers if isinstance(curve, Curve)]
+    # An outline winds once round a point inside it.
+    rays = [outline[:, None] - points for outline in outlines]
+    return np.array([np.abs(np.angle(ray[1:] / ray[:-1]).sum(axis=0)) > np.pi for ray in rays])
+
+
+def annotation_p(shape: Shape, rng: Random) -> Bools:
+    amount = shape.draw(rng).values[:, 0].round(3)
+    return np.array([one.p_value for one in annotations(shape.draw(rng).run(amount=np.nan_to_num(amount)))]) < 0.05
+
+
+def v_test(shape: Shape, rng: Random) -> Bools:
+    return np.abs([one.categories.v_test for one in annotations(shape.draw(rng).run()) if one.categories]) > 1.96
+
+
+def names_an_annotation(shape: Shape, rng: Random) -> bool:
+    return "accounts for" in association_sentence(annotations(shape.draw(rng).run()))
+
+
+def _planted(n_columns: int) -> tuple[Floats, Floats, Floats]:
+    """A mixing of noise, and the shares and axes of the correlation matrix that it gives."""
+    axes = np.zeros((2, n_columns))
+    axes[0, : n_columns // 2] = axes[1, n_columns // 2 :] = (n_columns / 2) ** -0.5
+    variances = np.array([[0.6], [0.1]]) * (n_columns / 2 - 1) + 1
+    mixing = np.eye(n_columns)
+    for axis, (variance,) in zip(axes, variances, strict=True):
+        rest = (n_columns / 2 - variance) / (n_columns / 2 - 1)
+        mixing += (rest**0.5 - 1) * np.diag(axis > 0) + (variance**0.5 - rest**0.5) * np.outer(axis, axis)
+    return mixing, np.linalg.eigvalsh(mixing @ mixing)[::-1] / n_columns, axes
+
+
+def covers_share(place: int, shape: Shape, rng: Random) -> bool:
+    mixing, shares, _ = _planted(shape.columns)
+    low, high = intervals(shape.draw(rng, mixing).run()).shares[:, place]
+    return low <= shares[place] <= high
+
+
+def covers_loadings(shape: Shape, rng: Random) -> Bools:
+    mixing, _, axes = _planted(shape.columns)
+    low, high = intervals(shape.draw(rng, mixing).run()).loadings[:, 0]
+    truth = axes[0] * np.sign((low + high) @ axes[0])
+    return (low <= truth) & (truth <= high)
+
+
+def clear_of_zero(shape: Shape, rng: Random) -> Bools:
+    return intervals(shape.draw(rng).run()).loadings[:, 0].prod(axis=0) > 0
+
+
+CLAIMS = (
+    Claim("Parallel analysis finds a component", 0.05, finds_components, trials=60, quick=2),
+    Claim("The same, on a long table", 0.05, finds_components, (RARE,), trials=20, quick=1),
+    Claim("The same, with gaps filled by PCA", 0.05, partial(finds_components, changes=FILLED_BY_PCA), (GAPPY,), 40),
+    Claim("Cross-validation finds a component", 0.05, predicts_cells, (GAPPY, REPLICATED), trials=20, quick=2),
+    *(
+        Claim(f"{kind} rows beyond the limit of {name}", 1 - level, partial(beyond, rows, name, place), shapes, 20, 1)
+        for kind, rows, shapes in (("Fitted", fitted_rows, SHAPES), ("New", new_rows, (*SHAPES, VERY_WIDE)))
+        for name in ("T²", "Q")
+        for place, level in enumerate(LEVELS)
+    ),
+    Claim("A class's ellipse holds a further row", 0.95, in_ellipse, trials=40, quick=2),
+    Claim("An annotation's p is under 0.05", 0.05, annotation_p, trials=40, quick=2),
+    Claim("A category's v-test is past 1.96", 0.05, v_test, trials=40, quick=2),
+    Claim("The headline names an annotation", 0.05, names_an_annotation),
+    *(
+        Claim(f"The interval covers the share of {which}", 0.95, partial(covers_share, place), trials=15, quick=1)
+        for place, which in enumerate(("a strong component", "a weak component", "a component of noise"))
+    ),
+    Claim("The interval covers a loading", 0.95, covers_loadings, trials=10, quick=1),
+    Claim("A loading of noise is clear of zero", 0.05, clear_of_zero, trials=10, quick=1),
+)

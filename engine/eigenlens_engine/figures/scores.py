@@ -44,7 +44,7 @@ def with_overlays(run: Run, figure: Figure, data: Dataset, tips: Floats, feature
             points, span = _sized(points, data, size)
             title = f"{title}, sized by {size.name} ({span})"
     is_plane = tips.shape[1] > 1
-    ellipses = _ellipses(run, points) if view.ellipses and is_plane else []
+    ellipses = _ellipses(run, points, data) if view.ellipses and is_plane else []
     layers: list[Layer] = [*ellipses, points]
     if data.n_samples >= RASTER_FROM:
         # A dense class would hide its own ellipse, so that is drawn on top, with a rim.
@@ -77,11 +77,11 @@ def _sized(points: Points, data: Dataset, column: Column) -> tuple[Points, str]:
     return replace(points, size=np.sqrt(areas)), " to ".join(ends)
 
 
-def _ellipses(run: Run, points: Points) -> list[Curve]:
+def _ellipses(run: Run, points: Points, data: Dataset) -> list[Curve]:
     x, y = np.asarray(points.x), np.asarray(points.y)
     by_class = isinstance(points.colour, Groups)
     groups = points.colour if isinstance(points.colour, Groups) else Groups(np.zeros(len(x), np.int8), ("all rows",))
-    found = class_ellipses(x, y, groups)
+    found = class_ellipses(x, y, groups, data.group_codes())
     run.note(*found.notices)
     return [
         Curve(outline[:, 0], outline[:, 1], code if by_class else "muted", width=1.5, filled=True)

@@ -9,21 +9,28 @@ from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.maths.moments import centred_chunks
 from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.maths.sampling import sampled_rows
 
 LEVELS = (0.95, 0.99)
+Limits = tuple[float, ...]  # at each of LEVELS
+_TELLING = 300  # rows and columns, for the skewness
 
 
 @dataclass(frozen=True, eq=False)
 class Distances:
     t2: Floats
     q: Floats
-    t2_limits: tuple[float, ...]  # at each of LEVELS
-    q_limits: tuple[float, ...]
+    t2_limits: Limits
+    q_limits: Limits
 
     @property
     def remoteness(self) -> Floats:
         """Each row's T² or Q, whichever is larger, as a multiple of its 95% limit."""
         return np.maximum(self.t2 / self.t2_limits[0], self.q / (self.q_limits[0] or np.inf))
+
+    @property
+    def facts(self) -> dict[str, object]:
+        return {"t2": self.t2, "q": self.q, "t2_limit": self.t2_limits[0], "q_limit": self.q_limits[0]}
 
     def beyond(self, level: float) -> Bools:
         """The rows past either limit."""
@@ -47,21 +54,23 @@ def t2_and_q(model: PcaModel, values: Floats, progress: Progress = silent) -> tu
     return t2, q
 
 
-def new_row_distances(model: PcaModel, values: Floats, limits_of_q: tuple[float, ...], progress: Progress) -> Distances:
+def new_row_distances(
+    model: PcaModel, values: Floats, limits_of_t2: Limits, limits_of_q: Limits, progress: Progress
+) -> Distances:
     """Of rows that took no part in the fit. A Q that is only rounding error counts as 0."""
     t2, q = t2_and_q(model, values, progress)
     q = np.where(q > 1e-20 * model.total_variance * (1 + t2), q, 0)
-    return Distances(t2, q, t2_limits(model.n_samples, model.n_components, new_rows=True), limits_of_q)
+    return Distances(t2, q, limits_of_t2, limits_of_q)
 
 
-def t2_limits(n_rows: int, count: int, *, new_rows: bool = False) -> tuple[float, ...]:
+def t2_limits(n_rows: int, count: int, *, new_rows: bool = False) -> Limits:
     from scipy.special import fdtri
 
     factor = count * (n_rows - 1) / (n_rows - count) * ((n_rows + 1) / n_rows if new_rows else 1)
     return tuple(float(factor * fdtri(count, n_rows - count, level)) for level in LEVELS)
 
 
-def q_limits(q: Floats) -> tuple[float, ...]:
+def q_limits(q: Floats) -> Limits:
     """Box's scaled χ², with the mean and variance of `q`. Jackson and Mudholkar's limit breaks on spectra."""
     from scipy.special import chdtri
 
@@ -78,3 +87,32 @@ def distance_parts(model: PcaModel, row: Floats) -> tuple[Floats, Floats]:
     axes, scaled = model.components[: model.rank], model.scaled(row)
     scores = axes @ scaled
     return scores / np.sqrt(model.explained_variance[: model.rank]) @ axes, scaled - scores @ axes
+
+
+def predicted_limits(distances: Floats, n_units: int) -> Limits:
+    """For one more row like these. Their cube roots are about normal, so Student's t allows for their being few."""
+    from scipy.special import stdtrit
+
+    roots = np.cbrt(distances)
+    steps = stdtrit(n_units - 1, LEVELS) * np.sqrt(1 + 1 / n_units)
+    return wider(tuple((roots.mean() + steps * roots.std(ddof=1)) ** 3), q_limits(distances))
+
+
+def wider(first: Limits, second: Limits) -> Limits:
+    return tuple(map(float, np.maximum(first, second)))
+
+
+def t2_chance(n_rows: int, count: int, limit: float) -> float:
+    """The share of normal fitted rows past a limit. They pull the fit towards them, so it is less than the F limit's."""
+    from scipy.special import betainc
+
+    left = 1 - limit * n_rows / (n_rows - 1) ** 2
+    return float(betainc((n_rows - count - 1) / 2, count / 2, left)) if left > 0 and count < n_rows - 1 else 0.0
+
+
+def is_skewed(values: Floats) -> bool:
+    """Whether the typical column is, by its deciles: a few outliers do not make it so."""
+    values = values[np.ix_(*(sampled_rows(size, _TELLING) for size in values.shape))]
+    low, middle, high = np.quantile(values, [0.1, 0.5, 0.9], axis=0)
+    skews = np.divide(high + low - 2 * middle, high - low, out=np.ones_like(low), where=high > low)
+    return bool(abs(np.median(skews)) > 0.2 + 2 / np.sqrt(values.size))

@@ -13,7 +13,16 @@ from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.figures.by_feature import feature_figure
 from eigenlens_engine.figures.distances import distance_figure
 from eigenlens_engine.figures.spectrum import leaders
-from eigenlens_engine.maths.model_distances import LEVELS, Distances, distance_parts, q_limits, t2_and_q, t2_limits
+from eigenlens_engine.maths.model_distances import (
+    LEVELS,
+    Distances,
+    distance_parts,
+    is_skewed,
+    q_limits,
+    t2_and_q,
+    t2_chance,
+    t2_limits,
+)
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.pca.retention.stages import parallel_count
 from eigenlens_engine.prepare.chosen import chosen_features
@@ -63,17 +72,25 @@ def outliers(run: Run) -> Distances:
             "T² limits, however odd it is. Keep fewer components, or judge by Q."
         )
         run.note(Notice("t2-out-of-reach", text, "warning"))
+    if is_skewed(chosen_features(run).values) and (far := q_limits(t2)[1]) > limits[1]:
+        limits = (limits[0], far)
+        text = "The features are skewed, so the 99% limit of T² is widened to suit them. A logarithm may help more."
+        run.note(Notice("skewed-limit", text))
     return Distances(t2, q, limits, q_limits(q))
 
 
 def outlier_sentence(run: Run) -> str:
     found, count = outliers(run), judging_model(run).n_components
-    n_rows, n_limits = len(found.t2), 2 if found.q.any() else 1
+    n_rows, n_fitted = len(found.t2), judging_model(run).n_samples
     near, far = (int(found.beyond(level).sum()) for level in LEVELS)
-    by_chance = " and ".join(f"{(1 - level**n_limits) * n_rows:,.0f}" for level in LEVELS)
+    within = (
+        (1 - t2_chance(n_fitted, count, limit)) * (level if found.q.any() else 1)
+        for level, limit in zip(LEVELS, t2_limits(n_fitted, count), strict=True)
+    )
+    by_chance = " and ".join(f"{(1 - share) * n_rows:,.0f}" for share in within)
     return (
         f"With {counted(count, 'component')}, {near:,} of {counted(n_rows, 'row')} {'lies' if near == 1 else 'lie'} "
-        f"beyond a 95% limit and {far:,} beyond a 99% limit; chance alone would give about {by_chance}."
+        f"beyond a 95% limit and {far:,} beyond a 99% limit; chance alone would give about {by_chance} in normal data."
     )
 
 
@@ -124,3 +141,11 @@ def parts_figure(run: Run, why: Explanation, statistic: str) -> Figure:
 def distances_figure(run: Run) -> Figure:
     colour = run.read(lambda recipe: recipe.pca_view.colour)
     return distance_figure("Distances, with their limits", outliers(run), chosen_features(run).data, colour)
+
+
+def furthest_table(run: Run) -> ResultTable:
+    found, columns = outliers(run), outlier_table(run).columns
+    beyond = np.flatnonzero(found.beyond(0.95))
+    order = beyond[np.argsort(-found.remoteness[beyond], kind="stable")]
+    furthest = [(name, np.asarray(cells)[order]) for name, cells in (*columns[:-3][:3], *columns[-3:])]
+    return ResultTable("Rows beyond a limit, the furthest first", furthest)

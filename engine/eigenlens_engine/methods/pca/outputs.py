@@ -1,5 +1,6 @@
 """PCA's results as tables and in words."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,11 +10,6 @@ from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.maths.pca import PcaModel, component_title  # noqa: F401
-from eigenlens_engine.methods.pca.meaning import outputs as meaning
-from eigenlens_engine.methods.pca.new_data import has_new_rows, new_rows_table
-from eigenlens_engine.methods.pca.outliers import outlier_table
-from eigenlens_engine.methods.pca.reconstruction import reconstruction_error_table
-from eigenlens_engine.methods.pca.retention.stages import retention_table
 from eigenlens_engine.methods.pca.stages import shown_plane
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.chosen import chosen_features
@@ -57,15 +53,6 @@ def loadings_table(run: Run) -> ResultTable:
     return ResultTable("Loadings", [("feature", chosen_features(run).features), *named])
 
 
-def tables(run: Run) -> list[ResultTable]:
-    new = [new_rows_table(run)] if has_new_rows(run) else []
-    return [variance_table(run), scores_table(run), loadings_table(run), *new]
-
-
-def diagnostic_tables(run: Run) -> list[ResultTable]:
-    return [retention_table(run), outlier_table(run), reconstruction_error_table(run), *meaning.tables(run)]
-
-
 def scores_table(run: Run) -> ResultTable:
     columns = partial(_score_columns, pca_kept(run))
     sampled = ResultTable("Scores", columns(chosen_rows(run).sample))
@@ -75,3 +62,7 @@ def scores_table(run: Run) -> ResultTable:
 def _score_columns(model: PcaModel, block: Block) -> list[tuple[str, Cells]]:
     scores = zip(component_names(model.n_components), model.transform(block.values).T, strict=True)
     return [*row_columns(block.data), *scores]
+
+
+def loadings_excerpt(run: Run) -> ResultTable:
+    return replace(loadings_table(run), title="Loadings (eigenvectors)")

@@ -31,7 +31,9 @@ class ScoresPage(PcaPage):
         )
         form.heading("Overlays")
         self.ellipses = form.check(
-            "95% ellipses", "pca_view.ellipses", "For each colour, the ellipse that holds 95% of a normal class."
+            "95% ellipses",
+            "pca_view.ellipses",
+            "For each colour, where 95% of further rows would fall. Small classes get wide ones.",
         )
         self.biplot = form.check(
             "Biplot arrows",

@@ -106,9 +106,3 @@ def share_intervals_table(run: Run) -> ResultTable:
     low, high = intervals(run).shares
     shares = [("share", pca_fit(run).explained_variance_ratio[: len(low)]), ("2.5%", low), ("97.5%", high)]
     return ResultTable("Share intervals", [("component", component_names(len(low))), *shares])
-
-
-def tables(run: Run) -> list[ResultTable]:
-    """Those that take no refitting."""
-    makers = (feature_quality_table, row_quality_table, formula_table, annotation_table, category_table)
-    return [table for make in makers if (table := make(run)).n_rows]

@@ -1,6 +1,6 @@
 """Columns that took no part in the fit, laid over it: where they point, and which component goes with each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,14 +11,18 @@ from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.maths.moments import centred_chunks
 from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.maths.sampling import sampled_rows
 from eigenlens_engine.methods.pca.meaning.quality import share
+from eigenlens_engine.methods.pca.resampling import replicate_codes
 from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run, stage
+from eigenlens_engine.validate.chance import independent_rows
 
 _MOST_COMPONENTS = 10
 _MOST_CATEGORIES = 100
 _MOST_DATE_BATCHES = 12
+_MOST_GROUPED_ROWS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,19 +52,19 @@ def supplements(run: Run, which: tuple[int, ...]) -> tuple[Supplement, ...]:
     """The target and the annotations, against the components at these positions."""
     given, fit = chosen_features(run), pca_fit(run)
     scores = pca_scores(run, which) * (fit.spectrum[list(which)] > 0)
-    found, unfit = [], []
+    found, unfit, replicates = [], [], replicate_codes(run)
     for column in given.data.columns:
         if column.role not in ("target", "annotation"):
             continue
         run.progress(None, "Relating the annotations")
+        values = given.data.values(column)
+        related: Supplement | None
         if groups := _batches(given.data, column):
-            found.append(_of_categories(column.name, groups, scores, _centres(given.values, fit, groups, run.progress)))
-        elif column.kind in ("number", "date") and (
-            related := _of_number(column.name, given.data.values(column), scores)
-        ):
-            found.append(related)
-        else:
+            related = _of_categories(column.name, groups, scores, _centres(given.values, fit, groups, run.progress))
+        elif column.kind not in ("number", "date") or not (related := _of_number(column.name, values, scores)):
             unfit.append(column.name)
+            continue
+        found.append(related if replicates is None else _by_replicates(related, values, scores, replicates))
     if unfit:
         text = f"{counted(len(unfit), 'annotation')} left out, as constant or of too many categories: {listed(unfit)}."
         run.note(Notice("annotations-unfit", text))
@@ -103,6 +107,25 @@ def _of_categories(name: str, groups: Groups, scores: Floats, full_centres: Floa
     v_test = share(centres, np.sqrt((n_rows - counts) / (n_rows - 1) / counts)[:, None] * spread)
     categories = Categories(tuple(groups.labels), counts, centres, cos2, v_test)
     return Supplement(name, explained, _p_value(explained, len(counts) - 1, len(codes)), categories=categories)
+
+
+def _by_replicates(found: Supplement, values: Floats, scores: Floats, replicates: Ints) -> Supplement:
+    """Tested again among the groups' means or, if the column varies more within groups, within them."""
+    rows = np.flatnonzero(~np.isnan(values))
+    rows = rows[sampled_rows(len(rows), _MOST_GROUPED_ROWS)]
+    values, members = values[rows, None], np.unique(replicates[rows], return_inverse=True)[1]
+    design = values == np.unique(values) if found.categories else values / (np.abs(values).max() or 1)
+    both, sizes, width = np.hstack([design, scores[rows]]), np.bincount(members), design.shape[1]
+    means = np.column_stack([np.bincount(members, column) for column in both.T]) / sizes[:, None]
+    within = both - means[members]
+    is_between = within[:, :width].var(axis=0).sum() < design.var(axis=0).sum() / 2
+    both, n_free = (means - means.mean(axis=0), len(sizes) - 1) if is_between else (within, len(rows) - len(sizes))
+    slopes, _, rank, _ = np.linalg.lstsq(both[:, :width], both[:, width:], rcond=1e-9)
+    explained = np.minimum(share((both[:, :width] @ slopes).var(axis=0), both[:, width:].var(axis=0)), 1)
+    p_value = _p_value(explained, int(rank), n_free + 1) if 0 < rank < n_free else np.ones_like(explained)
+    if (categories := found.categories) and is_between:
+        categories = replace(categories, v_test=categories.v_test * np.sqrt(independent_rows(members) / len(rows)))
+    return replace(found, p_value=p_value, categories=categories)
 
 
 def _centres(values: Floats, fit: PcaModel, groups: Groups, progress: Progress) -> Floats:

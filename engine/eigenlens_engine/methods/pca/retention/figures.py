@@ -5,7 +5,7 @@ import numpy as np
 from eigenlens_engine.components import pca_kept
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Layer
-from eigenlens_engine.methods.pca.retention.cellwise import FEWEST_ROWS
+from eigenlens_engine.methods.pca.resampling import FEWEST_ROWS
 from eigenlens_engine.methods.pca.retention.stages import retention
 from eigenlens_engine.stages import Run
 
@@ -36,7 +36,7 @@ def rules_figure(run: Run) -> Figure:
         Guide(counts["variance"] + 0.42, f"variance target: {counts['variance']}"),
     ]
     if parallel.notices:
-        layers.append(curve(parallel.observed, 4, "the sample that it tested"))
+        layers.append(curve(parallel.observed, 4, "what it tested"))
     if advice.cellwise:
         layers.append(Guide(advice.cellwise.count + 0.58, f"cross-validation: {advice.cellwise.count}", colour=6))
     across = Axis("Component", limits=(0.3, n_shown + 0.7), whole=True)
@@ -48,7 +48,7 @@ def rules_figure(run: Run) -> Figure:
 def validation_figure(run: Run) -> Figure:
     found = retention(run).cellwise
     if found is None:
-        raise DataError(f"Cross-validation needs at least {FEWEST_ROWS} rows and two features.")
+        raise DataError(f"Cross-validation needs at least {FEWEST_ROWS} independent rows and two features.")
     error, spread = found.error, found.standard_error
     curve = Curve(np.arange(len(error)), error, 6, markers=True, band=(error - spread, error + spread))
     # Too many components can predict absurdly badly, which would flatten the part that matters.

@@ -9,9 +9,9 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.notices import Notice, counted
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.methods.pca.resampling import measured
 from eigenlens_engine.methods.pca.retention.cellwise import CellwiseValidation, cellwise_validation
 from eigenlens_engine.methods.pca.retention.parallel import ParallelAnalysis, leading_run, parallel_analysis
-from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run, stage
 
 _USELESS_ERROR = 0.95  # of the error of guessing the mean
@@ -68,12 +68,12 @@ class Retention:
 
 @stage
 def parallel_count(run: Run) -> ParallelAnalysis:
-    return parallel_analysis(chosen_features(run).values, pca_fit(run), run.progress)
+    return parallel_analysis(measured(run), pca_fit(run), run.progress)
 
 
 @stage
 def _cellwise_count(run: Run) -> CellwiseValidation | None:
-    return cellwise_validation(chosen_features(run).values, pca_fit(run), run.progress)
+    return cellwise_validation(measured(run), pca_fit(run), run.read(lambda recipe: recipe.pca.scale), run.progress)
 
 
 @stage
