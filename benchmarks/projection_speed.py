@@ -11,6 +11,7 @@ from eigenlens_engine.maths.lda import fit_lda
 from eigenlens_engine.maths.model_distances import t2_and_q
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.methods.pca.meaning.bootstrap import bootstrap
+from eigenlens_engine.methods.pca.resampling import Measured, affordable_positions
 from eigenlens_engine.methods.pca.retention.cellwise import cellwise_validation
 from eigenlens_engine.methods.pca.retention.parallel import parallel_analysis
 
@@ -39,10 +40,14 @@ def discriminant(n_rows: int, n_columns: int) -> None:
 def extras(n_rows: int, n_columns: int) -> None:
     values, _ = planted(n_rows, n_columns)
     fitting, fit = timed(partial(fit_pca, values, 10, "standard"))
+
+    def sample() -> Measured:
+        return Measured(values[affordable_positions(values)])
+
     jobs = {
-        "parallel analysis": partial(parallel_analysis, values, fit),
-        "cross-validation": partial(cellwise_validation, values, fit),
-        "bootstrap": partial(bootstrap, values, fit, "standard"),
+        "parallel analysis": lambda: parallel_analysis(sample(), fit),
+        "cross-validation": lambda: cellwise_validation(sample(), fit, "standard"),
+        "bootstrap": lambda: bootstrap(sample(), fit, "standard", whole=Measured(values)),
         "T² and Q": partial(t2_and_q, fit.first(RANK), values),
     }
     for name, job in jobs.items():

@@ -21,13 +21,13 @@ from eigenlens_engine.methods.pca.meaning.supplementary import annotations, asso
 from eigenlens_engine.methods.pca.new_data import new_distances
 from eigenlens_engine.methods.pca.outliers import outliers
 from eigenlens_engine.methods.pca.retention.stages import parallel_count, retention
-from eigenlens_engine.settings.preparation import Preparation
+from eigenlens_engine.settings.preparation import FixedOrder
 
 Random = np.random.Generator
 RARE = Shape("21,000 rows of rare events", 21_000, 6, noise="rare")
 VERY_WIDE = Shape("20 × 1,000", 20, 1000)
 TWO = {"pca.n_components": 2}
-FILLED_BY_PCA = {"preparation": Preparation(missing="pca")}
+FILLED_BY_PCA = {"preparation": FixedOrder(missing="pca").preparation}
 
 
 def finds_components(shape: Shape, rng: Random, changes: dict[str, object] | None = None) -> bool:

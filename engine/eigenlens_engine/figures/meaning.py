@@ -74,7 +74,7 @@ def correlation_circle(run: Run, found: Reading, plane: tuple[int, int], others:
 
 def row_heat(measure: Measure, values: Floats, data: Dataset, components: list[str]) -> Figure:
     rows = _heat_rows(values)
-    return _heat_figure(measure, values, rows, [data.row_name(row) for row in rows], components)
+    return _heat_figure(MEASURES[measure], measure, values, rows, [data.row_name(row) for row in rows], components)
 
 
 def feature_heat(run: Run, measure: Measure, found: Reading) -> Figure:
@@ -84,11 +84,16 @@ def feature_heat(run: Run, measure: Measure, found: Reading) -> Figure:
         "cos2": found.correlations**2,
         "contribution": found.contributions,
     }[measure][:, : min(found.n_kept, MOST_HEAT_COLUMNS)]
+    title = MEASURES[measure]
+    if measure == "loading":
+        title += " (eigenvectors)" if found.rotation is None else " (rotated eigenvectors × √variance)"
     if curve_axis(run):
         series = {found.title(place): curve for place, curve in enumerate(values.T[:_MOST_CURVES])}
-        return feature_figure(run, MEASURES[measure], Axis(MEASURES[measure]), series)
+        return feature_figure(run, title, Axis(MEASURES[measure]), series)
     rows = _heat_rows(values)
-    return _heat_figure(measure, values, rows, [found.features[row] for row in rows], found.names[: values.shape[1]])
+    return _heat_figure(
+        title, measure, values, rows, [found.features[row] for row in rows], found.names[: values.shape[1]]
+    )
 
 
 def _heat_rows(values: Floats) -> list[int]:
@@ -98,10 +103,12 @@ def _heat_rows(values: Floats) -> list[int]:
     return [int(row) for row in rows[np.lexsort([-sizes.max(axis=1), sizes.argmax(axis=1)])]]
 
 
-def _heat_figure(measure: Measure, values: Floats, rows: list[int], names: list[str], columns: list[str]) -> Figure:
+def _heat_figure(
+    title: str, measure: Measure, values: Floats, rows: list[int], names: list[str], columns: list[str]
+) -> Figure:
     shown, is_signed = values[rows], measure in ("correlation", "loading")
     limits = (-1.0, 1.0) if measure == "correlation" else None if is_signed else (0.0, float(shown.max()))
     cells = "{:.2g}" if np.abs(shown).max() < 0.1 else "{:.1f}" if "contribution" in measure else "{:z.2f}"
     heat = Heat(shown, "Scale", "diverging" if is_signed else "blues", limits, cell_format=cells)
-    title = largest_title(MEASURES[measure], len(rows), len(values))
+    title = largest_title(title, len(rows), len(values))
     return Figure(title, Axis("Component", names=columns), Axis(names=names), [heat])

@@ -55,12 +55,12 @@ def t2_and_q(model: PcaModel, values: Floats, progress: Progress = silent) -> tu
 
 
 def new_row_distances(
-    model: PcaModel, values: Floats, limits_of_t2: Limits, limits_of_q: Limits, progress: Progress
+    model: PcaModel, values: Floats, limits_of_q: Limits, progress: Progress, limits_of_t2: Limits = ()
 ) -> Distances:
     """Of rows that took no part in the fit. A Q that is only rounding error counts as 0."""
     t2, q = t2_and_q(model, values, progress)
     q = np.where(q > 1e-20 * model.total_variance * (1 + t2), q, 0)
-    return Distances(t2, q, limits_of_t2, limits_of_q)
+    return Distances(t2, q, limits_of_t2 or t2_limits(model.n_samples, model.n_components, new_rows=True), limits_of_q)
 
 
 def t2_limits(n_rows: int, count: int, *, new_rows: bool = False) -> Limits:
@@ -103,7 +103,7 @@ def wider(first: Limits, second: Limits) -> Limits:
 
 
 def t2_chance(n_rows: int, count: int, limit: float) -> float:
-    """The share of normal fitted rows past a limit. They pull the fit towards them, so it is less than the F limit's."""
+    """The share of normal fitted rows past a limit. They pull the fit towards them, so few reach the F limit."""
     from scipy.special import betainc
 
     left = 1 - limit * n_rows / (n_rows - 1) ** 2

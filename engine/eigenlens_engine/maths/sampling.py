@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.notices import Notice
 
 _MOST_CELLS = 2_500_000
@@ -18,11 +18,6 @@ def affordable_rows(n_columns: int) -> int:
 def sampled_rows(n_rows: int, most: int) -> Ints:
     """Positions, ascending: all of them, or the same random `most` each time."""
     return np.arange(n_rows) if n_rows <= most else np.sort(np.random.default_rng(0).choice(n_rows, most, False))
-
-
-def affordable_sample(values: Floats) -> Floats:
-    most = affordable_rows(values.shape[1])
-    return values if len(values) <= most else values[sampled_rows(len(values), most)]
 
 
 def sample_notices(method: str, used: int, n_rows: int, effect: str = "") -> tuple[Notice, ...]:

@@ -15,6 +15,7 @@ from eigenlens_engine.methods.pca.meaning.quality import feature_contributions, 
 from eigenlens_engine.methods.pca.meaning.reading import meaning_sentence
 from eigenlens_engine.methods.pca.meaning.supplementary import association_sentence, supplements
 from eigenlens_engine.methods.pca.meaning.varimax import rotated, rotated_scores, varimax
+from eigenlens_engine.methods.pca.resampling import Measured
 from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.spectrum import spectral_axis
@@ -102,7 +103,7 @@ def test_a_batch_effect_is_found_on_its_component_with_the_p_values_of_scipy(tmp
 def test_bootstrap_intervals_have_the_widths_of_normal_theory(n_rows):
     values = np.random.default_rng(0).normal(size=(n_rows, 2)) * [2, 1]
     fit = fit_pca(values)
-    found = bootstrap(values, fit, "none")
+    found = bootstrap(Measured(values), fit, "none", whole=Measured(values))
     # Anderson (1963), for variances 4 and 1: the axis turns by √(4·1)/(4−1) over √n, the share by 2·0.8·0.2 over √n.
     assert np.ptp(found.loadings[:, 0, 1]) == pytest.approx(2 * 1.96 * 2 / 3 / np.sqrt(n_rows), rel=0.2)
     assert np.ptp(found.shares[:, 0]) == pytest.approx(2 * 1.96 * 0.32 / np.sqrt(n_rows), rel=0.2)
@@ -111,7 +112,7 @@ def test_bootstrap_intervals_have_the_widths_of_normal_theory(n_rows):
 
 def test_the_bootstrap_tells_a_real_direction_from_an_arbitrary_one():
     values = np.random.default_rng(0).normal(size=(200, 4)) * [5, 1, 1, 1]
-    agreement = bootstrap(values, fit_pca(values), "none").agreement
+    agreement = bootstrap(Measured(values), fit_pca(values), "none").agreement
     assert agreement[0] > 0.99 and agreement[2] < 0.87
 
 

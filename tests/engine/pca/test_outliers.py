@@ -88,7 +88,7 @@ def test_new_columns_in_another_letter_case_give_the_same_scores(tmp_path):
     values = planted(30, 4)
     run = projecting(tmp_path, values, values[:4], 2, ["V1", "V2", "v3", "V 4"])
     assert new_scores(run, (0, 1)) == pytest.approx(kept_scores(run)[:4])
-    assert notice_text(run, "matched-names").startswith("3 columns matched")
+    assert notice_text(run, "matched-names").startswith("new.csv: 3 columns matched")
 
 
 def test_new_rows_get_the_derived_columns_and_the_feature_subset(tmp_path):

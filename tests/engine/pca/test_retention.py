@@ -3,10 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.decomposition import PCA
 
 from eigenlens_engine.components import pca_kept
 from eigenlens_engine.maths.pca import fit_pca
-from eigenlens_engine.methods.pca.retention.cellwise import cellwise_validation, held_out_folds
+from eigenlens_engine.methods.pca.resampling import Measured, affordable_positions
+from eigenlens_engine.methods.pca.retention.cellwise import cellwise_validation
 from eigenlens_engine.methods.pca.retention.parallel import parallel_analysis
 from eigenlens_engine.methods.pca.retention.stages import retention
 from support.components import notice_text, planted, run_on, saved
@@ -17,8 +19,8 @@ from support.components import notice_text, planted, run_on, saved
 def test_both_methods_find_a_planted_rank_of_three(shape, scale):
     values = planted(*shape)
     fit = fit_pca(values, scale=scale)
-    assert parallel_analysis(values, fit).count == 3
-    assert cellwise_validation(values, fit).count == 3
+    assert parallel_analysis(Measured(values), fit).count == 3
+    assert cellwise_validation(Measured(values), fit, scale).count == 3
 
 
 @pytest.mark.parametrize(("draw", "shape", "n_seeds"), [("exponential", (30, 5), 200), ("normal", (20_001, 3), 80)])
@@ -26,7 +28,7 @@ def test_parallel_analysis_finds_nothing_in_noise_but_for_its_error_rate(draw, s
     found = 0
     for seed in range(n_seeds):
         values = getattr(np.random.default_rng([seed, 1]), draw)(size=shape)
-        found += parallel_analysis(values, fit_pca(values, scale="standard"), seed=seed).count > 0
+        found += parallel_analysis(Measured(values), fit_pca(values, scale="standard"), seed=seed).count > 0
     fewest, most = stats.binom.interval(0.99, n_seeds, 0.05)
     assert fewest <= found <= most
 
@@ -34,25 +36,27 @@ def test_parallel_analysis_finds_nothing_in_noise_but_for_its_error_rate(draw, s
 @pytest.mark.parametrize("shape", [(100, 10), (30, 300)])
 def test_cross_validation_finds_nothing_in_noise(shape):
     values = np.random.default_rng(3).normal(size=shape)
-    assert cellwise_validation(values, fit_pca(values)).count == 0
+    assert cellwise_validation(Measured(values), fit_pca(values)).count == 0
 
 
 def test_the_shortcut_equals_really_leaving_each_cell_out():
     values = planted(20, 6, rank=2)
     errors = np.zeros(3)
-    for _, rows, axes in held_out_folds(values, 2):
+    for training, test in Measured(values).splits():
+        model = PCA(2).fit(values[training])
+        rows, axes = values[test] - model.mean_, model.components_
         errors[0] += (rows**2).sum()
         for count in (1, 2):
             for cell in range(6):
                 others = np.arange(6) != cell
                 scores = np.linalg.lstsq(axes[:count, others].T, rows[:, others].T)[0]
                 errors[count] += ((rows[:, cell] - axes[:count, cell] @ scores) ** 2).sum()
-    assert cellwise_validation(values, fit_pca(values)).error[:3] == pytest.approx(errors / errors[0])
+    assert cellwise_validation(Measured(values), fit_pca(values)).error[:3] == pytest.approx(errors / errors[0])
 
 
 def test_a_large_table_is_sampled_with_a_notice():
     values = planted(30_000, 100)
-    found = cellwise_validation(values, fit_pca(values, 5))
+    found = cellwise_validation(Measured(values[affordable_positions(values)]), fit_pca(values, 5))
     assert found.count == 3
     assert "25,000 of the 30,000 rows" in found.notices[0].text
 

@@ -1,20 +1,19 @@
 """What a script has to do for principal components, of a table or of pictures."""
 
+from eigenlens_engine.components import pca_kept
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.export.script.preparation import BY_EIGENLENS, Step
 from eigenlens_engine.methods.faces.evaluation import evaluation
 from eigenlens_engine.methods.faces.stages import components_in_use
 from eigenlens_engine.methods.pca.outliers import judging_model
-from eigenlens_engine.methods.pca.stages import pca_kept
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.stages import prepared
-from eigenlens_engine.sources.loading import source_stream
+from eigenlens_engine.prepare.stages import prepared, prepared_rows
 from eigenlens_engine.stages import Run
 
 
 def components(run: Run) -> Step:
     count, features = pca_kept(run).n_components, chosen_features(run).features
-    if source_stream(run):
+    if not prepared_rows(run).is_one_chunk:
         return BY_EIGENLENS
     is_subset = features != prepared(run).features
     return {

@@ -9,6 +9,7 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.inputs import as_matrix, column_names
 from eigenlens_engine.core.notices import counted, listed
+from eigenlens_engine.maths.columns import differ, telling_extremes
 from eigenlens_engine.maths.pca import PcaModel, fit_pca
 from eigenlens_engine.settings.pca import Scale
 
@@ -48,7 +49,7 @@ def pca(X: Any, n_components: int | None = None, scale: Scale = "none") -> PcaRe
     values, names = as_matrix(X), column_names(X)
     notices: list[str] = []
     try:
-        model = fit_pca(values, n_components, scale)
+        model = fit_pca(_levelled(values), n_components, scale)
     except DataError:
         # A NaN makes the fit fail, so complete data is spared a pass in search of one.
         if np.isinf(values).any():
@@ -59,13 +60,23 @@ def pca(X: Any, n_components: int | None = None, scale: Scale = "none") -> PcaRe
         values = _filled_with_means(values)
         text = f"{counted(int(gaps.sum()), 'missing value')} filled with the column's mean."
         notices.append(text)
-        model = fit_pca(values, n_components, scale)
+        model = fit_pca(_levelled(values), n_components, scale)
     if constant := [names[place] if names else str(place) for place in np.flatnonzero(model.column_variance == 0)]:
         text = f"{counted(len(constant), 'constant column')} with no part in the components: {listed(constant)}."
         notices.append(text)
     shares = model.explained_variance_ratio
     scores = model.transform(values)
     return PcaResult(model.components, model.explained_variance, shares, scores, tuple(notices), model, names)
+
+
+def _levelled(values: Floats) -> Floats:
+    """Columns that differ only by rounding become constant, or scaling would make a feature of the rounding."""
+    if len(values) < 2:
+        return values
+    with np.errstate(all="ignore"):
+        least, most = telling_extremes(values)
+        is_rounding = (most > least) & np.isfinite(most - least) & ~differ(least, most)
+    return np.where(is_rounding & ~np.isnan(values), least, values) if is_rounding.any() else values
 
 
 def _filled_with_means(values: Floats) -> Floats:

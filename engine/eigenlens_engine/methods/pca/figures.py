@@ -46,7 +46,7 @@ def scree_figure(run: Run) -> Figure:
 def loadings_figure(run: Run) -> Figure:
     """The features that weigh most in the two components on the axes."""
     series = {f"PC{place + 1}": pca_fit(run).components[place] for place in shown_plane(run)}
-    return feature_figure(run, "Loadings", Axis("Loading"), series)
+    return feature_figure(run, "Loadings", Axis("Loading (eigenvector)"), series)
 
 
 def score_figure(run: Run) -> Figure:

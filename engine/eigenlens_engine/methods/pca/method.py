@@ -24,6 +24,7 @@ from eigenlens_engine.methods.pca.outliers import (
 from eigenlens_engine.methods.pca.reconstruction import reconstruction_error_table
 from eigenlens_engine.methods.pca.retention.figures import rules_figure
 from eigenlens_engine.methods.pca.retention.stages import retention, retention_table
+from eigenlens_engine.methods.pca.saved import SAVING
 from eigenlens_engine.methods.pca.stages import kept_positions
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.replicates.stages import kept_together
@@ -104,6 +105,7 @@ _DETAILS = [
 ]
 _VARIMAX = [
     Facts("pca.varimax", lambda run: {"varimax": rotated(run).loadings.T}),
+    Finding("pca.varimax", sentences.varimax_meaning),
     Sentence("pca.varimax", sentences.varimax_sentence),
     Table("Varimax loadings", meaning.varimax_loadings_table, shown=True),
     Table("Varimax scores", meaning.varimax_scores_table),
@@ -157,11 +159,11 @@ METHOD = Method(
             asked_by=("varimax",),
             reported=lambda run: run.read(lambda recipe: recipe.pca_view.meaning.varimax),
         ),
-        Part("COUNT", _COUNT, asked_by=_DIAGNOSTICS),
+        Part("How many components", _COUNT, asked_by=_DIAGNOSTICS),
         Part("Outliers", _OUTLIERS, asked_by=_DIAGNOSTICS),
         Part("Outliers", [Excerpt("pca.furthest", furthest_table)], in_command=False),
         Part("Stability", _STABILITY, asked_by=("bootstrap",), reported=lambda run: run.has_computed(intervals)),
-        Part("NEW", _NEW_ROWS, applies=new_data.has_new_rows),
+        Part("New data", _NEW_ROWS, applies=new_data.has_new_rows),
     ],
     applies=is_table,
     switches={
@@ -170,5 +172,6 @@ METHOD = Method(
         "bootstrap": "give intervals for loadings and variance shares",
     },
     validates=True,
+    saving=SAVING,
     references=sentences.REFERENCES,
 )

@@ -9,7 +9,7 @@ from eigenlens_engine.components import chosen_rows, pca_fit, pca_kept
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
-from eigenlens_engine.maths.pca import PcaModel, component_title  # noqa: F401
+from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.pca.stages import shown_plane
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.chosen import chosen_features

@@ -42,12 +42,15 @@ def fit_sentence(run: Run) -> str:
     )
 
 
-def varimax_sentence(run: Run) -> str:
+def varimax_meaning(run: Run) -> str:
     standard = run.read(lambda recipe: recipe.pca.scale == "standard")
-    return (
-        f"Varimax with Kaiser's normalisation rotated {counted(len(rotated(run).rotation), 'component')}. Its loadings "
-        f"are not eigenvectors, but {'correlations' if standard else 'covariances'} of features and rotated scores."
-    )
+    measure = "correlations of the features" if standard else "covariances of the scaled features"
+    return f"Varimax loadings are not eigenvectors, but the {measure} with the rotated scores."
+
+
+def varimax_sentence(run: Run) -> str:
+    count = counted(len(rotated(run).rotation), "component")
+    return f"Varimax with Kaiser's normalisation rotated {count}. {varimax_meaning(run)}"
 
 
 def count_sentence(run: Run) -> str:

@@ -47,7 +47,10 @@ class MeaningPage(PcaPage):
             {
                 "Feature quality": (outputs.feature_quality_table, "Correlations, cos² and contributions."),
                 "Formulas": (outputs.formula_table, "Every weight of the kept components, at full precision."),
-                "Varimax loadings": (outputs.varimax_loadings_table, "The rotated loadings."),
+                "Varimax loadings": (
+                    outputs.varimax_loadings_table,
+                    "Not eigenvectors: for standardised features, correlations.",
+                ),
                 "Varimax scores": (outputs.varimax_scores_table, "Each row on the rotated components."),
             }
         )

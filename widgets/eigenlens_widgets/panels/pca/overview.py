@@ -21,7 +21,7 @@ class OverviewPage(PcaPage):
         self.save_scores, self.save_loadings = self.add_saving(
             {
                 "Scores": (outputs.scores_table, "Each row on the kept components."),
-                "Loadings": (outputs.loadings_table, "Each feature's weight in the kept components."),
+                "Loadings": (outputs.loadings_table, "The eigenvectors: each feature's weight in the kept components."),
             }
         ).values()
 

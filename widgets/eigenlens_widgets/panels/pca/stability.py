@@ -15,7 +15,7 @@ class StabilityPage(PcaPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.form.heading("Bootstrap")
-        self.form.note("The rows are drawn again at random, and PCA is refitted each time.")
+        self.form.note("The rows are drawn again at random, replicates together, and PCA is refitted each time.")
         self.scale = self.add_scale()
         self.component = self.form.integer(
             "Component", "pca_view.meaning.component", 1, MOST_COMPONENTS, "Or click its bar in the plot of shares."

@@ -83,7 +83,9 @@ def resampled_component(run: Run) -> int:
 def loading_intervals_figure(run: Run) -> Figure:
     place = resampled_component(run)
     series, ends = {"": pca_fit(run).components[place]}, intervals(run).loadings[:, place]
-    return feature_figure(run, f"Loadings of PC{place + 1}", Axis("Loading, with its 95% interval"), series, 25, ends)
+    return feature_figure(
+        run, f"Loadings of PC{place + 1}", Axis("Loading (eigenvector), with its 95% interval"), series, 25, ends
+    )
 
 
 def shares_figure(run: Run) -> Figure:

@@ -17,7 +17,6 @@ from eigenlens_engine.methods.pca.resampling import replicate_codes
 from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run, stage
-from eigenlens_engine.validate.chance import independent_rows
 
 _MOST_COMPONENTS = 10
 _MOST_CATEGORIES = 100
@@ -124,7 +123,7 @@ def _by_replicates(found: Supplement, values: Floats, scores: Floats, replicates
     explained = np.minimum(share((both[:, :width] @ slopes).var(axis=0), both[:, width:].var(axis=0)), 1)
     p_value = _p_value(explained, int(rank), n_free + 1) if 0 < rank < n_free else np.ones_like(explained)
     if (categories := found.categories) and is_between:
-        categories = replace(categories, v_test=categories.v_test * np.sqrt(independent_rows(members) / len(rows)))
+        categories = replace(categories, v_test=categories.v_test * np.sqrt(len(rows) / (sizes @ sizes)))
     return replace(found, p_value=p_value, categories=categories)
 
 
