@@ -102,6 +102,9 @@ def _surveyed(plan: Plan, reading: Reading, budget: Budget, scheduler: str) -> S
     reading.notices = list({notice.code: notice for notice in reversed(told)}.values())[::-1]
     reading.settle(decimal=plan.decimal)
     words, names = survey.cells.all_words(), unique_names(survey.cells.names, Reading(reading.name, reading.options))
+    if reading.options.below_limit in ("half", "limit"):
+        least = zip(names, survey.least_positive.tolist(), strict=True)
+        reading.limits = {name: value for name, value in least if 0 < value < np.inf}
     sample = checked(dataset_of(survey.cells, reading.name, reading, survey.row_ids))
     notices = [_streamed_notice(sample, survey.n_rows, n_drawn, budget, scheduler), *_limit_notices(budget)]
     if sample.n_samples < survey.n_rows:
