@@ -22,6 +22,11 @@ class FileFormat:
     def is_text(self) -> bool:
         return isinstance(self.signature, str)
 
+    def fits(self, start: bytes, text: str) -> bool:
+        if isinstance(self.signature, str):
+            return bool(re.match(self.signature, text))
+        return bool(re.match(self.signature, start, re.DOTALL))
+
 
 # The first that fits is taken, and the last fits anything.
 FORMATS = (
@@ -58,4 +63,4 @@ WHAT_IS_READ = f"Eigenlens reads {', '.join(SUFFIXES)}"
 def format_of(start: bytes, encoding: str | None = None) -> FileFormat:
     """Of the file that begins with these bytes."""
     text = decoded(start[:SNIFFED_BYTES], encoding)[0]
-    return next(each for each in FORMATS if re.match(each.signature, text if each.is_text else start, re.DOTALL))  # type: ignore[type-var]
+    return next(each for each in FORMATS if each.fits(start, text))

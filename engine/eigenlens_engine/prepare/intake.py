@@ -22,6 +22,7 @@ from eigenlens_engine.sources.tables.table import read_any_table
 from eigenlens_engine.stages import Run, stage
 
 _MOST_LABELS = 2000
+_SETTLED_BY_THE_FIT = ("unknown-columns", "empty-columns")
 
 
 def source_reading(run: Run) -> ResolvedReading | None:
@@ -69,7 +70,7 @@ def take_in(
     known = set(like.names)
     reading = Reading(source.title, options, progress, like=like, wanted=[name for name in inputs if name in known])
     data = with_roles_of(read_any_table(source, reading), like)
-    notices = [notice for notice in data.notices if notice.code != "unknown-columns"]
+    notices = [notice for notice in data.notices if notice.code not in _SETTLED_BY_THE_FIT]
     notices += _by_position(data, fitted)
     data = with_derived(
         replace(data, notices=()), [each for each in derived if each.name not in data.by_name], progress
@@ -91,7 +92,7 @@ def take_in(
 
 def _by_position(data: Dataset, fitted: ResolvedReading) -> list[Notice]:
     """Without names, one column more or less would shift all the others unseen."""
-    if not fitted.names or not all(name.startswith("column ") for name in fitted.names[:2]):
+    if 2 * sum(name.startswith("column ") for name in fitted.names) <= len(fitted.names):
         return []
     n_fitted = len(fitted.names) - sum(column.kind != "number" for column in fitted.columns)
     if (n_numeric := sum(column.kind == "number" for column in data.columns)) != n_fitted:

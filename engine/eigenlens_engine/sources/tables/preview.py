@@ -25,7 +25,8 @@ class Preview:
 
 def preview_of(source: Source, progress: Progress = silent) -> Preview:
     reading = Reading(source.title, source.options, progress, enough_cells=_ENOUGH_CELLS)
-    data, summary, problem = None, "", ""
+    data: Dataset | None = None
+    summary = problem = ""
     try:
         data = read_any_table(source, reading)
         summary = size_sentence(data, column_facts(Rows(data)))
