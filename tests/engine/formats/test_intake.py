@@ -52,7 +52,7 @@ class Further:
         else:
             save_model(run, "pca", path := self.fit.with_suffix(".eigenmodel"))
             applied = open_model(path).apply([self.new], silent)
-            scores, notices = applied.scores[:, :2], applied.notices
+            scores, notices = applied.facts["scores"][:, :2], applied.notices
         self.told = " ".join(map(str, notices))
         return scores
 
