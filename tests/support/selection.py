@@ -16,9 +16,10 @@ def saved(folder, frame, name="table.csv"):
     return folder / name
 
 
-def recipe_for(path, target="y", features=(), **settings):
+def recipe_for(path, target="y", features=(), replicates=None, **settings):
     """`settings` are paths below "selection", with __ for the dot."""
     recipe = Recipe(Source(paths=(str(path),)), roles=((target, "target"), *((name, "feature") for name in features)))
+    recipe = recipe.changed({"replicates": replicates or recipe.replicates})
     return recipe.changed({f"selection.{key.replace('__', '.')}": value for key, value in settings.items()})
 
 

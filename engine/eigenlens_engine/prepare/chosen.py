@@ -9,6 +9,12 @@ from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.stages import Run, stage
 
 _ALL_FEATURES = Fix("Use all features", (("pca.features", ()),))
+_CHOSEN = Notice(
+    "chosen-optimistic",
+    "The features were picked for the target on these very rows, so any separation or score here is optimistic; "
+    "the Validate page of Feature selection has the honest one.",
+    rank="headline",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,5 +39,5 @@ def chosen_features(run: Run) -> ChosenFeatures:
         return ChosenFeatures(table.data, table.values, table.features, table.units)
     names = tuple(table.features[place] for place in kept)
     text = f"Using {len(kept):,} of {counted(len(table.features), 'feature')}: {listed(names)}."
-    run.note(Notice("feature-subset", text, fix=_ALL_FEATURES))
+    run.note(Notice("feature-subset", text, fix=_ALL_FEATURES), _CHOSEN)
     return ChosenFeatures(table.data, table.values[:, kept], names, tuple(table.units[place] for place in kept))

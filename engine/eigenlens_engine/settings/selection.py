@@ -13,6 +13,7 @@ Relevance = Literal["f", "forest", "ks"]
 Estimator = Literal["linear", "logistic", "neighbours", "forest"]  # linear is LDA or least squares, by the target
 CriterionName = Literal[Estimator, "cross-entropy", "mdl", "mi"]
 
+MEASURE_TITLES: dict[Measure, str] = {"pearson": "Pearson r", "spearman": "Spearman ρ", "f": "F", "mi": "MI (bits)"}
 METHOD_TITLES: dict[Method, str] = {
     "mrmr": "mRMR",
     "mid": "mRMR (MID)",
@@ -37,7 +38,6 @@ class SearchSettings:
 class ValidationSettings:
     estimator: Estimator = "linear"
     folds: int = 5
-    group: str | None = None  # a column whose groups are never split, in the folds of a search too
     seed: int = 0
     permutations: int = 99
 
@@ -57,6 +57,9 @@ class SelectionSettings:
     k: int = 10
     forced_in: tuple[str, ...] = ()
     forced_out: tuple[str, ...] = ()
+    annotations: bool = (
+        True  # whether categories that were guessed to be annotations compete; the window starts without
+    )
     # What the page of each family of methods shows, whichever method is validated.
     measure: Measure = "f"
     form: MrmrForm = "mrmr"

@@ -1,5 +1,6 @@
 from functools import reduce
 from operator import add
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -8,22 +9,27 @@ from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 from eigenlens_engine.methods.selection.api import mrmr
-from eigenlens_engine.methods.selection.candidates.features import Features, Layout
-from eigenlens_engine.methods.selection.candidates.summary import correlate, summary_of_moments, target_moments
-from eigenlens_engine.methods.selection.filters import redundancy
-from eigenlens_engine.methods.selection.filters.mrmr import by_correlation
-from eigenlens_engine.methods.selection.filters.survey import compared, correlation_map, grouping, ranking
 from eigenlens_engine.methods.selection.outputs import ranking_table
 from eigenlens_engine.methods.selection.stages import carried_to_pca, selected_features
+from eigenlens_engine.methods.selection.survey import compared, correlation_map, grouping, measure_test, measure_values
+from eigenlens_engine.picking.candidates.features import Features, Layout
+from eigenlens_engine.picking.candidates.summary import correlate, summary_of_moments, target_moments
+from eigenlens_engine.picking.filters import redundancy
+from eigenlens_engine.picking.filters.mrmr import by_correlation
 from eigenlens_engine.stages import Run
 from eigenlens_engine.validate.folds import Target
 from support.selection import frame_of, recipe_for, run_on, saved, two_classes
 
 
+def measures(run):
+    found = {name: (measure_values(run, name), measure_test(run, name)) for name in ("pearson", "spearman", "f", "mi")}
+    return {name: SimpleNamespace(values=values, p=test.p, q=test.q) for name, (values, test) in found.items()}
+
+
 def test_measures_against_a_number_equal_scipys(tmp_path):
     values = np.random.default_rng(0).normal(size=(50, 5)).round(1)
     y = values[:, 0] ** 3 - values[:, 1]
-    tests = ranking(run_on(tmp_path, frame_of(values, y))).tests
+    tests = measures(run_on(tmp_path, frame_of(values, y)))
     for measure, function in (("pearson", stats.pearsonr), ("spearman", stats.spearmanr)):
         expected = np.array([tuple(function(column, y)) for column in values.T])
         assert tests[measure].values == pytest.approx(expected[:, 0])
@@ -36,7 +42,7 @@ def test_measures_against_a_number_equal_scipys(tmp_path):
 def test_measures_against_three_classes(tmp_path):
     y = np.arange(90) % 3
     values = np.random.default_rng(0).integers(4, size=(90, 3)) + np.outer(y == 1, [-2, 1, 0]) + 0.5
-    tests = ranking(run_on(tmp_path, frame_of(values, np.array(list("abc"))[y]))).tests
+    tests = measures(run_on(tmp_path, frame_of(values, np.array(list("abc"))[y])))
     expected = stats.f_oneway(*(values[y == code] for code in range(3)))
     assert tests["f"].values == pytest.approx(expected.statistic)
     assert tests["f"].p == pytest.approx(expected.pvalue)
@@ -46,7 +52,7 @@ def test_measures_against_three_classes(tmp_path):
 
 def test_the_ranking_names_the_class_with_the_highest_mean(tmp_path):
     frame = frame_of(np.random.default_rng(0).normal(size=(60, 8)), list("abc") * 20).assign(site=list("pq") * 30)
-    columns = dict(ranking_table(run_on(tmp_path, frame), "pearson").columns)
+    columns = dict(ranking_table(run_on(tmp_path, frame)).columns)
     expected = frame.groupby("y").mean(numeric_only=True).idxmax().to_dict()
     assert dict(zip(columns["feature"], columns["highest in"], strict=True)) == expected | {"site": None}
 
@@ -55,7 +61,7 @@ def test_the_file_that_a_row_came_from_does_not_compete(tmp_path):
     frame = two_classes()
     paths = tuple(str(saved(tmp_path, rows, f"{label}.csv")) for label, rows in frame.groupby("y"))
     run = Run(recipe_for(paths[0]).changed({"source.paths": paths}))
-    assert sorted(ranking(run).names) == list(frame.columns[:-1])
+    assert sorted(ranking_table(run).columns[0][1]) == list(frame.columns[:-1])
 
 
 def test_mutual_information_sees_a_bend_that_correlation_misses(tmp_path):
@@ -66,7 +72,7 @@ def test_mutual_information_sees_a_bend_that_correlation_misses(tmp_path):
 
 
 def test_p_values_of_noise_are_small_as_often_as_they_say(tmp_path):
-    tests = ranking(run_on(tmp_path, two_classes(60, [0] * 1500))).tests
+    tests = measures(run_on(tmp_path, two_classes(60, [0] * 1500)))
     for test in tests.values():
         assert 0.03 < (test.p < 0.05).mean() < 0.075
         assert (test.q < 0.05).sum() <= 1
@@ -81,7 +87,7 @@ def test_a_category_is_scored_and_picked_as_one_feature(tmp_path):
     frame["site"] = np.array(list("PQR"))[(soil + random.integers(2, size=120)) % 3]
     run = run_on(tmp_path, frame, k=1)
     expected = stats.f_oneway(*(frame.y[soil == level] for level in range(4)))
-    f = ranking(run).tests["f"]
+    f = measures(run)["f"]
     assert (f.values[2], f.p[2]) == pytest.approx(tuple(expected))
     for method in ("mrmr", "mid", "pearson", "spearman", "forward", "backward", "exhaustive"):
         assert selected_features(run, method) == ("soil",)

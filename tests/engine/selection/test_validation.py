@@ -11,27 +11,28 @@ from sklearn.pipeline import make_pipeline
 from eigenlens_engine.cache import StageCache
 from eigenlens_engine.core.dataset import Groups, build_dataset
 from eigenlens_engine.methods.selection.api import mrmr
-from eigenlens_engine.methods.selection.methods import Plan
 from eigenlens_engine.methods.selection.sentences import verdict_sentence
 from eigenlens_engine.methods.selection.validation.curves import Design, validate
 from eigenlens_engine.methods.selection.validation.stages import comparison, permutations, verdict
+from eigenlens_engine.picking.plans import Plan
 from eigenlens_engine.settings.preparation import Preparation
+from eigenlens_engine.settings.replicates import Replicates
 from eigenlens_engine.stages import Run
-from eigenlens_engine.validate.folds import labelled_rows, make_folds
+from eigenlens_engine.validate.folds import Target, make_folds
 from support.selection import frame_of, notice, recipe_for, run_on, two_classes
 
 
 @pytest.mark.parametrize("shape", [(60, 5000), (40, 2000)])
 def test_on_noise_the_honest_score_is_chance_and_the_leaky_one_far_above(shape):
     names, y = [str(place) for place in range(shape[1])], np.arange(shape[0]) % 2
-    scores = []
+    scores, target = [], Target("y", y, ("a", "b"))
     for seed in range(8):
         X = np.random.default_rng(seed).normal(size=shape)
-        rows = labelled_rows(build_dataset("noise", X, names, target=("y", Groups(y, ("a", "b")))), "")
-        design = Design(rows.data, rows.target, Preparation(), (), None, make_folds(rows.target, 5).splits, "linear")
+        data = build_dataset("noise", X, names, target=("y", Groups(y, target.labels)))
+        design = Design(data, target, Preparation(), (), make_folds(target, 5), "linear")
         picks = tuple(map(str, mrmr(X, y, 10).selected))
         result = validate(design, Plan("mrmr", 10), [picks[:k] for k in range(1, 11)])
-        scores.append((result.honest.scores[-1], result.leaky.scores[-1]))
+        scores.append((result.honest.scores[-1], result.leaky[-1]))
     honest, leaky = np.mean(scores, axis=0)
     assert honest == pytest.approx(0.5, abs=0.07)
     assert leaky > 0.8
@@ -77,8 +78,8 @@ def test_grouped_folds_do_not_reward_recognising_a_patient(tmp_path):
     values = random.normal(size=(40, 12))[patient] + 0.05 * random.normal(size=(200, 12))
     frame = frame_of(values, np.where(patient % 2, "ill", "well")).assign(patient=[f"p{one}" for one in patient])
     settings = {"method": "f", "validation__estimator": "neighbours", "validation__permutations": 5}
-    assert verdict(run_on(tmp_path, frame, **settings)).honest > 0.9
-    run = run_on(tmp_path, frame, validation__group="patient", **settings)
+    assert verdict(run_on(tmp_path, frame, replicates=Replicates("none"), **settings)).honest > 0.9
+    run = run_on(tmp_path, frame, replicates=Replicates("column", "patient"), **settings)
     assert verdict(run).honest < 0.7
     assert "grouped folds" in verdict_sentence(verdict(run))
     assert permutations(run).shuffled.std() > 0, "whole patients must swap their labels"

@@ -6,11 +6,12 @@ import numpy as np
 
 from eigenlens_engine.core.dataset import Column
 from eigenlens_engine.export.script.preparation import BY_EIGENLENS, Step, needs_eigenlens
-from eigenlens_engine.methods.selection.candidates.coding import MOST_LEVELS
-from eigenlens_engine.methods.selection.stages import choice, coded, current_method, forced_in, labelled, left_out
+from eigenlens_engine.methods.selection.offered import coded, left_out
+from eigenlens_engine.methods.selection.stages import choice, current_method, forced_in
 from eigenlens_engine.methods.selection.validation.scoring import MOST_TRAINING_ROWS
 from eigenlens_engine.methods.selection.validation.stages import verdict
-from eigenlens_engine.methods.selection.wrappers.estimators import NEIGHBOURS, TREES
+from eigenlens_engine.picking.candidates.coding import MOST_LEVELS
+from eigenlens_engine.picking.wrappers.estimators import NEIGHBOURS, TREES
 from eigenlens_engine.stages import Run
 
 _WIDE = 200  # features, from which the libraries' loops over columns take minutes
@@ -26,7 +27,7 @@ def selection(run: Run) -> Step:
     is_plain_search = (
         method in ("forward", "backward")
         and settings.search.criterion == "linear"
-        and not (settings.search.shortlist or settings.validation.group or result.picks.notices)
+        and not (settings.search.shortlist or coded(run).data.together or result.picks.notices)
     )
     if method in ("mid", "miq") or (method == "mrmr" and categories and is_usual):
         by = "mrmr"
@@ -37,7 +38,7 @@ def selection(run: Run) -> Step:
     else:
         return BY_EIGENLENS
     return {
-        "by": by if coded(run).coding.preparer else "project",
+        "by": by if coded(run).coding.preparer.features else "project",
         "k": min(settings.k, len(result.problem.features)),
         "is_class": result.problem.target.is_class,
         "is_wide": is_wide and is_usual,
@@ -47,19 +48,23 @@ def selection(run: Run) -> Step:
 
 
 def validation(run: Run) -> Step:
-    result, data = verdict(run), labelled(run).data
-    design, group = result.design, run.read(lambda recipe: recipe.selection.validation.group)
-    is_sampled = design.estimator != "linear" and len(design.splits[0][0]) >= MOST_TRAINING_ROWS
+    result, data = verdict(run), coded(run).data
+    design, group = result.design, data.together
+    is_sampled = design.estimator != "linear" and len(design.folds.splits[0][0]) >= MOST_TRAINING_ROWS
     asked = run.read(lambda recipe: recipe.selection.validation.folds)
     has_odd_groups = group is not None and (
-        np.isnan(data.values(data.column(group))).any() or len(design.splits) < asked
+        group.mark
+        or group.by_row_id
+        or np.isnan(data.values(data.column(group.name))).any()
+        or len(design.folds.splits) < asked
     )
     if selection(run)["by"] == "project" or is_sampled or has_odd_groups:
         return {**BY_EIGENLENS, "k": result.k}
     return {
         "by": "script",
-        "folds": len(design.splits),
-        "group_order": group is not None and _order(data.column(group)),
+        "folds": len(design.folds.splits),
+        "group": group and group.name,
+        "group_order": group is not None and _order(data.column(group.name)),
         "neighbours": NEIGHBOURS,
         "trees": TREES,
     }

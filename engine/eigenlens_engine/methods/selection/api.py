@@ -8,12 +8,12 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.errors import DataError, SettingsError
-from eigenlens_engine.methods.selection.candidates.given import Task, given_problem
-from eigenlens_engine.methods.selection.methods import Plan, checked_count, pick
-from eigenlens_engine.methods.selection.wrappers import search
-from eigenlens_engine.methods.selection.wrappers.criteria import LinearCriterion
-from eigenlens_engine.methods.selection.wrappers.linear import linear_folds
-from eigenlens_engine.methods.selection.wrappers.plan import check_backward
+from eigenlens_engine.methods.selection.given import Task, given_problem
+from eigenlens_engine.picking.plans import Plan, checked_count, pick
+from eigenlens_engine.picking.wrappers import search
+from eigenlens_engine.picking.wrappers.criteria import LinearCriterion
+from eigenlens_engine.picking.wrappers.linear import linear_folds
+from eigenlens_engine.picking.wrappers.plan import check_backward
 from eigenlens_engine.settings.selection import MrmrForm
 from eigenlens_engine.validate.folds import Folds, Target, make_folds
 

@@ -1,7 +1,6 @@
 """Feature selection's results as tables."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import cast, get_args
 
@@ -9,44 +8,48 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.tables import Cells, ResultTable
-from eigenlens_engine.methods.selection.filters.mrmr import Entry
-from eigenlens_engine.methods.selection.filters.survey import (
+from eigenlens_engine.methods.selection.offered import candidates, coded, every_feature
+from eigenlens_engine.methods.selection.sentences import greedy_misses, step_reason
+from eigenlens_engine.methods.selection.shift.stages import Shift
+from eigenlens_engine.methods.selection.stages import (
+    choice,
+    forced_in,
+    greedy_path,
+    search_path,
+)
+from eigenlens_engine.methods.selection.survey import (
     compared,
     correlated_pairs,
     grouping,
     measure_test,
-    ranking,
+    measure_values,
 )
-from eigenlens_engine.methods.selection.filters.univariate import strongest_first
-from eigenlens_engine.methods.selection.sentences import MEASURE_TITLES, greedy_misses, step_reason
-from eigenlens_engine.methods.selection.shift.stages import Shift, has_other_side, shift
-from eigenlens_engine.methods.selection.stages import (
-    candidates,
-    choice,
-    coded,
-    current_method,
-    every_feature,
-    forced_in,
-    method_picks,
-    planned_search,
+from eigenlens_engine.methods.selection.validation.stages import Verdict
+from eigenlens_engine.picking.filters.mrmr import Entry
+from eigenlens_engine.picking.filters.univariate import strongest_first
+from eigenlens_engine.picking.wrappers.plan import is_a_loss
+from eigenlens_engine.picking.wrappers.search import Path
+from eigenlens_engine.settings.selection import (
+    MEASURE_TITLES,
+    METHOD_TITLES,
+    CriterionName,
+    Measure,
+    Method,
+    MrmrForm,
+    Strategy,
 )
-from eigenlens_engine.methods.selection.validation.stages import Verdict, verdict
-from eigenlens_engine.methods.selection.wrappers.plan import is_a_loss
-from eigenlens_engine.methods.selection.wrappers.search import Path
-from eigenlens_engine.settings.selection import METHOD_TITLES, CriterionName, Measure, Method, MrmrForm, Strategy
-from eigenlens_engine.stages import Run, stage
+from eigenlens_engine.stages import Run
 
 
-def ranking_table(run: Run, by: Measure, tested: Sequence[Measure] = get_args(Measure)) -> ResultTable:
+def ranking_table(run: Run, tested: Sequence[Measure] = get_args(Measure)) -> ResultTable:
     """Every measure, with p and q for the `tested` ones."""
-    found = ranking(run)
-    order = strongest_first(found.tests[by].values)
-    columns: list[tuple[str, Cells]] = [("feature", np.array(found.names, dtype=object)[order])]
+    order = strongest_first(measure_values(run, run.read(lambda recipe: recipe.selection.measure)))
+    columns: list[tuple[str, Cells]] = [("feature", every_feature(run).features.named(order))]
     if every_feature(run).target.is_class:
         columns.append(("highest in", _highest_classes(run)[order]))
-    columns += [(MEASURE_TITLES[measure], test.values[order]) for measure, test in found.tests.items()]
+    columns += [(title, measure_values(run, measure)[order]) for measure, title in MEASURE_TITLES.items()]
     for measure in tested:
-        test, name = found.tests[measure], MEASURE_TITLES[measure].split()[0]
+        test, name = measure_test(run, measure), MEASURE_TITLES[measure].split()[0]
         columns += [(f"p ({name})", test.p[order]), (f"q ({name})", test.q[order])]
     return ResultTable("One at a time", columns)
 
@@ -113,17 +116,6 @@ def shown_scores(path: Path, criterion: CriterionName) -> Floats:
     return -path.scores if is_a_loss(criterion) else path.scores
 
 
-@stage
-def greedy_path(run: Run) -> Path:
-    """Forward search among the very features that the exhaustive search covers."""
-    search = planned_search(run, "exhaustive")
-    return replace(search, strategy="forward").run(len(search.shortlist), run.progress)
-
-
-def search_path(run: Run, strategy: Strategy) -> Path:
-    return cast(Path, method_picks(run, strategy).path)
-
-
 def path_table(run: Run, strategy: Strategy) -> ResultTable:
     path, features = search_path(run, strategy), candidates(run).features
     criterion = run.read(lambda recipe: recipe.selection.search.criterion)
@@ -157,11 +149,15 @@ def picks_table(run: Run, method: Method) -> ResultTable:
         test, all_names = measure_test(run, cast(Measure, method)), every_feature(run).features.places
         places = [all_names[name] for name in names]
         columns += [
-            (MEASURE_TITLES[cast(Measure, method)], test.values[places]),
+            (MEASURE_TITLES[cast(Measure, method)], measure_values(run, cast(Measure, method))[places]),
             ("p", test.p[places]),
             ("q", test.q[places]),
         ]
     return ResultTable("Selected features", columns)
+
+
+def picks_excerpt(run: Run, method: Method) -> ResultTable:
+    return ResultTable("Selected features", picks_table(run, method).columns[:6])
 
 
 def curve_table(result: Verdict) -> ResultTable:
@@ -170,7 +166,7 @@ def curve_table(result: Verdict) -> ResultTable:
         ("K", np.arange(1, validation.depth + 1)),
         ("honest", validation.honest.scores),
         ("SD over folds", validation.honest.spread),
-        ("leaky", validation.leaky.scores),
+        ("leaky", validation.leaky),
         ("baseline", np.full(validation.depth, validation.baseline)),
     ]
     if validation.honest.auc is not None:
@@ -216,23 +212,3 @@ def shift_table(result: Shift) -> ResultTable:
             ("disagrees", np.where(result.disagrees, "yes", "no").tolist()),
         ],
     )
-
-
-def selection_tables(run: Run) -> list[ResultTable]:
-    """Those of the recipe's method, and every feature's scores."""
-    method = current_method(run)
-    found = [picks_table(run, method)]
-    if method in get_args(MrmrForm):
-        found.append(redundancy_table(run, cast(MrmrForm, method)))
-    if method in get_args(Strategy):
-        found.append(path_table(run, cast(Strategy, method)))
-    found.append(ranking_table(run, run.read(lambda recipe: recipe.selection.measure)))
-    return [*found, shift_table(shift(run))] if has_other_side(run) else found
-
-
-def validation_tables(result: Verdict) -> list[ResultTable]:
-    return [curve_table(result), frequency_table(result)]
-
-
-def tables(run: Run) -> list[ResultTable]:
-    return [*selection_tables(run), *validation_tables(verdict(run))]

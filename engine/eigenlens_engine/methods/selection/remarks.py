@@ -1,20 +1,24 @@
 """What a user should know about the features that were picked."""
 
 from collections.abc import Mapping, Sequence
+from typing import get_args
 
 import numpy as np
 
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
-from eigenlens_engine.methods.selection.candidates.problem import Problem
-from eigenlens_engine.methods.selection.candidates.summary import correlate, suits_moments
-from eigenlens_engine.methods.selection.filters.mrmr import Steps
-from eigenlens_engine.methods.selection.wrappers.search import Path
+from eigenlens_engine.picking.candidates.problem import Problem
+from eigenlens_engine.picking.candidates.summary import correlate, suits_moments
+from eigenlens_engine.picking.filters.mrmr import Steps
+from eigenlens_engine.picking.wrappers.search import Path
+from eigenlens_engine.settings.selection import CriterionName, Estimator
+from eigenlens_engine.validate.folds import Target
 
 NEAR_COPY = 0.95
 _MOST_COMPARED = 500
 _WEAK_SHARE = 0.05
 _MOSTLY_FILLED = 0.2
 _LEAST_COUNTED_ROWS = 10
+_LOPSIDED = 0.75
 _NO_GAIN = 1e-9
 _PERFECT = 1 - 1e-9
 
@@ -71,6 +75,19 @@ def idle_picks(path: Path, k: int) -> list[Notice]:
     return [Notice("idle-picks", text, "warning", Fix(f"Use K = {enough}", (("selection.k", enough),)))]
 
 
+def lopsided_classes(target: Target, criterion: CriterionName) -> list[Notice]:
+    """Plain accuracy is high, and hardly moves, while a small class is never found."""
+    if not target.is_class or criterion not in get_args(Estimator):
+        return []
+    shares = target.class_sizes / len(target.values)
+    if shares.max() < _LOPSIDED:
+        return []
+    largest = target.labels[shares.argmax()]
+    text = f"The search goes by plain accuracy, in which always naming “{largest}” scores {shares.max():.0%}."
+    fix = Fix("Search by cross-entropy", (("selection.search.criterion", "cross-entropy"),))
+    return [Notice("lopsided-classes", text, "warning", fix, "headline")]
+
+
 def _short_list(count: int, asked: int, n_features: int) -> list[Notice]:
     if count >= asked:
         return []
@@ -85,7 +102,7 @@ def _near_copies(problem: Problem, selected: Sequence[int]) -> dict[str, str]:
     if len(selected) < 2:
         return {}
     picks = list(selected[:_MOST_COMPARED])
-    if suits_moments(problem.features.values, len(problem.target.labels)):
+    if problem.sums or suits_moments(problem.features.values, len(problem.target.labels)):
         matrix = problem.summary().correlations.of_features(picks)[:, picks]
     else:
         matrix = correlate(problem.features.only(picks)).of_features(np.arange(len(picks)))

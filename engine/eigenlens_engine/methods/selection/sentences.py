@@ -1,19 +1,24 @@
 """Feature selection's results in words."""
 
+import numpy as np
+
 from eigenlens_engine.core.notices import counted, listed
-from eigenlens_engine.methods.selection.filters.mrmr import Entry
-from eigenlens_engine.methods.selection.filters.survey import Grouping, Ranking
-from eigenlens_engine.methods.selection.filters.univariate import strongest_first
-from eigenlens_engine.methods.selection.shift.stages import LEVEL, Shift
-from eigenlens_engine.methods.selection.stages import Choice
-from eigenlens_engine.methods.selection.validation.curves import PermutationTest
+from eigenlens_engine.methods.selection.offered import every_feature, note_annotations
+from eigenlens_engine.methods.selection.shift.stages import Shift
+from eigenlens_engine.methods.selection.stages import Choice, greedy_path, search_cost, search_path
+from eigenlens_engine.methods.selection.survey import Grouping, measure_test, measure_values
 from eigenlens_engine.methods.selection.validation.stages import SecondOpinion, Verdict
-from eigenlens_engine.methods.selection.wrappers.estimators import estimator_title
-from eigenlens_engine.methods.selection.wrappers.search import Path
-from eigenlens_engine.settings.selection import METHOD_TITLES, Measure
+from eigenlens_engine.picking.filters.mrmr import Entry
+from eigenlens_engine.picking.filters.significance import LEVEL
+from eigenlens_engine.picking.filters.univariate import strongest_first
+from eigenlens_engine.picking.wrappers.estimators import estimator_title
+from eigenlens_engine.picking.wrappers.plan import criterion_title
+from eigenlens_engine.picking.wrappers.search import Path
+from eigenlens_engine.settings.selection import MEASURE_TITLES, METHOD_TITLES, Measure, Strategy
+from eigenlens_engine.stages import Run
+from eigenlens_engine.validate.chance import PermutationTest
 from eigenlens_engine.validate.folds import Target
 
-MEASURE_TITLES: dict[Measure, str] = {"pearson": "Pearson r", "spearman": "Spearman ρ", "f": "F", "mi": "MI (bits)"}
 _TOLD_APART = 0.6
 _ROUNDING = 1e-9
 
@@ -29,13 +34,14 @@ def choice_sentence(choice: Choice) -> str:
     return f"{sentence} Lower K to leave some out." if 1 < len(problem.features) == len(choice.names) else sentence
 
 
-def ranking_sentence(ranking: Ranking, measure: Measure, target: Target) -> str:
-    test, title = ranking.tests[measure], MEASURE_TITLES[measure]
-    best, count = strongest_first(test.values)[0], int((test.q < LEVEL).sum())
-    strongest = f"{ranking.names[best]} ({title} = {_figure(test.values[best])})"
+def ranking_sentence(run: Run, measure: Measure) -> str:
+    values, is_found, problem = measure_values(run, measure), measure_test(run, measure).q < LEVEL, every_feature(run)
+    names, target, best, count = problem.features.names, problem.target, strongest_first(values)[0], int(is_found.sum())
+    note_annotations(run, problem.features.named([best, *(one for one in np.flatnonzero(is_found) if one != best)]))
+    strongest = f"{names[best]} ({MEASURE_TITLES[measure]} = {_figure(values[best])})"
     if not count:
         return f"No feature goes with “{target.name}” at q < {LEVEL}: even the strongest, {strongest}, could be chance."
-    share = f"{count:,} of {counted(len(ranking.names), 'feature')} {'goes' if count == 1 else 'go'}"
+    share = f"{count:,} of {counted(len(names), 'feature')} {'goes' if count == 1 else 'go'}"
     return f"{share} with “{target.name}” at q < {LEVEL}; the strongest is {strongest}."
 
 
@@ -78,10 +84,19 @@ def greedy_sentence(best: Path, greedy: Path) -> str:
     return f"Forward search misses the best subset at {sizes}."
 
 
+def search_sentence(run: Run, strategy: Strategy) -> str:
+    title = criterion_title(run.read(lambda recipe: recipe.selection.search.criterion), every_feature(run).target)
+    caution = f"{title} guided the search and is no estimate for new data, so validate before you report a score."
+    if strategy != "exhaustive":
+        return caution
+    greedy = greedy_sentence(search_path(run, strategy), greedy_path(run))
+    return f"{search_cost(run, strategy).n_subsets:,} subsets were scored. {greedy} {caution}"
+
+
 def verdict_sentence(verdict: Verdict) -> str:
     validation, design = verdict.validation, verdict.design
     metric = "a balanced accuracy" if design.target.is_class else "an R²"
-    folds = f"{len(design.splits)} {'grouped ' if design.groups is not None else ''}folds"
+    folds = f"{len(design.folds.splits)} {'grouped ' if design.folds.groups is not None else ''}folds"
     auc = "" if verdict.auc is None else f"; AUC {verdict.auc:.2f}"
     comparison = "against" if validation.beats_chance(verdict.k) else "which is not clearly better than"
     return (
@@ -89,7 +104,20 @@ def verdict_sentence(verdict: Verdict) -> str:
         f"{estimator_title(design.estimator, design.target)} on {counted(verdict.k, 'feature')} picked in each fold "
         f"by {_in_text(METHOD_TITLES[verdict.method])}, {comparison} {_fixed(validation.baseline)} by chance"
         + (f"; do not report the leaky {_fixed(verdict.leaky)}." if verdict.leaky - verdict.honest >= 0.005 else ".")
+        + _missed_class(verdict)
     )
+
+
+def _missed_class(verdict: Verdict) -> str:
+    """A mean over the classes can hide one that is mostly missed."""
+    if verdict.validation.found is None:
+        return ""
+    target, found = verdict.design.target, verdict.validation.found[verdict.k - 1]
+    shares = (found + (target.class_sizes == 0)) / np.maximum(target.class_sizes, 1)
+    if shares[worst := int(shares.argmin())] >= 0.5:
+        return ""
+    rows = counted(target.class_sizes[worst], "row")
+    return f" It finds {found[worst] or 'none'} of the {rows} of “{target.labels[worst]}”."
 
 
 def spread_text(spread: float) -> str:
@@ -98,7 +126,7 @@ def spread_text(spread: float) -> str:
 
 def suggestion_sentence(verdict: Verdict) -> str:
     if (k := verdict.validation.suggested_k) is None:
-        return "No K is suggested: none is clearly better than chance."
+        return f"No K is suggested: the best of the {verdict.validation.depth} tried is not clearly better than chance."
     return f"Suggested K: {k}, the fewest features within one standard error (or 0.01) of the best score."
 
 
@@ -141,7 +169,7 @@ def shift_sentence(shift: Shift) -> str:
     sentence += f": {listed(names, 3)}." if names else "."
     if shift.auc is None:
         return f"{sentence} There are too few rows for an AUC."
-    verb = "tells" if shift.auc >= _TOLD_APART else "hardly tells"
+    verb = "hardly tells" if shift.auc < _TOLD_APART else "tells" if shift.beats_chance else "does not clearly tell"
     rest = f", and {shift.auc_without:.2f} without those" if names and shift.auc_without is not None else ""
     return f"{sentence} A random forest {verb} the two apart: AUC {shift.auc:.2f}{rest} (0.5 is a guess)."
 

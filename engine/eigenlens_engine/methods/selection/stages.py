@@ -6,34 +6,24 @@ from typing import cast, get_args
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Dataset, Role
-from eigenlens_engine.core.notices import Fix, Notice, counted, listed
-from eigenlens_engine.methods.selection.candidates.coding import MOST_LEVELS, Coding, fit_coding
-from eigenlens_engine.methods.selection.candidates.features import Features, tamed
-from eigenlens_engine.methods.selection.candidates.problem import Problem
-from eigenlens_engine.methods.selection.filters.mrmr import Steps
-from eigenlens_engine.methods.selection.methods import Picks, Plan, checked_count, pick, search_for
-from eigenlens_engine.methods.selection.remarks import idle_picks, remarks_on, weak_picks
-from eigenlens_engine.methods.selection.wrappers.plan import LINEAR_CRITERIA, SLOW_CRITERIA, Cost, Search
+from eigenlens_engine.core.notices import Fix, Notice, listed
+from eigenlens_engine.methods.selection.offered import candidates, coded, note_annotations
+from eigenlens_engine.methods.selection.remarks import idle_picks, lopsided_classes, remarks_on, weak_picks
+from eigenlens_engine.picking.candidates.problem import Problem
+from eigenlens_engine.picking.filters.mrmr import Steps
+from eigenlens_engine.picking.plans import Picks, Plan, checked_count, pick, search_for
+from eigenlens_engine.picking.wrappers.plan import SLOW_CRITERIA, Cost, Search
+from eigenlens_engine.picking.wrappers.search import Path
 from eigenlens_engine.prepare.one_hot import fit_one_hot
+from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.selection import METHOD_TITLES, Method, Strategy
-from eigenlens_engine.settings.texts import PART_COLUMN
-from eigenlens_engine.sources.loading import is_streamed, note_sample_only
-from eigenlens_engine.sources.tables.stacking import FILE_COLUMNS
+from eigenlens_engine.sources.loading import note_sample_only
 from eigenlens_engine.stages import Run, stage
-from eigenlens_engine.validate.folds import Labelled, group_codes, labelled_rows
 
 _FIRST_DEPTH = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Coded:
-    data: Dataset  # the same rows as `features`
-    coding: Coding
-    features: Features
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,96 +40,6 @@ class Choice:
     @property
     def steps(self) -> Steps | None:
         return self.picks.steps.first(len(self.selected)) if self.picks.steps else None
-
-
-@stage
-def offered_table(run: Run) -> Dataset:
-    """A category is guessed to be an annotation for the sake of PCA. Here it competes, unless the user said so too."""
-    data, settled = table(run), run.read(lambda recipe: recipe.roles)
-    is_corpus = run.read(lambda recipe: recipe.source is not None and recipe.source.kind == "texts")
-    # These only tell which file or folder a row was read from.
-    others = {*dict(settled), *_organisers(run), *FILE_COLUMNS, *([PART_COLUMN] if is_corpus else [])}
-    names = [
-        column.name
-        for column in data.columns
-        if column.role == "annotation"
-        and column.kind == "category"
-        and column.name not in others
-        and 1 < len(column.labels) <= min(MOST_LEVELS, data.n_samples // 2)
-    ]
-    if not names:
-        return data
-    fix = Fix("Leave them out", roles=tuple((name, "annotation") for name in names))
-    text = f"{counted(len(names), 'category', 'categories')} can be picked too: {listed(names)}."
-    run.note(Notice("categories-offered", text, fix=fix))
-    offered = set(names)
-    columns = (replace(column, role="feature") if column.name in offered else column for column in data.columns)
-    return replace(data, columns=tuple(columns))
-
-
-def _organisers(run: Run) -> tuple[str, ...]:
-    """The columns that group the folds or mark the source. They could only tell those groups apart."""
-    names = run.read(lambda recipe: (recipe.selection.validation.group, recipe.selection.shift.column))
-    return tuple(name for name in names if name is not None)
-
-
-@stage
-def labelled(run: Run) -> Labelled:
-    rows = labelled_rows(offered_table(run), "Feature selection")
-    return (
-        rows if rows.target.is_class else replace(rows, target=replace(rows.target, values=tamed(rows.target.values)))
-    )
-
-
-def coded_table(run: Run, data: Dataset) -> Coded:
-    coding, features = fit_coding(data, run.read(lambda recipe: recipe.preparation), run.progress)
-    run.note(*coding.notices)
-    return Coded(data, coding, features)
-
-
-@stage
-def coded(run: Run) -> Coded:
-    """The features of the rows that have a target."""
-    if is_streamed(run):
-        from eigenlens_engine.methods.selection.streamed import whole_coded
-
-        return whole_coded(run, True)
-    return coded_table(run, labelled(run).data)
-
-
-@stage
-def every_feature(run: Run) -> Problem:
-    return _of_all_rows(run, Problem(coded(run).features, labelled(run).target))
-
-
-def _of_all_rows(run: Run, problem: Problem) -> Problem:
-    if not is_streamed(run):
-        return problem
-    from eigenlens_engine.methods.selection.streamed import with_whole_summary
-
-    return with_whole_summary(run, problem)
-
-
-@stage
-def groups(run: Run) -> Ints | None:
-    name = run.read(lambda recipe: recipe.selection.validation.group)
-    return None if name is None else group_codes(labelled(run).data, name)
-
-
-def left_out(run: Run) -> tuple[str, ...]:
-    return (*run.read(lambda recipe: recipe.selection.forced_out), *_organisers(run))
-
-
-@stage
-def candidates(run: Run) -> Problem:
-    problem = every_feature(run)
-    places = problem.features.places
-    if names := [name for name in run.read(lambda recipe: recipe.selection.forced_out) if name in places]:
-        fix = Fix("Let them back in", (("selection.forced_out", ()),))
-        run.note(Notice("forced-out", f"{counted(len(names), 'feature')} forced out: {listed(names)}.", fix=fix))
-    for name in filter(places.__contains__, _organisers(run)):
-        run.note(Notice("not-a-candidate", f"“{name}” groups the folds or marks the source, so it cannot be picked."))
-    return _of_all_rows(run, problem.without(left_out(run)))
 
 
 @stage
@@ -161,7 +61,7 @@ def plan_of(run: Run, method: Method) -> Plan:
     if method in get_args(Strategy):
         plan = replace(plan, search=run.read(lambda recipe: recipe.selection.search))
 
-    is_slow = plan.search.criterion in SLOW_CRITERIA or is_streamed(run)
+    is_slow = plan.search.criterion in SLOW_CRITERIA or candidates(run).sums is not None
 
     def depth(recipe: Recipe) -> int:
         needed = checked_count(max(recipe.selection.k, len(forced)), n_features)
@@ -169,18 +69,16 @@ def plan_of(run: Run, method: Method) -> Plan:
             return needed
         return min(_FIRST_DEPTH * -(-needed // _FIRST_DEPTH), n_features)
 
+    if not plan.can_sum:
+        work = "A search by this criterion" if plan.is_search else METHOD_TITLES[method]
+        note_sample_only(run, "mRMR with this relevance" if method == "mrmr" else work)
+    if plan.is_search:
+        kept_together(run)
     return replace(plan, depth=run.read(depth))
 
 
 def planned_search(run: Run, strategy: Strategy) -> Search:
-    plan = plan_of(run, strategy)
-    search = search_for(candidates(run), plan, groups(run), run.progress)
-    if is_streamed(run) and plan.search.criterion in LINEAR_CRITERIA:
-        from eigenlens_engine.methods.selection.streamed_search import whole_search
-
-        return whole_search(run, search, plan.search.criterion)
-    note_sample_only(run, "A search by this criterion")
-    return search
+    return search_for(candidates(run), plan_of(run, strategy), run.progress)
 
 
 @stage
@@ -194,13 +92,7 @@ def search_cost(run: Run, strategy: Strategy) -> Cost:
 def method_picks(run: Run, method: Method) -> Picks:
     if method == "exhaustive":
         search_cost(run, method).check()
-    plan = plan_of(run, method)
-    if plan.is_search and is_streamed(run):
-        search = planned_search(run, cast(Strategy, method))
-        return Picks(path=search.run(plan.depth, run.progress), notices=search.notices)
-    if method not in ("mrmr", "pearson", "f") or plan.relevance != "f":
-        note_sample_only(run, "mRMR with this relevance" if method == "mrmr" else METHOD_TITLES[method])
-    return pick(candidates(run), plan, groups(run), run.progress)
+    return pick(candidates(run), plan_of(run, method), run.progress)
 
 
 @stage
@@ -211,13 +103,26 @@ def choice(run: Run, method: Method) -> Choice:
         run.note(Notice("more-picks", f"{len(forced):,} features are forced in, which is more than K = {k}."))
         k = len(forced)
     result = Choice(method, problem, picks, picks.subset(k))
-    missing = _missing_shares(labelled(run).data, result.names)
+    missing = _missing_shares(coded(run).data, result.names)
     run.note(*remarks_on(problem, result.selected, k, missing, run.read(lambda recipe: recipe.selection.forced_out)))
+    note_annotations(run, result.names)
     if result.steps and method != "mid":
         run.note(*weak_picks(result.steps, problem.features.names))
     if picks.path:
-        run.note(*idle_picks(picks.path, k))
+        criterion = run.read(lambda recipe: recipe.selection.search.criterion)
+        run.note(*idle_picks(picks.path, k), *lopsided_classes(problem.target, criterion))
     return result
+
+
+@stage
+def greedy_path(run: Run) -> Path:
+    """Forward search among the very features that the exhaustive search covers."""
+    search = planned_search(run, "exhaustive")
+    return replace(search, strategy="forward").run(len(search.shortlist), run.progress)
+
+
+def search_path(run: Run, strategy: Strategy) -> Path:
+    return cast(Path, method_picks(run, strategy).path)
 
 
 def current_method(run: Run) -> Method:

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 from eigenlens_engine.core.dataset import Role
 from eigenlens_engine.core.notices import Fix
-from eigenlens_engine.methods.selection.methods import MOST_PICKS
-from eigenlens_engine.methods.selection.stages import candidates, carried_to_pca, selected_features
-from eigenlens_engine.methods.selection.wrappers.plan import Cost
+from eigenlens_engine.methods.selection.offered import candidates
+from eigenlens_engine.methods.selection.stages import carried_to_pca, selected_features
+from eigenlens_engine.picking.plans import MOST_PICKS
+from eigenlens_engine.picking.wrappers.plan import Cost
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.settings.selection import Method
 from eigenlens_engine.stages import Run
@@ -44,6 +45,8 @@ class SelectionPage(Page):
         self.target.setPlaceholderText("Choose a column")
         self.target.edited.connect(lambda name: self.give_role(f"Make “{name}” the target", [name], "target"))
         Watch(self.session, self.target, _targets, self._show_targets)
+        tip = "Let categories such as sex or site be picked too. An id or a group of replicates never is."
+        self.annotations = self.form.check("Annotations compete", "selection.annotations", tip)
 
     def add_method(self, label: str, options: Mapping[Any, str], tip: str) -> None:
         """The method that was chosen last, on whichever page, is the one that is validated and reported."""

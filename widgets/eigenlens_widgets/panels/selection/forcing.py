@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from eigenlens_engine.core.notices import listed
-from eigenlens_engine.methods.selection.stages import every_feature
+from eigenlens_engine.methods.selection.offered import every_feature
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.labels import plain_label, push_button

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from eigenlens_engine.core.errors import SettingsError
-from eigenlens_engine.core.figure import Axis, Bars, Figure, Heat, Layer
+from eigenlens_engine.core.figure import Bars, Figure, Layer
 from eigenlens_engine.core.tables import ResultTable
-from eigenlens_engine.methods.selection.filters.mrmr import Steps
-from eigenlens_engine.methods.selection.filters.univariate import strongest_first
+from eigenlens_engine.methods.selection.figures.picks import redundancy_figure, relevance_figure
+from eigenlens_engine.methods.selection.offered import candidates
 from eigenlens_engine.methods.selection.outputs import steps_table
 from eigenlens_engine.methods.selection.sentences import choice_sentence, opinion_sentence
-from eigenlens_engine.methods.selection.stages import Choice, candidates, choice
+from eigenlens_engine.methods.selection.stages import choice
 from eigenlens_engine.methods.selection.validation.stages import second_opinion
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
@@ -23,10 +21,7 @@ from eigenlens_widgets.session import Session
 
 _FORMS = {"mrmr": "Relevance ÷ correlation", "mid": "MID (Peng, difference)", "miq": "MIQ (Peng, quotient)"}
 _RELEVANCES = {"f": "F", "forest": "Random forest", "ks": "Kolmogorov–Smirnov"}
-_RELEVANCE_AXES = {"f": "F", "forest": "importance in a random forest", "ks": "KS distance"}
 _CHECK = "Check against mrmr-selection"
-_USUAL_BARS = 16
-_FEWEST_PASSED_OVER = 4
 
 
 @dataclass(frozen=True)
@@ -69,7 +64,7 @@ class MrmrPage(SelectionPage):
         self.steps.row_chosen.connect(
             lambda row: self.forcing.point_at(str(self.steps.result.table.columns[1][1][row]))
         )
-        self.watch(mrmr_view, self._show)
+        self.watch(_view, self._show)
         self._opinion = self.watch(_opinion, self.opinion.setText, button=_CHECK)
         self._opinion.settled.connect(lambda: self.opinion.setText(self._opinion.value or ""))
         self.set_content(stacked(beside(self.bars, self.matrix), self.steps, shares=(7, 4)))
@@ -96,43 +91,7 @@ def _opinion(run: Run) -> str:
         return str(error)
 
 
-def mrmr_view(run: Run) -> _View:
+def _view(run: Run) -> _View:
     form = run.read(lambda recipe: recipe.selection.form)
-    result = choice(run, form)
-    assert result.steps is not None
-    bits = "mutual information, bits"
-    measure = _RELEVANCE_AXES[run.read(lambda recipe: recipe.selection.relevance)] if form == "mrmr" else bits
-    heat = Heat(
-        result.steps.redundancy,
-        "|r|" if form == "mrmr" else "bits",
-        "blues",
-        (0, 1) if form == "mrmr" else None,
-        cell_format="{:.2f}",
-    )
-    names = Axis(names=result.names)
-    redundancy = Figure("Redundancy between the picks", names, names, [heat] if result.names else [])
-    bars = _relevance_figure(result, result.steps, measure)
-    return _View(choice_sentence(result), bars, redundancy, steps_table(run, form))
-
-
-def _relevance_figure(result: Choice, steps: Steps, measure: str) -> Figure:
-    """The picks, and the most relevant of the features that were passed over."""
-    order, names = strongest_first(steps.relevance), result.problem.features.names
-    is_picked = np.isin(order, steps.selected)
-    is_shown = is_picked | (np.cumsum(~is_picked) <= max(_USUAL_BARS - len(steps.picks), _FEWEST_PASSED_OVER))
-    shown, ranks = order[is_shown], np.flatnonzero(is_shown) + 1
-
-    def bars(picked: bool) -> Bars:
-        places = np.flatnonzero(is_picked[is_shown] == picked)
-
-        def describe(index: int) -> str:
-            feature = shown[places[index]]
-            step = f"\nPicked at step {steps.selected.index(feature) + 1}" if picked else ""
-            return f"{names[feature]}: {steps.relevance[feature]:.4g}\nRank {ranks[places[index]]:,} by relevance{step}"
-
-        name = "picked" if picked else "passed over"
-        return Bars(steps.relevance[shown[places]], places, 0 if picked else "line", name, True, describe=describe)
-
-    title = "Relevance" if len(shown) == len(names) else f"Relevance: {len(shown):,} of {len(names):,} features"
-    layers = [layer for layer in (bars(True), bars(False)) if len(layer.heights)]
-    return Figure(title, Axis(f"Relevance ({measure})"), Axis(names=[names[one] for one in shown]), layers)
+    figures = relevance_figure(run, form), redundancy_figure(run, form)
+    return _View(choice_sentence(choice(run, form)), *figures, steps_table(run, form))

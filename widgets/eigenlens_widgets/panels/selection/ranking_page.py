@@ -11,12 +11,13 @@ from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Figure, Points
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.tables import ResultTable
-from eigenlens_engine.methods.selection.filters.survey import measure_test, ranking, target_variable, variable
-from eigenlens_engine.methods.selection.filters.univariate import strongest_first
+from eigenlens_engine.maths.sampling import sampled_rows
+from eigenlens_engine.methods.selection.offered import coded, every_feature
 from eigenlens_engine.methods.selection.outputs import ranking_table
-from eigenlens_engine.methods.selection.sentences import MEASURE_TITLES, ranking_sentence
-from eigenlens_engine.methods.selection.stages import coded, every_feature
-from eigenlens_engine.methods.selection.wrappers.plan import sampled_rows
+from eigenlens_engine.methods.selection.sentences import ranking_sentence
+from eigenlens_engine.methods.selection.survey import measure_values, target_variable, variable
+from eigenlens_engine.picking.filters.univariate import strongest_first
+from eigenlens_engine.settings.selection import MEASURE_TITLES
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
@@ -54,7 +55,7 @@ class RankingPage(SelectionPage):
         self.add_ways_on()
         self.form.button(
             "Save the table…",
-            lambda: self.save_table("one at a time", _whole_table),
+            lambda: self.save_table("one at a time", ranking_table),
             "Every measure with its p and q, as CSV.",
         )
 
@@ -80,26 +81,21 @@ class RankingPage(SelectionPage):
         self._detail.ask(partial(_detail_figure, name=self.table.result.table.columns[0][1][row]))
 
 
-def _whole_table(run: Run) -> ResultTable:
-    return ranking_table(run, run.read(lambda recipe: recipe.selection.measure))
-
-
 def _view(run: Run) -> _View:
     measure = run.read(lambda recipe: recipe.selection.measure)
-    sentence = ranking_sentence(ranking(run), measure, every_feature(run).target)
-    return _View(sentence, ranking_table(run, measure, [measure]))
+    return _View(ranking_sentence(run, measure), ranking_table(run, [measure]))
 
 
 def _strongest(run: Run, place: int) -> str:
     """The last feature stands in for places that there is no feature for."""
-    order = strongest_first(measure_test(run, run.read(lambda recipe: recipe.selection.measure)).values)
+    order = strongest_first(measure_values(run, run.read(lambda recipe: recipe.selection.measure)))
     return coded(run).features.names[order[min(place, len(order) - 1)]]
 
 
 def _against_target(run: Run, name: str) -> Figure:
     source, target = coded(run), target_variable(run)
     feature = variable(source, name)
-    r = measure_test(run, "pearson").values[source.features.places[name]]
+    r = measure_values(run, "pearson")[source.features.places[name]]
     title = f"{'η' if len(feature.labels) > 2 else 'r'} = {signed(r)}"
     if target.labels:
         title += f" with “{target.labels[every_feature(run).summary().standing_out(source.features.places[name])]}”"
@@ -136,5 +132,5 @@ def _detail_figure(run: Run, name: str | None = None) -> Figure:
     if not target.labels:
         figure = _against_target(run, name)
         return replace(figure, title=f"{name}: {figure.title}")
-    feature, classes = variable(coded(run), name), target.values.astype(np.intp)
-    return distribution_figure(f"{name} by {target.name}", feature, classes, target.labels, "class")
+    feature, data = variable(coded(run), name), coded(run).data
+    return distribution_figure(f"{name} by {target.name}", feature, data.groups(data.column(target.name)), "class")

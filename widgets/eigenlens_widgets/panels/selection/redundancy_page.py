@@ -4,8 +4,9 @@ from functools import partial
 
 from eigenlens_engine.core.figure import Axis, Figure, Heat, Layer
 from eigenlens_engine.core.tables import ResultTable
-from eigenlens_engine.methods.selection.candidates.summary import correlate
-from eigenlens_engine.methods.selection.filters.survey import (
+from eigenlens_engine.methods.selection.outputs import groups_table, pairs_table
+from eigenlens_engine.methods.selection.sentences import grouping_sentence
+from eigenlens_engine.methods.selection.survey import (
     Grouping,
     compared,
     correlated_pairs,
@@ -13,8 +14,7 @@ from eigenlens_engine.methods.selection.filters.survey import (
     grouping,
     variable,
 )
-from eigenlens_engine.methods.selection.outputs import groups_table, pairs_table
-from eigenlens_engine.methods.selection.sentences import grouping_sentence
+from eigenlens_engine.picking.candidates.summary import correlate
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.controls.result_view import ResultView

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
-from eigenlens_engine.core.figure import Axis, Bars, Figure, Guide, Layer
+from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.figure import Bars, Figure, Layer
+from eigenlens_engine.core.stamps import stamp_of
 from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.methods.selection.figures.picks import distance_figure
 from eigenlens_engine.methods.selection.outputs import shift_table
 from eigenlens_engine.methods.selection.sentences import shift_sentence
-from eigenlens_engine.methods.selection.shift.stages import Shift, has_other_side, on_both_sides, shift, side_distances
+from eigenlens_engine.methods.selection.shift.stages import has_other_side, on_both_sides, shift, side_distances
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_open_path
@@ -26,7 +27,6 @@ _INVITATION = (
     "Choose the other data as a second file, or on the left a column that marks where each row comes from."
 )
 _CHOOSE = "Choose a second file…"
-_MOST_BARS = 14
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class ShiftPage(SelectionPage):
 
     def _choose_file(self) -> None:
         if path := ask_open_path(self, "Choose the data to compare with", TABLES):
-            source = Source(paths=(str(path.absolute()),), stamp=path.stat().st_mtime_ns if path.exists() else 0)
+            source = Source(paths=(name := str(path.absolute()),), stamp=stamp_of([name]))
             changes = {"selection.shift.source": source, "selection.shift.column": None}
             self.session.edit(f"Compare with {path.name}", changes)
 
@@ -123,19 +123,7 @@ def _view(run: Run) -> _View | None:
     if not has_other_side(run):
         return None
     result = shift(run)
-    bars = _distance_figure(result, run.read(lambda recipe: recipe.selection.shift.threshold))
-    return _View(shift_sentence(result), shift_table(result), bars, result.unusable)
-
-
-def _distance_figure(result: Shift, threshold: float) -> Figure:
-    found = result.distances
-    layers: list[Layer] = [
-        Bars(found.distance[places], places, "bad" if differs else "line", name, horizontal=True)
-        for differs, name in ((True, "disagrees"), (False, "does not"))
-        if len(places := np.flatnonzero(result.disagrees[:_MOST_BARS] == differs))
-    ]
-    title = "Distance between the sides" + (f": the largest {_MOST_BARS}" if len(found.names) > _MOST_BARS else "")
-    return Figure(title, Axis("KS distance"), Axis(names=found.names[:_MOST_BARS]), [*layers, Guide(threshold)])
+    return _View(shift_sentence(result), shift_table(result), distance_figure(run), result.unusable)
 
 
 def _overlay_figure(run: Run, name: str | None = None) -> Figure | None:
@@ -145,4 +133,4 @@ def _overlay_figure(run: Run, name: str | None = None) -> Figure | None:
     place = found.names.index(name) if name in found.names else 0
     title = f"{found.names[place]}: KS distance {found.distance[place]:.2f}"
     variable, sides = on_both_sides(run, found.names[place])
-    return distribution_figure(title, variable, sides, [side.name for side in found.sides], "side's rows")
+    return distribution_figure(title, variable, Groups(sides, [side.name for side in found.sides]), "side's rows")

@@ -6,14 +6,21 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from eigenlens_engine.core.figure import Figure
-from eigenlens_engine.methods.selection.sentences import verdict_sentence
-from eigenlens_engine.methods.selection.validation.stages import MOST_PERMUTATIONS, validation_cost, verdict
+from eigenlens_engine.methods.selection.figures import validation as figures
+from eigenlens_engine.methods.selection.sentences import comparison_sentence, permutation_sentence, verdict_sentence
+from eigenlens_engine.methods.selection.validation.stages import (
+    MOST_PERMUTATIONS,
+    comparison,
+    permutations,
+    validation_cost,
+    verdict,
+)
 from eigenlens_engine.settings.selection import METHOD_TITLES
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.controls.pane import Pane
+from eigenlens_widgets.controls.replicates import add_replicates_field
 from eigenlens_widgets.page import beside, stacked
-from eigenlens_widgets.panels.selection import validation_figures as figures
 from eigenlens_widgets.panels.selection.base import ESTIMATORS, SelectionPage
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
@@ -61,13 +68,7 @@ class ValidationPage(SelectionPage):
             "Model", "selection.validation.estimator", ESTIMATORS, "It is trained on the picks, and its score is shown."
         )
         self.folds = form.integer("Folds", "selection.validation.folds", 2, 100, "Each is held out in turn.")
-        self.group = form.column(
-            "Keep together",
-            "selection.validation.group",
-            "Rows of one patient, batch or site must share a fold, or the model is rewarded for recognising them.",
-            first={None: "Nothing"},
-            accepts=lambda column: column.role != "target",
-        )
+        self.group = add_replicates_field(self)
         self.seed = form.integer(
             "Random seed", "selection.validation.seed", 0, 9999, "Another seed deals other folds. Do not pick the best."
         )
@@ -88,9 +89,9 @@ class ValidationPage(SelectionPage):
         self.suggestion.setEnabled(False)
         self.watch_costly(validation_cost, _view, self._show, self.results, "Start the validation")
         self.permutation = self._extra(
-            figures.permutation_figure, "Run the permutation test", "Could a shuffled target score as well?"
+            _permutations, "Run the permutation test", "Could a shuffled target score as well?"
         )
-        self.comparison = self._extra(figures.comparison_figure, "Compare methods", "Would another method do better?")
+        self.comparison = self._extra(_comparison, "Compare methods", "Would another method do better?")
         rows.addWidget(beside(self.permutation, self.comparison))
         rows.setSizes([3000, 2000])
 
@@ -109,6 +110,14 @@ class ValidationPage(SelectionPage):
 
     def _take_suggestion(self) -> None:
         self.session.edit("Use the suggested K", {"selection.k": self._suggested_k})
+
+
+def _permutations(run: Run) -> tuple[str, Figure]:
+    return permutation_sentence(permutations(run)), figures.permutation_figure(run)
+
+
+def _comparison(run: Run) -> tuple[str, Figure]:
+    return comparison_sentence(comparison(run)), figures.comparison_figure(run)
 
 
 def _view(run: Run) -> _View:

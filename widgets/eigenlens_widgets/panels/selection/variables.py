@@ -1,14 +1,12 @@
 """Figures of the values themselves: one variable against another, and a distribution by group."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from eigenlens_engine.core.arrays import Floats, Ints
-from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.dataset import Dataset, Groups
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Heat, Layer, histogram
-from eigenlens_engine.methods.selection.filters.distributions import Variable, counts_by_group
-from eigenlens_widgets.plots.samples import sample_points
+from eigenlens_engine.core.figure_rows import sample_points
+from eigenlens_engine.methods.selection.distributions import Variable, counts_by_group
 
 _MOST_OVERLAID = 4
 
@@ -24,16 +22,19 @@ def pair_figure(title: str, data: Dataset, x: Variable, y: Variable, colour: str
     return Figure(title, _axis(x), _axis(y), [sample_points(data, _spread_out(x), _spread_out(y), colour)])
 
 
-def distribution_figure(title: str, variable: Variable, codes: Ints, groups: Sequence[str], whole: str) -> Figure:
+def distribution_figure(title: str, variable: Variable, groups: Groups, whole: str) -> Figure:
     """In shares of each group, so that groups of different sizes can be compared. `whole` is the word for a group."""
-    edges, counts = counts_by_group(variable, codes, len(groups))
+    edges, counts = counts_by_group(variable, groups.codes, len(groups.labels))
+    # A group's colour is its code, as in a scatter plot, also after others have lost their rows.
+    shown = np.unique(groups.codes).tolist()
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     layers: list[Layer] = []
-    for code, (name, heights) in enumerate(zip(groups, shares, strict=True)):
+    for place, code in enumerate(shown):
+        name, heights = groups.labels[code], shares[code]
         if variable.labels:
-            width = 0.8 / len(groups)
-            layers.append(Bars(heights, edges[:-1] + 0.1 + (code + 0.5) * width, code, name, width=width))
-        elif len(groups) <= _MOST_OVERLAID:
+            width = 0.8 / len(shown)
+            layers.append(Bars(heights, edges[:-1] + 0.1 + (place + 0.5) * width, code, name, width=width))
+        elif len(shown) <= _MOST_OVERLAID:
             layers.append(histogram(edges, heights, code, name, opacity=0.55))
         else:
             layers.append(Curve(np.repeat(edges, 2), np.pad(np.repeat(heights, 2), 1), code, name, width=1))

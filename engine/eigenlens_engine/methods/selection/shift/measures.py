@@ -5,17 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Bools, Floats, Ints
-from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.dataset import Column, Dataset, Groups
 from eigenlens_engine.core.progress import Progress, silent, within
-from eigenlens_engine.methods.selection.validation.scoring import auc
-from eigenlens_engine.methods.selection.wrappers.estimators import TREES
-from eigenlens_engine.methods.selection.wrappers.plan import sampled_rows
+from eigenlens_engine.maths.sampling import sampled_rows
+from eigenlens_engine.picking.wrappers.estimators import TREES
+from eigenlens_engine.validate.crossing import over_folds
 from eigenlens_engine.validate.folds import Target, make_folds
+from eigenlens_engine.validate.scores import auc
 
 MOST_TOLD_ROWS = 2000  # on each side
 _CELLS_AT_ONCE = 2**18
 _FOLDS = 3
+_SURE_ERRORS = 2.3  # not 1.64, since the folds share training rows and so vary more than independent ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,25 +83,48 @@ def _total_variation(first: Floats, second: Floats, labels: Sequence[str]) -> tu
     return float(np.abs(shares[0] - shares[1]).sum() / 2), float(chi2_contingency(counts).pvalue)
 
 
-def telling_apart(first: Dataset, second: Dataset, names: Sequence[str], progress: Progress = silent) -> float | None:
-    """The cross-validated AUC of a random forest that guesses each row's side; None with too few rows."""
+def telling_apart(
+    first: Dataset, second: Dataset, names: Sequence[str], progress: Progress = silent
+) -> tuple[float, bool] | None:
+    """The cross-validated AUC of a random forest that guesses each row's side, and whether it beats a guess."""
     from sklearn.ensemble import RandomForestClassifier
 
-    if not names or min(first.n_samples, second.n_samples) < 2 * _FOLDS:
-        return None
     first, second = (data.take(sampled_rows(data.n_samples, MOST_TOLD_ROWS)) for data in (first, second))
+    n_first, n_second = (one_of_each_group(data).n_samples for data in (first, second))
+    if not names or min(n_first, n_second) < 2 * _FOLDS:
+        return None
     ranks = np.empty((first.n_samples + second.n_samples, len(names)), dtype=np.float32, order="F")
     for place, name in enumerate(names):
         progress(0.2 * place / len(names), "Telling the sides apart")
         ranks[:, place] = _ranks(np.concatenate(paired_values(first, second, name)[:2]))
     sides: Ints = np.repeat([0, 1], [first.n_samples, second.n_samples])
-    aucs, step = [], within(progress, 0.2, 1)
-    for number, (train, test) in enumerate(make_folds(Target("side", sides, ("first", "second")), _FOLDS).splits):
-        step(number / _FOLDS, "Telling the sides apart")
+
+    def fold_auc(train: Ints, test: Ints, _: Progress) -> float:
         forest = RandomForestClassifier(TREES, min_samples_leaf=3, random_state=0).fit(ranks[train], sides[train])
-        is_second: Bools = sides[test] == 1
-        aucs.append(auc(forest.predict_proba(ranks[test])[:, 1], is_second))
-    return float(np.mean(aucs))
+        return float(auc(sides[test] == 1, forest.predict_proba(ranks[test])[:, 1]))
+
+    folds = make_folds(Target("side", sides, ("first", "second")), _FOLDS, _shared_groups(first, second))
+    if not (splits := [split for split in folds.splits if all(np.ptp(sides[rows]) for rows in split)]):
+        return None
+    area = float(np.mean(over_folds(splits, fold_auc, within(progress, 0.2, 1))))
+    error = np.sqrt((n_first + n_second + 1) / (12 * n_first * n_second))  # Mann and Whitney's
+    return area, bool(area - 0.5 > _SURE_ERRORS * error)
+
+
+def one_of_each_group(data: Dataset) -> Dataset:
+    groups = data.group_codes()
+    return data if groups is None else data.take(np.sort(np.unique(groups, return_index=True)[1]))
+
+
+def _shared_groups(first: Dataset, second: Dataset) -> Ints | None:
+    """By label, since a subject may be on both sides."""
+    if first.together is None and second.together is None:
+        return None
+    keys: list[str] = []
+    for side, data in enumerate((first, second)):
+        groups = data.replicates() or Groups(np.full(data.n_samples, -1), ())
+        keys += [f"={groups.labels[code]}" if code >= 0 else f"{side} {row}" for row, code in enumerate(groups.codes)]
+    return np.unique(keys, return_inverse=True)[1]
 
 
 def _ranks(values: Floats) -> Ints:

@@ -9,20 +9,22 @@ from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.errors import DataError, EigenlensError, SettingsError
 from eigenlens_engine.core.notices import Notice, counted, listed
-from eigenlens_engine.methods.selection.filters.distributions import Variable
+from eigenlens_engine.methods.selection.distributions import Variable
 from eigenlens_engine.methods.selection.shift.measures import (
     MOST_TOLD_ROWS,
     Side,
     distances,
+    one_of_each_group,
     paired_values,
     telling_apart,
 )
+from eigenlens_engine.picking.filters.significance import LEVEL
+from eigenlens_engine.prepare.replicates.keeping import with_selection_group
+from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.derived.columns import with_derived
 from eigenlens_engine.stages import Run, stage
-
-LEVEL = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,8 @@ class Distances:
 class Shift:
     distances: Distances
     disagrees: Bools
-    auc: float | None
+    auc: float | None  # None with too few rows
+    beats_chance: bool
     auc_without: float | None  # with the features that disagree left out
 
     @property
@@ -75,7 +78,8 @@ def _second_table(run: Run, source: Source) -> tuple[Dataset]:
 
 @stage
 def sides(run: Run) -> tuple[Side, Side]:
-    data = table(run)
+    data = with_selection_group(run, table(run))
+    kept_together(run)
     if (name := run.read(lambda recipe: recipe.selection.shift.column)) is not None:
         return _marked_sides(run, data, data.column(name))
     if (source := run.read(lambda recipe: recipe.selection.shift.source)) is None:
@@ -85,6 +89,8 @@ def sides(run: Run) -> tuple[Side, Side]:
         # One whose inputs the second file lacks is then reported as being on one side only.
         with suppress(EigenlensError):
             other = with_derived(other, [column], run.progress)
+    if data.together and data.together.name in other.by_name:
+        other = other.grouped(data.together)
     return Side(data.name, data), Side(other.name if other.name != data.name else "second file", other)
 
 
@@ -133,6 +139,12 @@ def side_distances(run: Run) -> Distances:
             f"{listed([column.name for column in features], 3)}, the second {listed(list(second.data.by_name), 3)}."
         )
     distance, p = distances(first.data, second.data, shared, run.progress)
+    if first.data.together:
+        run.note(Notice("tested-firsts", "p and q are of the first row of each group of replicates."))
+        firsts = one_of_each_group(first.data), one_of_each_group(second.data)
+        known = _filled_names(firsts[0]) & _filled_names(firsts[1])
+        places, p = [place for place, column in enumerate(shared) if column.name in known], np.ones(len(p))
+        p[places] = distances(*firsts, [shared[place] for place in places], run.progress)[1]
     order = np.argsort(-distance, kind="stable")
     names = tuple(shared[place].name for place in order)
     q = false_discovery_control(p)
@@ -140,11 +152,11 @@ def side_distances(run: Run) -> Distances:
 
 
 @stage
-def _side_auc(run: Run, names: tuple[str, ...]) -> float | None:
+def _side_auc(run: Run, names: tuple[str, ...]) -> tuple[float | None, bool]:
     first, second = sides(run)
     if max(first.data.n_samples, second.data.n_samples) > MOST_TOLD_ROWS:
         run.note(Notice("auc-sample", f"The AUC is of a random {MOST_TOLD_ROWS:,} rows a side at most."))
-    return telling_apart(first.data, second.data, names, run.progress)
+    return telling_apart(first.data, second.data, names, run.progress) or (None, False)
 
 
 @stage
@@ -152,7 +164,7 @@ def shift(run: Run) -> Shift:
     found = side_distances(run)
     disagrees = (found.distance >= run.read(lambda recipe: recipe.selection.shift.threshold)) & (found.q < LEVEL)
     rest = tuple(name for name, differs in zip(found.names, disagrees, strict=True) if not differs)
-    return Shift(found, disagrees, _side_auc(run, found.names), _side_auc(run, rest))
+    return Shift(found, disagrees, *_side_auc(run, found.names), _side_auc(run, rest)[0])
 
 
 def on_both_sides(run: Run, name: str) -> tuple[Variable, Ints]:

@@ -6,33 +6,31 @@ from typing import cast, get_args
 from eigenlens_engine.core.errors import LimitError, SettingsError
 from eigenlens_engine.core.notices import Notice, listed
 from eigenlens_engine.core.progress import within
-from eigenlens_engine.methods.selection.filters.package import package_picks
-from eigenlens_engine.methods.selection.methods import Plan, pick
+from eigenlens_engine.methods.selection.offered import candidates, coded, every_feature, left_out
 from eigenlens_engine.methods.selection.stages import (
-    candidates,
     choice,
     current_method,
     forced_in,
-    groups,
-    labelled,
-    left_out,
     method_picks,
     plan_of,
     search_cost,
 )
 from eigenlens_engine.methods.selection.validation.curves import (
     Design,
-    PermutationTest,
     Validation,
     permutation_test,
     validate,
 )
 from eigenlens_engine.methods.selection.validation.scoring import MOST_TRAINING_ROWS
-from eigenlens_engine.methods.selection.wrappers.estimators import check_estimator
-from eigenlens_engine.methods.selection.wrappers.plan import Cost
+from eigenlens_engine.picking.filters.package import package_picks
+from eigenlens_engine.picking.plans import Plan, pick
+from eigenlens_engine.picking.wrappers.estimators import check_estimator
+from eigenlens_engine.picking.wrappers.plan import Cost
+from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.settings.selection import Method, Strategy
 from eigenlens_engine.sources.loading import note_sample_only
 from eigenlens_engine.stages import Run, stage
+from eigenlens_engine.validate.chance import PermutationTest
 from eigenlens_engine.validate.folds import make_folds
 
 MOST_VALIDATED = 500
@@ -56,7 +54,7 @@ class Verdict:
 
     @property
     def leaky(self) -> float:
-        return float(self.validation.leaky.scores[self.k - 1])
+        return float(self.validation.leaky[self.k - 1])
 
     @property
     def spread(self) -> float:
@@ -76,32 +74,32 @@ class SecondOpinion:
 
 @stage
 def design(run: Run) -> Design:
-    rows, row_groups = labelled(run), groups(run)
+    problem = every_feature(run)
+    kept_together(run)
     count = run.read(lambda recipe: recipe.selection.validation.folds)
-    folds = make_folds(rows.target, count, row_groups, run.read(lambda recipe: recipe.selection.validation.seed))
+    folds = make_folds(problem.target, count, problem.groups, run.read(lambda recipe: recipe.selection.validation.seed))
     run.note(*folds.notices)
     note_sample_only(run, "Validation")
     estimator = run.read(lambda recipe: recipe.selection.validation.estimator)
-    check_estimator(estimator, rows.target)
+    check_estimator(estimator, problem.target)
     if estimator != "linear" and len(folds.splits[0][0]) > MOST_TRAINING_ROWS:
         run.note(
             Notice("training-sample", f"The model is trained on a random {MOST_TRAINING_ROWS:,} rows of each fold.")
         )
     preparation = run.read(lambda recipe: recipe.preparation)
-    return Design(rows.data, rows.target, preparation, left_out(run), row_groups, folds.splits, estimator)
+    return Design(coded(run).data, problem.target, preparation, left_out(run), folds, estimator)
 
 
 @stage
 def validation(run: Run, method: Method) -> Validation:
     plan = plan_of(run, method)
     if method == "exhaustive":
-        replace(search_cost(run, method), repeats=len(design(run).splits) + 1).check()
+        replace(search_cost(run, method), repeats=len(design(run).folds.splits) + 1).check()
     if plan.depth > MOST_VALIDATED:
         raise LimitError(f"Up to {MOST_VALIDATED} features can be validated. Lower K.")
     if plan.forced:
-        run.note(
-            Notice("forced-leak", "The score is honest only if the forced features were chosen without this data.")
-        )
+        text = "The score is optimistic unless the forced features were chosen without this data."
+        run.note(Notice("forced-leak", text, "warning", rank="headline"))
     picks, features = method_picks(run, method), candidates(run).features
     whole = [features.named(picks.subset(k)) for k in range(1, plan.depth + 1)]
     return validate(design(run), plan, whole, run.progress)
@@ -113,7 +111,7 @@ def validation_cost(run: Run) -> Cost | None:
     method = current_method(run)
     if method not in get_args(Strategy):
         return None
-    return replace(search_cost(run, cast(Strategy, method)), repeats=len(design(run).splits) + 1)
+    return replace(search_cost(run, cast(Strategy, method)), repeats=len(design(run).folds.splits) + 1)
 
 
 def verdict(run: Run, method: Method | None = None) -> Verdict:
@@ -133,6 +131,7 @@ def permutations(run: Run) -> PermutationTest:
     return permutation_test(design(run), plan, count, seed, run.progress)
 
 
+@stage
 def comparison(run: Run) -> list[Verdict]:
     """The recipe's method first, then the usual ones. They get no remarks on their picks, which nobody will use."""
     own = verdict(run)

@@ -11,20 +11,24 @@ from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.errors import LimitError
 from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.methods.selection.candidates.problem import Problem
-from eigenlens_engine.methods.selection.filters.univariate import strongest_first
-from eigenlens_engine.methods.selection.wrappers import search
-from eigenlens_engine.methods.selection.wrappers.criteria import (
+from eigenlens_engine.maths.sampling import sampled_rows
+from eigenlens_engine.picking.candidates.problem import Problem
+from eigenlens_engine.picking.filters.univariate import strongest_first
+from eigenlens_engine.picking.wrappers import search
+from eigenlens_engine.picking.wrappers.criteria import (
     Criterion,
     DescriptionLength,
     EstimatorCriterion,
     JointInformation,
     LinearCriterion,
+    Loss,
 )
-from eigenlens_engine.methods.selection.wrappers.estimators import check_estimator, estimator_title
-from eigenlens_engine.methods.selection.wrappers.linear import linear_folds
-from eigenlens_engine.methods.selection.wrappers.search import Path
+from eigenlens_engine.picking.wrappers.estimators import check_estimator, estimator_title
+from eigenlens_engine.picking.wrappers.linear import linear_folds
+from eigenlens_engine.picking.wrappers.search import Path
+from eigenlens_engine.picking.wrappers.summed import summed_criterion
 from eigenlens_engine.settings.selection import CriterionName, Estimator, SearchSettings, Strategy
+from eigenlens_engine.validate.dealing import Folding, deal
 from eigenlens_engine.validate.folds import Folds, Target, make_folds
 
 FOLDS = 5
@@ -44,6 +48,8 @@ class Search:
     shortlist: Ints  # the features that are searched
     forced: tuple[int, ...]  # positions in the shortlist
     notices: tuple[Notice, ...]
+    timed: Criterion  # in memory, since a trial on all rows of a file would take several passes
+    slower: float  # how many times the criterion is slower than that
 
     def run(self, depth: int, progress: Progress = silent) -> Path:
         """Subsets of up to `depth` features, or of every size where the strategy meets them all anyway."""
@@ -66,8 +72,8 @@ class Search:
         else:
             steps = max(min(depth, count) - len(self.forced), 0)
             n_subsets, size = steps * (2 * free - steps + 1) // 2, min(min(depth, count) // 2 + 1, 20)
-        each = search.seconds_a_subset(self.criterion, count, size, self.strategy != "exhaustive", progress)
-        return Cost(self.strategy, free, n_subsets, each * min(n_subsets, 10**200))
+        each = search.seconds_a_subset(self.timed, count, size, self.strategy != "exhaustive", progress)
+        return Cost(self.strategy, free, n_subsets, each * self.slower * min(n_subsets, 10**200))
 
 
 @dataclass(frozen=True)
@@ -139,7 +145,6 @@ def plan_search(
     settings: SearchSettings,
     k: int,
     forced: Sequence[int] = (),
-    groups: Ints | None = None,
     progress: Progress = silent,
 ) -> Search:
     check_estimator(settings.criterion, problem.target)
@@ -150,19 +155,23 @@ def plan_search(
         scores = problem.f_scores(progress)
         scores[list(forced)] = np.inf
         shortlist = np.sort(strongest_first(scores)[: max(length, len(forced))])
-        problem = Problem(problem.features.only(shortlist), problem.target)
+        problem = problem.only(shortlist)
         text = f"The search is among the {len(shortlist):,} of {n_features:,} features with the highest F."
         notices.append(Notice("shortlist", text))
     if strategy == "backward":
         check_backward(len(shortlist))
     if settings.criterion in SLOW_CRITERIA and n_rows > MOST_ESTIMATOR_ROWS:
-        rows = sampled_rows(n_rows, MOST_ESTIMATOR_ROWS)
-        problem, groups = problem.take(rows), None if groups is None else groups[rows]
-        notices.append(Notice("search-sample", f"The search uses a random {len(rows):,} of the {n_rows:,} rows."))
-    folds = Folds(()) if settings.criterion in ("mi", "mdl") else search_folds(problem.target, groups)
-    criterion = _criterion(problem, settings.criterion, folds, n_features, progress)
+        problem = problem.take(sampled_rows(n_rows, MOST_ESTIMATOR_ROWS))
+        text = f"The search uses a random {MOST_ESTIMATOR_ROWS:,} of the {n_rows:,} rows."
+        notices.append(Notice("search-sample", text))
+    name, slower = settings.criterion, 1.0
+    criterion, told = _criterion(problem.with_target(problem.target), name, n_features, progress)
+    timed = criterion
+    if problem.sums and name in LINEAR_CRITERIA:
+        criterion, told = _criterion(problem, name, n_features, progress)
+        slower = problem.sums.rows.count() / n_rows if problem.target.is_class else 1.0
     places = tuple(np.searchsorted(shortlist, forced).tolist())
-    return Search(strategy, criterion, shortlist, places, (*notices, *folds.notices))
+    return Search(strategy, criterion, shortlist, places, (*notices, *told), timed, slower)
 
 
 def usual_shortlist(strategy: Strategy, criterion: CriterionName, n_features: int) -> int:
@@ -184,10 +193,6 @@ def check_backward(n_features: int) -> None:
         )
 
 
-def sampled_rows(n_rows: int, count: int) -> Ints:
-    return np.sort(np.random.default_rng(0).choice(n_rows, min(count, n_rows), replace=False))
-
-
 def search_folds(target: Target, groups: Ints | None) -> Folds:
     """scikit-learn's `cv=5`, unless the order of the rows would give each fold its own range of a numeric target."""
     folds = make_folds(target, FOLDS, groups, seed=None)
@@ -202,15 +207,21 @@ def search_folds(target: Target, groups: Ints | None) -> Folds:
     return replace(folds, notices=(*folds.notices, Notice("search-shuffled", text)))
 
 
-def _criterion(problem: Problem, name: CriterionName, folds: Folds, n_features: int, progress: Progress) -> Criterion:
-    features, target = problem.features, problem.target
+def _criterion(
+    problem: Problem, name: CriterionName, n_features: int, progress: Progress
+) -> tuple[Criterion, tuple[Notice, ...]]:
+    features, target, sums = problem.features, problem.target, problem.sums
     if name == "mi":
-        return JointInformation(problem, progress)
-    if name == "mdl":
+        return JointInformation(problem, progress), ()
+    loss: Loss = "error" if name == "linear" else "bits"
+    folds: Folds | Folding
+    if sums:
+        folds = Folding(1) if name == "mdl" else deal(sums.rows, sums.reader.targets, search_folds, FOLDS, progress)
+        criterion = summed_criterion(sums, features.layout, folds, loss, progress)
+    else:
         rows = np.arange(len(target.values))
-        (whole,) = linear_folds(features, target, [(rows, rows)], progress)
-        return DescriptionLength(whole, features.layout, n_features)
-    if name in LINEAR_CRITERIA:
-        fitted = linear_folds(features, target, folds.splits, progress)
-        return LinearCriterion(fitted, features.layout, "error" if name == "linear" else "bits")
-    return EstimatorCriterion(problem, cast(Estimator, name), folds.splits)
+        folds = Folds(((rows, rows),)) if name == "mdl" else search_folds(target, problem.groups)
+        if name in SLOW_CRITERIA:
+            return EstimatorCriterion(problem, cast(Estimator, name), folds.splits), folds.notices
+        criterion = LinearCriterion(linear_folds(features, target, folds.splits, progress), features.layout, loss)
+    return DescriptionLength(criterion, problem.summary(), n_features) if name == "mdl" else criterion, folds.notices

@@ -10,7 +10,7 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.maths.moments import Moments, chunk_rows, class_moments, moments_of, rough_centre
-from eigenlens_engine.methods.selection.candidates.features import Features, Layout
+from eigenlens_engine.picking.candidates.features import Features, Layout
 from eigenlens_engine.validate.folds import Target
 
 _MOST_MOMENT_COLUMNS = 256

@@ -10,7 +10,7 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.methods.selection.candidates.problem import Problem
+from eigenlens_engine.picking.candidates.problem import Problem
 from eigenlens_engine.settings.selection import Relevance
 
 _COLUMNS_AT_ONCE = 25  # the package has no progress hook, so it gets the columns in runs

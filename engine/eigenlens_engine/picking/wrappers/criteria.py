@@ -9,13 +9,18 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.methods.selection.candidates.features import Layout
-from eigenlens_engine.methods.selection.candidates.problem import Problem
-from eigenlens_engine.methods.selection.filters.information import bin_target, entropy
-from eigenlens_engine.methods.selection.wrappers.estimators import predictions
-from eigenlens_engine.methods.selection.wrappers.linear import Fits, LinearFold, LinearModel
+from eigenlens_engine.picking.candidates.features import Layout
+from eigenlens_engine.picking.candidates.problem import Problem
+from eigenlens_engine.picking.candidates.summary import Summary
+from eigenlens_engine.picking.filters.information import bin_target, entropy
+from eigenlens_engine.picking.wrappers.estimators import predictions
+from eigenlens_engine.picking.wrappers.linear import Fits, LinearFold, LinearModel
 from eigenlens_engine.settings.selection import Estimator
+from eigenlens_engine.validate.crossing import over_folds
 from eigenlens_engine.validate.folds import Split
+from eigenlens_engine.validate.scores import accuracy, r2
+
+Loss = Literal["error", "bits"]
 
 _OUTPUTS_AT_ONCE = 2**17
 _COEFFICIENTS_AT_ONCE = 2**20
@@ -40,7 +45,7 @@ class Criterion(ABC):
 class LinearCriterion(Criterion):
     """LDA or least squares: the mean over the folds of the accuracy or R², or of the negated bits a row."""
 
-    def __init__(self, folds: Sequence[LinearFold], layout: Layout, loss: Literal["error", "bits"] = "error") -> None:
+    def __init__(self, folds: Sequence[LinearFold], layout: Layout, loss: Loss = "error") -> None:
         self._folds, self._layout, self._loss = folds, layout, loss
         self._n_outputs = len(folds[0].model.summary.link)
 
@@ -121,12 +126,9 @@ def _nats(outputs: Floats, truth: Ints) -> Floats:
 class DescriptionLength(Criterion):
     """The bits that name the subset, state its coefficients and then send the target; negated."""
 
-    def __init__(self, whole: LinearFold, layout: Layout, n_candidates: int) -> None:
-        """`whole` is tested on its own training rows."""
-        summary = whole.model.summary
-        self._data = LinearCriterion([whole], layout, "bits")
-        self._count, self._n_candidates = whole.count, n_candidates
-        self._bits = summary.correlations.degrees * summary.target_degrees * np.log2(whole.count) / 2
+    def __init__(self, bits_a_row: Criterion, summary: Summary, n_candidates: int) -> None:
+        self._data, self._count, self._n_candidates = bits_a_row, summary.correlations.count, n_candidates
+        self._bits = summary.correlations.degrees * summary.target_degrees * np.log2(self._count) / 2
 
     def scores(self, subsets: Ints, progress: Progress = silent) -> Floats:
         return self._total(self._data.scores(subsets, progress), self._bits[subsets].sum(axis=1), subsets.shape[1])
@@ -164,15 +166,15 @@ class EstimatorCriterion(OneByOne):
 
     def _score(self, subset: Ints) -> float:
         values, target = self._problem.features.only(subset).values, self._problem.target
-        scores = []
-        for train, test in self._splits:
+
+        def score(train: Ints, test: Ints, _: Progress) -> Floats:
             outputs = predictions(self._estimator, values[train], target.take(train), values[test], balanced=False)
             truth = target.values[test]
             if target.is_class:
-                scores.append(np.mean(outputs.argmax(axis=1) == truth))
-            else:
-                scores.append(1 - np.mean((outputs[:, 0] - truth) ** 2) / (truth.var() or target.values.var()))
-        return float(np.mean(scores))
+                return accuracy(truth, outputs.argmax(axis=1))
+            return r2(truth, outputs[:, 0], truth.var() or target.values.var())
+
+        return float(np.mean(over_folds(self._splits, score)))
 
 
 class JointInformation(OneByOne):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.methods.selection.candidates.features import Features
+from eigenlens_engine.picking.candidates.features import Features
 from eigenlens_engine.validate.folds import Target
 
 _CELLS_AT_ONCE = 2**18

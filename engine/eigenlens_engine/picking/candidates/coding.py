@@ -1,18 +1,18 @@
 """From a dataset to candidate features, learnt from some rows and applied to any."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
-from eigenlens_engine.core.dataset import Column, Dataset
-from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.maths.columns import gap_counts, varying
-from eigenlens_engine.methods.selection.candidates.features import Features, Layout, magnitudes_of, taming_factors
-from eigenlens_engine.prepare.preparer import Preparer, fit_and_rescale, too_sparse
+from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.maths.moments import Moments, moments_of
+from eigenlens_engine.picking.candidates.features import Features, Layout, magnitudes_of, taming_factors
+from eigenlens_engine.prepare.preparer import Preparer, nothing_left, prepare, too_sparse
+from eigenlens_engine.prepare.tallies import levels_of
 from eigenlens_engine.settings.preparation import Preparation
 
 MOST_LEVELS = 30
@@ -53,60 +53,49 @@ class Category:
 
 @dataclass(frozen=True, eq=False)
 class Coding:
-    preparer: Preparer | None  # None if no number varies
+    preparer: Preparer  # of the numbers alone, and there may be none
     factors: Floats | None
     categories: tuple[Category, ...]
     notices: tuple[Notice, ...]
 
     def features(self, data: Dataset, progress: Progress = silent) -> Features:
-        return self._joined(self.preparer.transform(data, progress) if self.preparer else None, data)
+        return self._joined(self.preparer.transform(data, progress), data)
 
-    def _joined(self, numbers: Floats | None, data: Dataset) -> Features:
-        names = self.preparer.features if self.preparer else ()
-        parts = [] if numbers is None else [numbers if self.factors is None else numbers * self.factors]
+    def moments(self, data: Dataset) -> Moments:
+        return moments_of(self.features(data).values)
+
+    def _joined(self, numbers: Floats, data: Dataset) -> Features:
+        names = self.preparer.features
+        parts = [numbers if self.factors is None else numbers * self.factors]
         parts += [category.indicators(data) for category in self.categories]
         widths = np.array([1] * len(names) + [category.width for category in self.categories])
         names += tuple(category.name for category in self.categories)
         return Features(parts[0] if len(parts) == 1 else np.hstack(parts), names, Layout(widths))
 
 
-def fit_coding(data: Dataset, preparation: Preparation, progress: Progress = silent) -> tuple[Coding, Features]:
-    """The coding that these rows teach, and their own features: the numbers first, then the categories."""
-    labelled = [column for column in data.features if column.is_categorical]
-    tallies = ((column, *np.unique(data.values(column), return_counts=True)) for column in labelled)
-    categories, notices = categories_of(tallies, data.n_samples, preparation)
-    numeric = data
-    if labelled:
-        # A category is picked or left as a whole, so it is kept from the preparer, which would split it up.
-        numeric = replace(data, columns=tuple(column for column in data.features if not column.is_categorical))
-    if categories and not _has_usable_number(numeric, preparation):
-        if unusable := [column.name for column in numeric.features]:
-            text = f"{counted(len(unusable), 'constant or incomplete column')} left out: {listed(unusable)}."
-            notices += (Notice("no-usable-number", text, "warning"),)
-        coding = Coding(None, None, categories, notices)
-        return coding, coding.features(data)
-    if labelled and not numeric.features:
-        raise DataError(f"No feature can be used. {' '.join(map(str, notices))} Check the roles on the Data tab.")
-    preparer, rescaled = fit_and_rescale(numeric, preparation, progress)
-    numbers = preparer.assembled(rescaled, data)
-    coding = Coding(preparer, taming_factors(magnitudes_of(numbers)), categories, (*preparer.notices, *notices))
-    return coding, coding._joined(numbers, data)
+def fit_coding(rows: Rows[Dataset], preparation: Preparation, progress: Progress = silent) -> tuple[Coding, Features]:
+    """The coding that these rows teach, and their sample's features: the numbers first, then the categories."""
+    data = rows.sample
+    categories, notices = _categories(rows, preparation, progress)
+    # A category is picked or left as a whole, so it is kept from the preparer, which would split it up.
+    preparer, numbers = prepare(rows, preparation, progress, categories=False)
+    notices = (*preparer.notices, *notices)
+    if not preparer.features and not categories:
+        raise nothing_left(data, list(notices))
+    coding = Coding(preparer, taming_factors(magnitudes_of(numbers.sample.values)), categories, notices)
+    return coding, coding._joined(numbers.sample.values, data)
 
 
-def _has_usable_number(numeric: Dataset, preparation: Preparation) -> bool:
-    if not numeric.features:
-        return False
-    values = numeric.matrix(numeric.features)
-    return bool((varying(values) & ~too_sparse(gap_counts(values), numeric.n_samples, preparation)).any())
-
-
-def categories_of(
-    tallies: Iterable[tuple[Column, Floats, Ints]], n_rows: int, preparation: Preparation
+def _categories(
+    rows: Rows[Dataset], preparation: Preparation, progress: Progress
 ) -> tuple[tuple[Category, ...], tuple[Notice, ...]]:
-    """From each column's distinct values, ascending with NaN last, and their counts."""
+    columns = [column for column in rows.sample.features if column.is_categorical]
+    tallies, n_rows = levels_of(rows, columns, progress), rows.count(progress)
     categories: list[Category] = []
     found: dict[str, list[str]] = {code: [] for code in _REMARKS}
-    for column, known, sizes in tallies:
+    found["id-like-columns"] = [column.name for column in columns if column.name not in tallies]
+    for column in (column for column in columns if column.name in tallies):
+        known, sizes = tallies[column.name].known, tallies[column.name].sizes
         n_missing = sizes[np.isnan(known)].sum(keepdims=True)
         n_labels = np.count_nonzero(~np.isnan(known))
         if too_sparse(n_missing, n_rows, preparation)[0]:

@@ -3,16 +3,15 @@
 from dataclasses import dataclass, field
 from typing import cast, get_args
 
-from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.errors import LimitError, SettingsError
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress, silent, within
-from eigenlens_engine.methods.selection.candidates.problem import Problem
-from eigenlens_engine.methods.selection.filters.mrmr import Steps, by_correlation, by_information
-from eigenlens_engine.methods.selection.filters.package import package_relevance
-from eigenlens_engine.methods.selection.filters.univariate import measured, strongest_first
-from eigenlens_engine.methods.selection.wrappers.plan import Search, plan_search
-from eigenlens_engine.methods.selection.wrappers.search import Path, Subset
+from eigenlens_engine.picking.candidates.problem import Problem
+from eigenlens_engine.picking.filters.mrmr import Steps, by_correlation, by_information
+from eigenlens_engine.picking.filters.package import package_relevance
+from eigenlens_engine.picking.filters.univariate import measured, strongest_first
+from eigenlens_engine.picking.wrappers.plan import LINEAR_CRITERIA, Search, plan_search
+from eigenlens_engine.picking.wrappers.search import Path, Subset
 from eigenlens_engine.settings.selection import Measure, Method, MrmrForm, Relevance, SearchSettings, Strategy
 
 MOST_PICKS = 5000
@@ -29,6 +28,13 @@ class Plan:
     @property
     def is_search(self) -> bool:
         return self.method in get_args(Strategy)
+
+    @property
+    def can_sum(self) -> bool:
+        """Whether it takes in all rows of a file that is not in memory."""
+        if self.is_search:
+            return self.search.criterion in LINEAR_CRITERIA
+        return self.method in ("mrmr", "pearson", "f") and self.relevance == "f"
 
     def forced_among(self, problem: Problem) -> list[int]:
         return [problem.features.places[name] for name in self.forced if name in problem.features.places]
@@ -57,15 +63,15 @@ def checked_count(k: int, n_features: int) -> int:
     return min(k, n_features)
 
 
-def search_for(problem: Problem, plan: Plan, groups: Ints | None = None, progress: Progress = silent) -> Search:
+def search_for(problem: Problem, plan: Plan, progress: Progress = silent) -> Search:
     strategy = cast(Strategy, plan.method)
-    return plan_search(problem, strategy, plan.search, plan.depth, plan.forced_among(problem), groups, progress)
+    return plan_search(problem, strategy, plan.search, plan.depth, plan.forced_among(problem), progress)
 
 
-def pick(problem: Problem, plan: Plan, groups: Ints | None = None, progress: Progress = silent) -> Picks:
+def pick(problem: Problem, plan: Plan, progress: Progress = silent) -> Picks:
     first, second = within(progress, 0, 0.3), within(progress, 0.3, 1)
     if plan.is_search:
-        search = search_for(problem, plan, groups, within(progress, 0, 0.05))
+        search = search_for(problem, plan, within(progress, 0, 0.05))
         return Picks(path=search.run(plan.depth, within(progress, 0.05, 1)), notices=search.notices)
     forced = plan.forced_among(problem)
     if plan.method not in get_args(MrmrForm):

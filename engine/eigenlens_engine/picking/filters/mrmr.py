@@ -7,8 +7,8 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.methods.selection.candidates.summary import Correlations
-from eigenlens_engine.methods.selection.filters.information import Binned
+from eigenlens_engine.picking.candidates.summary import Correlations
+from eigenlens_engine.picking.filters.information import Binned
 
 CORRELATION_FLOOR = 0.001  # mrmr-selection's
 _MIQ_OFFSET = 1e-4  # Peng's

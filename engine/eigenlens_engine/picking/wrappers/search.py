@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.progress import Progress, silent, within
-from eigenlens_engine.methods.selection.wrappers.criteria import Criterion, OneByOne
+from eigenlens_engine.picking.wrappers.criteria import Criterion, OneByOne
 
 _SUBSETS_AT_ONCE = 2048
 _TRIAL_SECONDS = 0.05

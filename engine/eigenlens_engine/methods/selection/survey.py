@@ -1,7 +1,6 @@
 """The stages that look at the features before any is picked: one at a time, and against each other."""
 
 from dataclasses import dataclass
-from typing import get_args
 
 import numpy as np
 
@@ -9,28 +8,29 @@ from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import number_text
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.notices import Notice
-from eigenlens_engine.methods.selection.candidates.features import Features
-from eigenlens_engine.methods.selection.candidates.summary import Correlations, correlate
-from eigenlens_engine.methods.selection.filters.distributions import Variable
-from eigenlens_engine.methods.selection.filters.redundancy import Pairs, clustered_order, group_keepers, strongest_pairs
-from eigenlens_engine.methods.selection.filters.univariate import Tested, strongest_first, tested
-from eigenlens_engine.methods.selection.stages import Coded, coded, coded_table, every_feature, labelled, offered_table
-from eigenlens_engine.methods.selection.wrappers.plan import sampled_rows
-from eigenlens_engine.settings.selection import Measure
-from eigenlens_engine.sources.loading import is_streamed, note_sample_only
+from eigenlens_engine.maths.moments import Moments
+from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
+from eigenlens_engine.methods.selection.distributions import Variable
+from eigenlens_engine.methods.selection.offered import Coded, coded, every_feature, offering
+from eigenlens_engine.picking.candidates.coding import fit_coding
+from eigenlens_engine.picking.candidates.features import Features
+from eigenlens_engine.picking.candidates.problem import Problem
+from eigenlens_engine.picking.candidates.summary import Correlations, correlate, correlations_of_moments
+from eigenlens_engine.picking.filters.redundancy import Pairs, clustered_order, group_keepers, strongest_pairs
+from eigenlens_engine.picking.filters.significance import Tested, tested
+from eigenlens_engine.picking.filters.univariate import measured, strongest_first
+from eigenlens_engine.prepare.replicates.stages import kept_together
+from eigenlens_engine.prepare.stages import table_rows
+from eigenlens_engine.settings.selection import MEASURE_TITLES, Measure
+from eigenlens_engine.sources.loading import note_sample_only
 from eigenlens_engine.stages import Run, stage
 
 MOST_RANKED_ROWS = 200_000
+_MOST_GROUPED_ROWS = 20_000
 MOST_PAIRED = 10_000
 MOST_MAPPED = 60
 _MAPPED_OF_MANY = 30  # each still gets its label
 N_PAIRS = 200
-
-
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    names: tuple[str, ...]
-    tests: dict[Measure, Tested]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +63,7 @@ class Grouping:
         return int((np.bincount(self.keepers) > 1).sum())
 
 
-@stage
-def measure_test(run: Run, measure: Measure) -> Tested:
+def _measurable(run: Run, measure: Measure) -> Problem:
     problem = every_feature(run)
     if measure == "spearman" and (n_rows := len(problem.target.values)) > MOST_RANKED_ROWS:
         text = f"Spearman's ρ is of a random {MOST_RANKED_ROWS:,} of the {n_rows:,} rows."
@@ -72,11 +71,30 @@ def measure_test(run: Run, measure: Measure) -> Tested:
         problem = problem.take(sampled_rows(n_rows, MOST_RANKED_ROWS))
     if measure in ("spearman", "mi"):
         note_sample_only(run, "Spearman's ρ" if measure == "spearman" else "Mutual information")
-    return tested(problem, measure, run.progress)
+    return problem
 
 
-def ranking(run: Run) -> Ranking:
-    return Ranking(every_feature(run).features.names, {one: measure_test(run, one) for one in get_args(Measure)})
+@stage
+def measure_values(run: Run, measure: Measure) -> Floats:
+    return measured(_measurable(run, measure), measure, run.progress)
+
+
+@stage
+def measure_test(run: Run, measure: Measure) -> Tested:
+    problem = _measurable(run, measure)
+    kept_together(run)
+    if problem.groups is not None:
+        note_sample_only(run, "A test of replicated rows")
+        if (n_rows := len(problem.groups)) > _MOST_GROUPED_ROWS:
+            run.note(*sample_notices("A test of replicated rows", _MOST_GROUPED_ROWS, n_rows))
+        problem = problem.take(sampled_rows(n_rows, _MOST_GROUPED_ROWS))
+    test = tested(problem, measure, run.progress)
+    if test.of_means:
+        run.note(Notice("tested-means", "p and q are of the mean of each group of replicates."))
+    if test.shuffles:
+        text = f"p and q of {MEASURE_TITLES[measure]} are from shuffled targets, since its formula fails here."
+        run.note(Notice("shuffled-p", text))
+    return test
 
 
 def variable(source: Coded, name: str) -> Variable:
@@ -90,18 +108,16 @@ def variable(source: Coded, name: str) -> Variable:
             ]
             levels = category.levels(source.data).astype(np.float64)
             return Variable(name, "", levels, (*labels, "(other)")[: category.n_levels])
-    assert coding.preparer is not None
     place = source.features.places[name]
     values = source.features.values[:, place] / (1 if coding.factors is None else coding.factors[place])
     return Variable(name, coding.preparer.units[place], values)
 
 
 def target_variable(run: Run) -> Variable:
-    rows = labelled(run)
-    column = rows.data.column(rows.target.name)
-    if rows.target.is_class:
-        return Variable(column.name, "", rows.target.values.astype(np.float64), rows.target.labels)
-    return Variable(column.name, column.unit, rows.data.values(column))
+    data, target = coded(run).data, every_feature(run).target
+    if target.is_class:
+        return Variable(target.name, "", target.values.astype(np.float64), target.labels)
+    return Variable(target.name, data.column(target.name).unit, data.values(data.column(target.name)))
 
 
 @stage
@@ -118,23 +134,30 @@ def compared(run: Run) -> Compared:
     return Compared(source, features, _correlations(run, features))
 
 
+@stage
 def _coded_rows(run: Run) -> Coded:
     """With or without a target."""
-    if is_streamed(run):
-        from eigenlens_engine.methods.selection.streamed import whole_coded
-
-        return whole_coded(run, False)
-    data = offered_table(run)
-    is_complete = _can_rank(run) and len(coded(run).features.values) == data.n_samples
-    return coded(run) if is_complete else coded_table(run, data)
+    rows = offering(run, table_rows(run))
+    if _can_rank(run) and coded(run).rows.count(run.progress) == rows.count(run.progress):
+        return coded(run)
+    source = Coded(rows, *fit_coding(rows, run.read(lambda recipe: recipe.preparation), run.progress))
+    run.note(*source.coding.notices)
+    return source
 
 
 def _correlations(run: Run, features: Features) -> Correlations:
-    if is_streamed(run):
-        from eigenlens_engine.methods.selection.streamed import whole_correlations
+    source = _coded_rows(run)
+    if source.rows.is_one_chunk:
+        return correlate(features, run.progress)
+    moments = _moments(run).of_columns(source.features.columns_of(features.names))
+    return correlations_of_moments(moments, features.layout)
 
-        return whole_correlations(run, features)
-    return correlate(features, run.progress)
+
+@stage
+def _moments(run: Run) -> Moments:
+    source = _coded_rows(run)
+    source.rows.room.check_moments(source.features.values.shape[1], 1)
+    return source.rows.sum(source.coding.moments, run.progress, "Computing covariances of all rows")
 
 
 @stage
@@ -174,7 +197,7 @@ def grouping(run: Run) -> Grouping:
 
 def _can_rank(run: Run) -> bool:
     """Redundancy needs no target, so a missing or useless one must not stand in its way."""
-    offered_table(run)  # a stage that fails records no reads, so those that decide the matter are made here
+    offering(run, table_rows(run))  # a stage that fails records no reads, so those that decide the matter are made here
     try:
         every_feature(run)
     except DataError:

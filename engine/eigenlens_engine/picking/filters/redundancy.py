@@ -6,7 +6,7 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.methods.selection.candidates.summary import Correlations
+from eigenlens_engine.picking.candidates.summary import Correlations
 
 _CELLS_AT_ONCE = 2**20
 _ROUNDING = 1e-12

@@ -8,22 +8,23 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eigenlens_engine.core.arrays import Floats, Ints
-from eigenlens_engine.core.progress import Progress, silent, within
+from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.maths.moments import Moments, chunk_rows
-from eigenlens_engine.methods.selection.candidates.features import Features, Layout
-from eigenlens_engine.methods.selection.candidates.summary import (
+from eigenlens_engine.picking.candidates.features import Features, Layout
+from eigenlens_engine.picking.candidates.summary import (
     Summary,
     suits_moments,
     summarise,
     summary_of_moments,
     target_moments,
 )
+from eigenlens_engine.validate.crossing import over_folds
 from eigenlens_engine.validate.folds import Split, Target
 
 # A share of each column's variance: too small to change a sound fit, enough to let copies and perfect separators in.
@@ -147,17 +148,15 @@ def linear_folds(
     features: Features, target: Target, splits: Sequence[Split], progress: Progress = silent
 ) -> list[LinearFold]:
     values, layout = features.values, features.layout
-    steps = [within(progress, number / len(splits), (number + 1) / len(splits)) for number in range(len(splits))]
     if not suits_moments(values, len(target.labels)):
-        summaries = (
-            summarise(features.take(train), target.take(train), step)
-            for (train, _), step in zip(splits, steps, strict=True)
-        )
-        return [_row_fold(summary, values, target, test) for summary, (_, test) in zip(summaries, splits, strict=True)]
 
-    def moments(side: int) -> list[list[Moments]]:
-        rows = (split[side] for split in splits)
-        return [target_moments(values[part], target.take(part), step) for part, step in zip(rows, steps, strict=True)]
+        def from_rows(train: Ints, test: Ints, step: Progress) -> LinearFold:
+            return _row_fold(summarise(features.take(train), target.take(train), step), values, target, test)
+
+        return over_folds(splits, from_rows, progress)
+
+    def moments(side: Literal[0, 1]) -> list[list[Moments]]:
+        return over_folds(splits, lambda *fold: target_moments(values[fold[side]], target.take(fold[side])), progress)
 
     tests = moments(1)
     if _is_partition(splits, len(values)):

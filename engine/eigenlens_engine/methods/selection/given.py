@@ -11,10 +11,11 @@ from eigenlens_engine.core.dataset import Column, Dataset, number_text
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.inputs import as_matrix, column_names
 from eigenlens_engine.core.notices import Notice, counted, listed
-from eigenlens_engine.methods.selection.candidates.coding import fit_coding
-from eigenlens_engine.methods.selection.candidates.features import Features, Layout, tamed, taming_factors
-from eigenlens_engine.methods.selection.candidates.problem import Problem
+from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.methods.selection.remarks import remarks_on
+from eigenlens_engine.picking.candidates.coding import fit_coding
+from eigenlens_engine.picking.candidates.features import Features, Layout, tamed, taming_factors
+from eigenlens_engine.picking.candidates.problem import Problem
 from eigenlens_engine.settings.preparation import Preparation
 from eigenlens_engine.validate.folds import Target
 
@@ -55,7 +56,7 @@ def given_problem(X: Any, y: Any, task: Task | None) -> Given:
     else:
         if len(set(names)) < n_columns:
             names = tuple(f"{name} (column {place})" for place, name in enumerate(names))
-        coding, features = fit_coding(_dataset(names, numbers, labelled, rows), Preparation())
+        coding, features = fit_coding(Rows(_dataset(names, numbers, labelled, rows)), Preparation())
         notices += [replace(notice, fix=None) for notice in coding.notices]
         places = {name: place for place, name in enumerate(names)}
         positions = np.array([places[name] for name in features.names])

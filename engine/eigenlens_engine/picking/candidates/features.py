@@ -69,6 +69,9 @@ class Features:
     def named(self, features: Sequence[int] | Ints) -> tuple[str, ...]:
         return tuple(self.names[feature] for feature in features)
 
+    def columns_of(self, names: Sequence[str]) -> Ints:
+        return self.layout.columns([self.places[name] for name in names])
+
     def only(self, features: Sequence[int] | Ints) -> "Features":
         widths = self.layout.widths[np.asarray(features, dtype=np.intp)]
         return Features(self.values[:, self.layout.columns(features)], self.named(features), Layout(widths))

@@ -1,0 +1,76 @@
+"""The tests and suggestions of feature selection."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from calibration.claim import Claim
+from calibration.tables import REPLICATED, SHAPES, SKEWED, TALL, TINY, UNBALANCED, WIDE, Shape
+from eigenlens_engine.methods.selection.shift.stages import shift, side_distances
+from eigenlens_engine.methods.selection.survey import measure_test
+from eigenlens_engine.methods.selection.validation.stages import permutations, verdict
+from eigenlens_engine.settings.selection import MEASURE_TITLES, Measure
+from eigenlens_engine.stages import Run
+
+MANY_SKEWED = Shape("6 and 54, 1,000 skewed", 60, 1000, noise="skewed", minority=0.1)
+RARE_CLASS = Shape("10 and 190", 200, 20, minority=0.05)
+
+
+def _run(shape: Shape, rng: np.random.Generator, amounts: bool = False, **settings: object) -> Run:
+    table = shape.draw(rng)
+    changes = {f"selection.{path.replace('__', '.')}": value for path, value in settings.items()}
+    if not amounts:
+        return table.run(changes)
+    roles = (("amount", "target"), ("class", "ignored"))
+    return table.run({**changes, "roles": roles}, amount=replace(shape, columns=1, gaps=0).draw(rng).values[:, 0])
+
+
+def discovers(measure: Measure, amounts: bool, shape: Shape, rng: np.random.Generator) -> bool:
+    return bool(measure_test(_run(shape, rng, amounts), measure).q.min() < 0.05)
+
+
+def small_p(shape: Shape, rng: np.random.Generator) -> np.ndarray:
+    return measure_test(_run(shape, rng), "f").p < 0.05
+
+
+def suggests_k(amounts: bool, shape: Shape, rng: np.random.Generator) -> bool:
+    return verdict(_run(shape, rng, amounts)).validation.suggested_k is not None
+
+
+def beats_chance(amounts: bool, shape: Shape, rng: np.random.Generator) -> list[bool]:
+    validation = verdict(_run(shape, rng, amounts)).validation
+    return [validation.beats_chance(k + 1) for k in range(validation.depth)]
+
+
+def permutation_alarm(shape: Shape, rng: np.random.Generator) -> bool:
+    return permutations(_run(shape, rng, method="f", k=2, validation__permutations=19)).p <= 0.05
+
+
+def disagrees(shape: Shape, rng: np.random.Generator) -> bool:
+    return bool(side_distances(_run(shape, rng, shift__column="class")).q.min() < 0.05)
+
+
+def tells_apart(shape: Shape, rng: np.random.Generator) -> bool:
+    return shift(_run(shape, rng, shift__column="class")).beats_chance
+
+
+CLAIMS = (
+    Claim("A feature's F has p < 0.05", 0.05, small_p, trials=15, quick=2),
+    *(
+        Claim(f"Any feature has q < 0.05 by {title}", 0.05, partial(discovers, measure, False), (*SHAPES, MANY_SKEWED))
+        for measure, title in MEASURE_TITLES.items()
+    ),
+    Claim(
+        "Any has q < 0.05 by F with a numeric target", 0.05, partial(discovers, "f", True), (TINY, SKEWED, REPLICATED)
+    ),
+    Claim("A K is suggested", 0.05, partial(suggests_k, False), (*SHAPES, RARE_CLASS)),
+    Claim(
+        "A K is suggested for a numeric target", 0.05, partial(suggests_k, True), (TALL, WIDE, TINY, SKEWED, REPLICATED)
+    ),
+    Claim("The score at one K beats chance", 0.05, partial(beats_chance, False), trials=50, quick=3),
+    Claim("R² at one K beats chance", 0.05, partial(beats_chance, True), (TINY, SKEWED, REPLICATED), 50, 3),
+    Claim("The permutation test has p ≤ 0.05", 0.05, permutation_alarm, (TINY, UNBALANCED, REPLICATED), 60, 2),
+    Claim("Any feature disagrees between two sides", 0.05, disagrees, quick=3),
+    Claim("A forest tells two sides apart", 0.05, tells_apart, (WIDE, UNBALANCED, REPLICATED), 50, 2),
+)

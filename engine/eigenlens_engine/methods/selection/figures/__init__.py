@@ -1,0 +1,1 @@
+"""The figures that the pages and the report share."""
