@@ -1,8 +1,9 @@
 """The choices of feature selection."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
+from eigenlens_engine.core.options import NAMES_COLUMN
 from eigenlens_engine.settings.source import Source
 
 Measure = Literal["pearson", "spearman", "f", "mi"]
@@ -47,7 +48,7 @@ class ShiftSettings:
     """The other side of the comparison: a second file, or else the rows that a column marks."""
 
     source: Source | None = None
-    column: str | None = None
+    column: Annotated[str | None, NAMES_COLUMN] = None
     threshold: float = 0.1  # the distance from which a feature disagrees
 
 
@@ -55,8 +56,8 @@ class ShiftSettings:
 class SelectionSettings:
     method: Method = "mrmr"  # the one whose picks are validated, exported and reported
     k: int = 10
-    forced_in: tuple[str, ...] = ()
-    forced_out: tuple[str, ...] = ()
+    forced_in: Annotated[tuple[str, ...], NAMES_COLUMN] = ()
+    forced_out: Annotated[tuple[str, ...], NAMES_COLUMN] = ()
     annotations: bool = (
         True  # whether categories that were guessed to be annotations compete; the window starts without
     )

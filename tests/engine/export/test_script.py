@@ -21,6 +21,7 @@ from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.camera import SIMULATED_SHOWERS
 from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
+from eigenlens_engine.settings.replicates import Replicates
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.settings.texts import MADE_UP_TEXTS
 from eigenlens_engine.stages import Run
@@ -109,7 +110,12 @@ def test_more_features_than_rows_need_no_eigenlens(tmp_path):
 
 def test_grouped_folds_and_a_forest_are_the_same(tmp_path):
     frame = study().assign(patient=[f"p{row // 5}" for row in range(60)])
-    changes = {"validation__group": "patient", "validation__estimator": "forest", "method": "f", "validation__folds": 2}
+    changes = {
+        "replicates": Replicates("column", "patient"),
+        "validation__estimator": "forest",
+        "method": "f",
+        "validation__folds": 2,
+    }
     recipe = study_recipe(tmp_path, frame, **{f"selection__{name}": value for name, value in changes.items()})
     assert not own_imports(exported(recipe, tmp_path))
 

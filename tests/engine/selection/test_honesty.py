@@ -69,15 +69,16 @@ def test_an_annotation_is_named_in_the_headline_or_left_out(tmp_path):
     assert "“site” is an annotation" in headline("", run.notices)
     run = run_on(tmp_path, frame, k=1, annotations=False)
     assert (choice(run, "mrmr").names, headline("", run.notices)) == (("x0",), "")
+    recipe = recipe_for(saved(tmp_path, frame.drop(columns="x1")), annotations=False)
     with pytest.raises(DataError, match="1 annotation left out") as refusal:
-        choice(run_on(tmp_path, frame[["site", "y"]], annotations=False), "f")
+        choice(Run(recipe.changed({"roles": (*recipe.roles, ("x0", "ignored"))})), "f")
     assert refusal.value.fix.changes == (("selection.annotations", True),)
 
 
 def test_a_small_class_that_is_missed_is_in_the_headline(tmp_path):
     frame = frame_of(np.random.default_rng(0).normal(size=(200, 5)), ["rare"] * 10 + ["usual"] * 190)
-    run = run_on(tmp_path, frame, method="forward", k=2)
-    assert "of the 10 rows of “rare”" in verdict_sentence(verdict(run))
+    run = run_on(tmp_path, frame, method="forward", k=2, validation__estimator="forest", validation__folds=2)
+    assert "none of the 10 rows of “rare”" in verdict_sentence(verdict(run))
     assert "always naming “usual” scores 95%" in headline("", run.notices)
 
 

@@ -8,11 +8,12 @@ from eigenlens_engine.methods.pca import outputs
 from eigenlens_engine.methods.pca.stages import pca_fit
 from eigenlens_engine.methods.predict.fisher import outputs as fisher
 from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_validation, training_accuracy
-from eigenlens_engine.methods.selection.filters.survey import correlation_map, measure_test
 from eigenlens_engine.methods.selection.stages import choice, method_picks
+from eigenlens_engine.methods.selection.survey import correlation_map, measure_test, measure_values
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
+from eigenlens_engine.settings.replicates import Replicates
 from eigenlens_engine.sources.streaming.budget import Budget
 from support.streaming import N_ROWS, assert_same, both_ways, notice
 
@@ -74,7 +75,9 @@ def test_the_discriminant_and_its_folds_are_those_of_all_rows(parquet):
 @pytest.mark.parametrize("group", [None, "x1"])
 def test_folds_too_long_to_list_are_dealt_at_random(parquet, monkeypatch, group):
     monkeypatch.setattr(Budget, "listed_rows", 100)
-    streamed, held = both_ways(parquet, {"selection.k": 2, "selection.validation.group": group})
+    streamed, held = both_ways(
+        parquet, {"selection.k": 2, "replicates": Replicates("column" if group else "none", group)}
+    )
     ours, theirs = lda_validation(streamed), lda_validation(held)
     assert ours.confusion.sum() == theirs.confusion.sum()
     assert ours.accuracy == pytest.approx(theirs.accuracy, abs=0.005)
@@ -91,7 +94,7 @@ def test_leave_one_out_is_refused(parquet):
 def test_correlations_f_and_mrmr_are_those_of_all_rows(parquet, changes):
     streamed, held = both_ways(parquet, changes)
     for measure in ("f", "pearson"):
-        assert_same(measure_test(streamed, measure).values, measure_test(held, measure).values, 1e-8)
+        assert_same(measure_values(streamed, measure), measure_values(held, measure), 1e-8)
         assert_same(measure_test(streamed, measure).p, measure_test(held, measure).p, 1e-8)
     assert_same(correlation_map(streamed).matrix, correlation_map(held).matrix)
     assert choice(streamed, "mrmr").names == choice(held, "mrmr").names
@@ -106,7 +109,7 @@ def test_correlations_f_and_mrmr_are_those_of_all_rows(parquet, changes):
         ("forward", {}),
         ("forward", {"selection.search.criterion": "mdl"}),
         ("backward", {"selection.search.criterion": "cross-entropy", "selection.search.shortlist": 4}),
-        ("exhaustive", {"selection.search.shortlist": 3, "selection.validation.group": "site"}),
+        ("exhaustive", {"selection.search.shortlist": 3, "replicates": Replicates("selection", "site")}),
     ],
 )
 def test_linear_searches_are_those_of_all_rows(parquet, target, strategy, changes):
