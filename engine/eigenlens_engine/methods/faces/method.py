@@ -5,6 +5,7 @@ from eigenlens_engine.methods.faces import figures, outputs, sentences
 from eigenlens_engine.methods.faces.duplicates import duplicates
 from eigenlens_engine.methods.faces.evaluation import evaluation
 from eigenlens_engine.methods.faces.recognition import recognised
+from eigenlens_engine.methods.faces.saved import SAVING
 from eigenlens_engine.methods.faces.stages import gallery, model_in_use
 from eigenlens_engine.methods.faces.tiles import eigenface_tiles
 from eigenlens_engine.sources.current import open_source
@@ -87,4 +88,5 @@ METHOD = Method(
         "Turk and Pentland, 1991": "Turk M, Pentland A (1991). Eigenfaces for recognition. Journal of Cognitive "
         "Neuroscience 3, 71–86.",
     },
+    saving=SAVING,
 )

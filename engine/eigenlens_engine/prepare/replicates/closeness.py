@@ -16,7 +16,8 @@ _FEWEST_ROWS = 8
 _FEWEST_SETS = 4
 _LEAST_SHARE = 0.3  # of the rows
 _LEAST_RATIO = 1.2
-_SURPRISE = 4.5
+_SURPRISE = 4
+_CLIPPED = 0.05  # the share of values at each end
 _MOST_PRODUCTS = 10**9
 _FEWEST_COLUMNS = 100  # that a wide table is thinned to
 _BLOCK_CELLS = 2_000_000
@@ -32,7 +33,7 @@ def close_sets(data: Dataset, progress: Progress = silent) -> Ints | None:
     steps = np.diff(np.log(distances), axis=1)
     gaps = ranks * steps
     # Each row's widest gap may be that past its replicates, so the others tell how wide gaps are by chance.
-    usual = max(np.median(np.sort(gaps, axis=1)[:, :-1].mean(axis=1)) * 1.3, 1 / points.shape[1])
+    usual = max(np.median(np.sort(gaps, axis=1)[:, :-1].mean(axis=1)), 1 / points.shape[1])
     is_wide = (steps >= np.log(_LEAST_RATIO)) & (gaps >= _SURPRISE * usual)
     last = np.argmax(np.where(is_wide, steps, 0), axis=1)
     is_within = is_wide.any(axis=1)[:, None] & (np.arange(distances.shape[1]) <= last[:, None])
@@ -50,13 +51,16 @@ def close_sets(data: Dataset, progress: Progress = silent) -> Ints | None:
 
 
 def _points(data: Dataset) -> Floats:
-    """The numeric features that vary, standardised, with gaps at the mean."""
+    """The numeric features that vary, standardised, with gaps at the mean. An outlier would flatten its column."""
     numeric = [column for column in data.features if column.kind == "number"]
     most = max(_MOST_PRODUCTS // data.n_samples**2, _FEWEST_COLUMNS)
     values = data.matrix([numeric[place] for place in np.arange(len(numeric))[spread_rows(len(numeric), most)]])
     means, deviations = means_and_deviations(values)
     varies = deviations > 0
-    return np.nan_to_num((values[:, varies] - means[varies]) / deviations[varies])
+    points = np.nan_to_num((values[:, varies] - means[varies]) / deviations[varies])
+    points = np.clip(points, *np.quantile(points, [_CLIPPED, 1 - _CLIPPED], axis=0)) if points.size else points
+    spreads = points.std(axis=0)
+    return points[:, spreads > 1e-9] / spreads[spreads > 1e-9]
 
 
 def _neighbours(points: Floats, count: int, progress: Progress) -> tuple[Ints, Floats]:
