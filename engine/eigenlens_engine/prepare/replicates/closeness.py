@@ -26,7 +26,7 @@ _BLOCK_CELLS = 2_000_000
 def close_sets(data: Dataset, progress: Progress = silent) -> Ints | None:
     """A code from 0 for each row, shared within a set; None unless such sets hold a good share of the rows."""
     n_rows = data.n_samples
-    if n_rows < _FEWEST_ROWS or not (points := _points(data)).size:
+    if n_rows < _FEWEST_ROWS or (points := _points(data)).shape[1] < 2:
         return None
     nearest, distances = _neighbours(points, min(_LARGEST_SET + 2, n_rows // 2), progress)
     ranks = np.arange(1, distances.shape[1])
