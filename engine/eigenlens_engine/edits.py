@@ -1,11 +1,14 @@
 """Changes to a recipe that must keep several of its parts in step. Each gives recipe paths and their new values."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import is_dataclass
+from typing import Any
 
 import numpy as np
 
 from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Column
+from eigenlens_engine.core.options import options_of
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.preparation import Reading
 from eigenlens_engine.settings.replicates import Replicates
@@ -24,8 +27,22 @@ def forgetting(recipe: Recipe, names: Collection[str]) -> dict[str, object]:
         ),
         "replicates": Replicates() if recipe.replicates.column in gone else recipe.replicates,
         "pca_view.colour": None if recipe.pca_view.colour in gone else recipe.pca_view.colour,
+        **dict(_cleared(recipe, gone)),
     }
     return {path: value for path, value in changes.items() if value != recipe.get(path)}
+
+
+def _cleared(part: Any, gone: set[str], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Each setting that is annotated as naming columns, without these."""
+    for option in options_of(part.__class__):
+        value = getattr(part, option.field)
+        if option.column and isinstance(value, tuple):
+            yield prefix + option.field, tuple(name for name in value if name not in gone)
+        elif option.column and value in gone:
+            yield prefix + option.field, option.default
+    for name, inner in vars(part).items():
+        if is_dataclass(inner):
+            yield from _cleared(inner, gone, f"{prefix}{name}.")
 
 
 def switching_kind(recipe: Recipe, columns: Sequence[Column]) -> dict[str, object]:

@@ -69,9 +69,6 @@ class Preparer:
     def transform(self, data: Dataset, progress: Progress = silent) -> Floats:
         return self.apply(data, progress).values
 
-    def assembled(self, values: Floats, data: Dataset) -> Floats:
-        return values
-
     def completed(self, block: Block) -> Block:
         """What the steps gave, with the 0/1 columns."""
         values = block.values
@@ -182,12 +179,3 @@ def missing_limit(settings: Preparation) -> FilterMissing:
 
 def _census(categories: list[str], block: Block) -> tuple[Profile, dict[str, Levels]]:
     return Profile.of(block.values), levels_in(categories, block.data)
-
-
-def fit_preparer(data: Dataset, settings: Preparation, progress: Progress = silent) -> Preparer:
-    return prepare(Rows(data), settings, progress)[0]
-
-
-def fit_and_rescale(data: Dataset, settings: Preparation, progress: Progress = silent) -> tuple[Preparer, Floats]:
-    preparer, rows = prepare(Rows(data), settings, progress)
-    return preparer, rows.sample.values

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any, ClassVar, Literal
 
-import msgspec.inspect
 import numpy as np
 from numpy.typing import NDArray
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.notices import Fix, Notice
+from eigenlens_engine.core.options import options_of
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.core.rows import Rows, Sum
 from eigenlens_engine.prepare.block import Block
@@ -19,22 +19,6 @@ from eigenlens_engine.settings.preparation import StepUse
 
 State = dict[str, NDArray[Any]]
 Gaps = Literal["judges", "passes", "refuses"]  # it looks at where they are, leaves them, or needs them filled first
-
-# As the `extra` of an option that names a column: whether `fit` alone reads it, or new rows need it too.
-FIT_COLUMN, ROW_COLUMN = {"column": "fit"}, {"column": "rows"}
-
-
-@dataclass(frozen=True)
-class Option:
-    """All that a flag or a form has to know of a step's field."""
-
-    key: str  # as it is typed and saved
-    field: str
-    label: str
-    help: str
-    type: msgspec.inspect.Type  # with its bounds or choices
-    default: object  # `msgspec.NODEFAULT` if it must be given
-    column: str  # "fit" or "rows" if it names a column
 
 
 @dataclass(frozen=True)
@@ -82,23 +66,6 @@ class Filter(Step):
 
     def apply(self, state: State, block: Block, progress: Progress) -> Block:
         return block.keep(state["kept"])
-
-
-@cache
-def options_of(step: type) -> tuple[Option, ...]:
-    info: Any = msgspec.inspect.type_info(step)
-    return tuple(
-        Option(
-            each.name.rstrip("_").replace("_", "-"),
-            each.name,
-            each.type.extra_json_schema["title"],
-            each.type.extra_json_schema["description"],
-            each.type.type,
-            each.default,
-            (each.type.extra or {}).get("column", ""),
-        )
-        for each in info.fields
-    )
 
 
 @dataclass(eq=False)

@@ -68,7 +68,7 @@ class FixedOrder:
     def steps(self) -> tuple[StepUse, ...]:
         percent = 0 if self.missing == "drop-columns" else self.most_missing_percent
         sizes = (("neighbours", max(self.fill_neighbours, 1)), ("components", self.fill_components))
-        fills = not self.missing.startswith("drop") and (self.missing, percent) != ("mean", 100)
+        fills = not self.missing.startswith("drop") and (self.missing != "mean" or not percent)
         # Row sums come before the transform, which needs amounts, and SNV after it, since it makes negative values.
         steps = (
             percent < 100 and StepUse("filter-missing", (("percent", percent),)),

@@ -26,11 +26,6 @@ def source_stream(run: Run) -> "Stream | None":
     return stream
 
 
-def is_streamed(run: Run) -> bool:
-    """If so, `source_table` is a sample, and a stage that can work from sums over all rows should do so."""
-    return source_stream(run) is not None
-
-
 def note_sample_only(run: Run, work: str) -> None:
     """For work that needs its rows in memory. `work` starts the sentence, as in "Validation"."""
     if (stream := source_stream(run)) and stream.sample.n_samples < stream.n_rows:

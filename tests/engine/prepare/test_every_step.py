@@ -14,11 +14,12 @@ from sklearn.decomposition import PCA
 
 from eigenlens_engine.core.dataset import Groups, build_dataset
 from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.core.options import ROW_COLUMN, options_of
 from eigenlens_engine.core.rows import Rows, merged
 from eigenlens_engine.edits import forgetting
 from eigenlens_engine.prepare.api import Table
 from eigenlens_engine.prepare.preparer import prepare
-from eigenlens_engine.prepare.step import ROW_COLUMN, Step, options_of
+from eigenlens_engine.prepare.step import Step
 from eigenlens_engine.prepare.steps import STEPS, parse_step, step_of
 from eigenlens_engine.project.opening import open_project
 from eigenlens_engine.recipe import Recipe

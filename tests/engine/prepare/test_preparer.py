@@ -12,7 +12,6 @@ from sklearn.preprocessing import normalize
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.prepare import preparer as preparing
-from eigenlens_engine.prepare.steps.log import Log
 from eigenlens_engine.settings.preparation import FixedOrder, Missing, Normalisation, Transform
 from support.preparing import dataset_of
 
@@ -102,7 +101,7 @@ def test_a_zero_under_the_logarithm_is_replaced_openly_and_log1p_is_offered():
     assert values[:, 0].tolist() == [1, 2, 4]
     told = notice(preparer, "outside-transform")
     assert "1 value of 0 or less" in told.text
-    assert told.fix.changes == (("preparation.steps", (Log("2", 1.0).use,)),)
+    assert told.fix.changes == (("preparation.steps", FixedOrder(transform="log1p").steps),)
 
 
 def test_row_sums_count_constant_columns_and_come_before_the_transform():

@@ -5,7 +5,8 @@ from importlib import import_module
 import msgspec
 
 from eigenlens_engine.core.errors import SettingsError
-from eigenlens_engine.prepare.step import Step, options_of
+from eigenlens_engine.core.options import options_of
+from eigenlens_engine.prepare.step import Step
 from eigenlens_engine.settings.preparation import StepUse
 
 _LISTED = (

@@ -63,7 +63,7 @@ class Fill(Step):
             least, positive = (each.values for each in training.sum(_least_and_least_positive))
             # Half of a negative minimum would lie above it, among the values that were detected.
             return {"centre": np.where((least < 0) | np.isinf(positive), least, positive / 2)}
-        values = training.sample(training.fix("Fill with the exact mean", Fill()), "filled-from-sample")
+        values = training.sample(training.fix("Fill with the exact mean"), "filled-from-sample")
         if self.method == "median":
             return {"centre": medians(values, training.progress)}
         return self._model(values, training.progress)

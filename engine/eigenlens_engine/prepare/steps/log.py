@@ -57,7 +57,7 @@ class Log(Step):
             f"{counted(int(outside.sum()), 'value')} of {bound} or less had no logarithm and became "
             f"{floor.format('column')}, in {listed(list(compress(training.features, outside)))}."
         )
-        fix = training.fix("Use log(1 + x)", replace(self, offset=1.0)) if suits_offset else None
+        fix = training.fix("Use log(1 + x)", Log(offset=1.0)) if suits_offset else None
         training.warn("outside-transform", text, fix or training.fix("Do not transform"))
         training.sentences.append(f"Values outside its domain were first replaced by {floor.format('feature')}.")
 

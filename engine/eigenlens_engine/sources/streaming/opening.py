@@ -110,14 +110,14 @@ def _surveyed(plan: Plan, reading: Reading, budget: Budget, scheduler: str) -> S
     if sample.n_samples < survey.n_rows:
         sample = replace(sample, row_noun="sampled row")
         notices += _mark_notices(sample, survey, names, reading.options.below_limit)
-        notices += [of_sample(notice) if notice.code in _COUNTED_MARKS else notice for notice in sample.notices]
+        notices += [_of_sample(notice) if notice.code in _COUNTED_MARKS else notice for notice in sample.notices]
     else:
         notices += sample.notices
     schema = schema_of(sample, names, words, survey, reading)
     return Stream(replace(sample, notices=tuple(notices)), survey.n_rows, spans, schema, budget, scheduler)
 
 
-def of_sample(notice: Notice) -> Notice:
+def _of_sample(notice: Notice) -> Notice:
     """A notice whose counts are the sample's."""
     return replace(notice, text=f"In the sample: {notice.text}")
 

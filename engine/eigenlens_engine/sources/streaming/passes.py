@@ -1,7 +1,7 @@
 """One pass over the spans, here or on a cluster. Results come in the spans' order, so their sum is repeatable."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -29,14 +29,3 @@ def results_of(
         return
     for number, span in enumerate(spans):
         yield work(span, lambda share, _, number=number: report(number, share))  # type: ignore[misc]
-
-
-def merged(first: Any, second: Any) -> Any:
-    """The sum of two results: tuples place by place, dicts key by key, and None as nothing."""
-    if first is None or second is None:
-        return second if first is None else first
-    if isinstance(first, tuple):
-        return tuple(map(merged, first, second))
-    if isinstance(first, dict):
-        return {key: merged(first.get(key), second.get(key)) for key in {**first, **second}}
-    return first + second

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.figure import Figure
+from eigenlens_engine.core.options import options_of
 from eigenlens_engine.methods.data.figures import missing_figure
 from eigenlens_engine.prepare.outputs import prepared_table
 from eigenlens_engine.prepare.overview import missing_map, preparation_sentence, spectra
 from eigenlens_engine.prepare.stages import full_table, prepared, table
-from eigenlens_engine.prepare.step import options_of
 from eigenlens_engine.prepare.steps import STEPS
 from eigenlens_engine.settings.preparation import FixedOrder, Missing, Normalisation, RowFilter, Test, Transform
 from eigenlens_engine.stages import Run

@@ -1,1 +1,0 @@
-"""Sums over all rows of a streamed table."""
