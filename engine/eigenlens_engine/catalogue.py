@@ -18,7 +18,7 @@ METHODS = {
     "select": "selection.method:METHOD",
     "dimension": "dimension.method:METHOD",
 }
-COMMAND_KEYS = [key for key in METHODS if key != "camera"]
+WITHOUT_COMMAND = {"camera"}
 
 
 def method_named(key: str) -> "Method":

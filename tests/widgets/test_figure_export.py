@@ -12,10 +12,10 @@ from PySide6.QtSvg import QSvgRenderer
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.errors import LimitError
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Points
+from eigenlens_engine.core.tiles import Tiles
 from eigenlens_widgets.plots.export import Focus, Sheet, figure_bytes, png_bytes
 from eigenlens_widgets.plots.export_dialog import ExportDialog
 from eigenlens_widgets.plots.plot import Plot
-from eigenlens_widgets.plots.tiles import Tiles
 from eigenlens_widgets.theme import DARK, apply_theme
 from support.projects import NAMES
 from support.ui import button, choose, click, type_in, wait_until

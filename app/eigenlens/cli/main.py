@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from eigenlens.cli import commands
-from eigenlens_engine.catalogue import COMMAND_KEYS, method_named
+from eigenlens_engine.catalogue import METHODS, WITHOUT_COMMAND, method_named
 from eigenlens_engine.core.errors import EigenlensError, SettingsError
 from eigenlens_engine.core.files import check_targets, sparing
 from eigenlens_engine.version import __version__
@@ -55,7 +55,7 @@ def _own_commands() -> list[str]:
 
 
 def _command_names() -> list[str]:
-    return sorted({*_own_commands(), *COMMAND_KEYS})
+    return sorted({*_own_commands(), *METHODS} - WITHOUT_COMMAND)
 
 
 def _command(name: str) -> tuple[str, "Command"]:

@@ -3,11 +3,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
+from eigenlens_engine.core.tiles import Tiles
 from eigenlens_engine.settings.faces import Crop
 from eigenlens_widgets.plots.crop_box import CropBox
 from eigenlens_widgets.plots.export_dialog import ExportDialog
 from eigenlens_widgets.plots.image_grid import ImageGrid
-from eigenlens_widgets.plots.tiles import Tiles
 from support.faces_ui import cell, click_tile, drag_crop, painted_grey
 from support.ui import button, click, wait_until
 

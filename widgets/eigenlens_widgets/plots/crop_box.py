@@ -5,8 +5,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from eigenlens_engine.core.tiles import Grey
 from eigenlens_engine.settings.faces import Crop
-from eigenlens_widgets.plots.tiles import Grey, scaled_image
+from eigenlens_widgets.plots.tiles import scaled_image
 from eigenlens_widgets.theme import current_theme
 
 Grip = tuple[bool, bool, bool, bool]  # which of the left, top, right and bottom edges follow the pointer

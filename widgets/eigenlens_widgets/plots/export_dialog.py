@@ -22,6 +22,7 @@ from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.figure import Figure
 from eigenlens_engine.core.files import file_stem, replacing
 from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.core.tiles import Tiles
 from eigenlens_widgets.controls.file_dialogs import ask_save_path
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.controls.messages import show_error
@@ -36,7 +37,6 @@ from eigenlens_widgets.plots.export import (
     figure_image,
     png_bytes,
 )
-from eigenlens_widgets.plots.tiles import Tiles
 from eigenlens_widgets.runner import Runner
 
 _MOST_TILES = 60

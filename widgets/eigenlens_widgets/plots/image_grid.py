@@ -19,11 +19,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from eigenlens_engine.core.tiles import Tiles
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.plots.export_dialog import offer_to_save_tiles
 from eigenlens_widgets.plots.tile_view import TileView
-from eigenlens_widgets.plots.tiles import MARGIN, Tiles
+from eigenlens_widgets.plots.tiles import MARGIN
 from eigenlens_widgets.row_selection import RowSelection
 from eigenlens_widgets.theme import themed_icon
 

@@ -13,8 +13,9 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QFont, QImage, QPainter, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsPathItem
 
+from eigenlens_engine.core.tiles import Tiles
 from eigenlens_widgets.plots.canvas import Canvas
-from eigenlens_widgets.plots.tiles import MARGIN, Tiles, paint_tile, text_height
+from eigenlens_widgets.plots.tiles import MARGIN, paint_tile, text_height
 from eigenlens_widgets.theme import LIGHT
 
 

@@ -23,14 +23,9 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
+from eigenlens_engine.core.tiles import TINY_HEIGHT, Tiles
 from eigenlens_widgets.controls.labels import plain_tip
-from eigenlens_widgets.plots.tiles import (
-    MARGIN,
-    TINY_HEIGHT,
-    Tiles,
-    paint_tile,
-    text_height,
-)
+from eigenlens_widgets.plots.tiles import MARGIN, paint_tile, text_height
 from eigenlens_widgets.theme import THEMES, current_theme
 
 Index = QModelIndex | QPersistentModelIndex

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QImage, QPainter, QPen
 
-from eigenlens_engine.core.tiles import TINY_HEIGHT, Grey, Mark, Tiles, grey  # noqa: F401
+from eigenlens_engine.core.tiles import TINY_HEIGHT, Grey, Tiles
 from eigenlens_widgets.theme import Theme
 
 MARGIN = 4

@@ -12,7 +12,7 @@ from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.core.tables import ResultTable, row_columns
 from eigenlens_engine.maths.model_distances import LEVELS, new_row_distances
 from eigenlens_engine.maths.pca import PcaModel
-from eigenlens_engine.methods.pca.new_data import new_q_limits
+from eigenlens_engine.methods.pca.limits import new_row_limits
 from eigenlens_engine.methods.pca.outliers import distance_columns, judging_model
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.stages import prepared
@@ -31,10 +31,12 @@ class SavedPca:
     pca: PcaModel
     diagnostic_components: int
     q_limits: tuple[float, ...]
+    t2_limits: tuple[float, ...] = ()  # version 1 had none, and took the classical ones
 
     def __post_init__(self) -> None:
         check_pca(self.pca, len(self.intake.features))
         require(0 < self.diagnostic_components <= self.pca.rank and len(self.q_limits) == len(LEVELS), "the limits")
+        require(len(self.t2_limits) in (0, len(LEVELS)), "the limits")
 
     @property
     def description(self) -> str:
@@ -44,7 +46,9 @@ class SavedPca:
     def apply(self, paths: Sequence[Path], progress: Progress) -> Applied:
         block = self.intake.prepared(paths, progress)
         data, values = block.data, block.values
-        found = new_row_distances(self.pca.first(self.diagnostic_components), values, self.q_limits, progress)
+        found = new_row_distances(
+            self.pca.first(self.diagnostic_components), values, self.q_limits, progress, self.t2_limits
+        )
         scores = self.pca.transform(values, progress=progress)
         named = zip(component_names(self.pca.n_components), scores.T, strict=True)
         beyond = int(found.beyond(0.99).sum())
@@ -53,20 +57,15 @@ class SavedPca:
             f"{counted(len(scores), 'row')} of {data.name} projected; {beyond:,} beyond a 99% limit for new rows.",
             table,
             scores_figure(self.pca, table, scores),
-            {
-                "scores": scores,
-                "t2": found.t2,
-                "q": found.q,
-                "t2_limit": found.t2_limits[0],
-                "q_limit": found.q_limits[0],
-            },
+            {"scores": scores, **found.facts},
             data.notices,
         )
 
 
 def _fitted(run: Run) -> SavedPca:
     intake = intake_of(run, prepared(run).preparer, chosen_features(run).features)
-    return SavedPca(intake, pca_kept(run), judging_model(run).n_components, new_q_limits(run))
+    of_t2, of_q = new_row_limits(run)
+    return SavedPca(intake, pca_kept(run), judging_model(run).n_components, of_q, of_t2)
 
 
 def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
