@@ -97,7 +97,8 @@ class Format(Generic[Body]):
         try:
             for upgrade in self.upgrades[version - 1 :]:
                 values = upgrade(values)
-        except (LookupError, TypeError, ValueError, AttributeError) as error:  # they run before the types are checked
+        except (LookupError, TypeError, ValueError, AttributeError, msgspec.ValidationError) as error:
+            # Upgrades run before the types are checked.
             raise self.damaged(file_name, f"it is not what format {version} holds ({error})") from error
         return values
 

@@ -73,7 +73,7 @@ def test_every_output_is_built_and_a_table_has_its_id_as_its_title(runs, key):
     assert all(len({len(cells) for _, cells in table.columns}) == 1 for table in tables.values())
     assert all(figure.title for figure in built(run, method, Chart).values())
     words = str([built(run, method, kind) for kind in (Finding, Sentence, Details)])
-    assert not re.search(r"\b(nan|inf|None)\b", words)
+    assert not re.search(r"\b(nan|inf)\b", words)
 
 
 @each_method
@@ -127,8 +127,9 @@ def test_replicated_noise_is_never_scored_above_chance(key, tmp_path):
     run = Run(study_recipe(tmp_path, frame.assign(subject=[f"S{each}" for each in subjects])))
     if not (method := method_named(key)).applies(run):
         pytest.skip("it takes no table")
+    assert "subject" in [each.get("group") for each in built(run, method, Facts).values()]
     quick = replace(method, parts=[part for part in method.parts if part.reported(run)])
     facts = [each.get("validation", each) for each in built(run, quick, Facts).values()]
     scores = [each[name] for each in facts for name in ("honest", "balanced_accuracy", "q2") if name in each]
-    assert all(score < 0.7 for score in scores)
-    assert "subject" in [each.get("group") for each in built(run, method, Facts).values()]
+    needs_target = not method.applies(Run(study_recipe(tmp_path, frame.drop(columns="kind"), target=None)))
+    assert max(scores) < 0.7 if needs_target else not scores

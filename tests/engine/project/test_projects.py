@@ -106,6 +106,16 @@ def test_changed_data_is_pointed_out(saved, table):
     assert "täble 1.csv has changed" in notice.text and "2 excluded rows" in notice.text
 
 
+def test_the_guesses_of_the_reading_are_kept_while_the_data_is_the_same(table, tmp_path):
+    json_of("pca", table, "--save-project", path := tmp_path / "a.eigenlens")
+    # As if the release that saved it had guessed otherwise.
+    mass = {"name": "mass", "role": "annotation"}
+    rewrite(path, lambda d: d["recipe"]["source"]["resolved"]["columns"].append(mass))
+    assert len(pca_kept(Run(open_project(path).project.recipe)).mean) == 3
+    write_table(table, seed=1)
+    assert len(pca_kept(Run(open_project(path).project.recipe)).mean) == 4
+
+
 def test_other_data_does_not_inherit_excluded_rows(saved, tmp_path):
     write_table(other := tmp_path / "other.csv", seed=1)
     opened = open_project(saved, [other])

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from eigenlens_engine.catalogue import all_methods
 from eigenlens_engine.core.errors import EigenlensError, ReadError
 from eigenlens_engine.core.files import replacing
 from eigenlens_engine.core.notices import Notice
@@ -17,7 +18,6 @@ from eigenlens_engine.export.script.literals import Code, literal
 from eigenlens_engine.export.script.preparation import Step, preparation, rows
 from eigenlens_engine.export.script.reading import TableCall, place_of, table_call
 from eigenlens_engine.export.script.selection import selection, validation
-from eigenlens_engine.method import is_table
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project
 from eigenlens_engine.project.links import checksum_as_read, has_changed
@@ -37,7 +37,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-# By the method that they repeat. The script is a second implementation, so later methods are left to Eigenlens.
+# By the method that they repeat. This is a second implementation: other methods' tables are had from `project_table`.
 _STEPS: dict[str, list[Callable[[Run], Step]]] = {
     "pca": [preparation, components],
     "faces": [eigenfaces],
@@ -71,13 +71,12 @@ def save_script(run: Run, path: Path) -> Written:
     target, source = full_table(run).target, open_source(run)
     if changed := [name for name in source.paths if has_changed(Path(name), source.stamp, run.progress)]:
         raise ReadError(f"{changed[0]} has changed or gone since it was opened, so a script could not repeat this.")
-    held = {"pca": is_table(run), "faces": not is_table(run), "select": is_table(run) and target}
-    held["lda"] = held["select"] and target and target.is_categorical
+    held = {method.key for method in all_methods() if method.applies(run)}
     found: dict[str, Step | None] = {}
     problems: dict[str, None] = {}
     for key, step in ((key, step) for key, steps in _STEPS.items() for step in steps):
         try:
-            found[step.__name__] = step(run) if held[key] else None
+            found[step.__name__] = step(run) if key in held else None
         except EigenlensError as error:
             found[step.__name__] = problems[f"A step is left out of the script. {error}"] = None
     call = None if source_stream(run) else table_call(run, path)
