@@ -1,7 +1,6 @@
 """The methods, in the order of the report. Each is imported when it is first asked for."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -27,8 +26,4 @@ def method_named(key: str) -> "Method":
 
 
 def all_methods() -> list["Method"]:
-    return [method_named(key) for key in METHODS if is_ported(key)]
-
-
-def is_ported(key: str) -> bool:
-    return find_spec(f"eigenlens_engine.methods.{METHODS[key].partition(':')[0]}") is not None
+    return [method_named(key) for key in METHODS]

@@ -1,4 +1,4 @@
-"""What commands have in common: a recipe from the arguments, then a summary, JSON and tables from its stages."""
+"""What commands have in common: the flags for their output, and the printing of a summary or of JSON."""
 
 import argparse
 import json
@@ -6,15 +6,11 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
-from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import Notice
-from eigenlens_engine.core.tables import ResultTable, write_tables
-from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.stages import Run
+from eigenlens_engine.core.tables import ResultTable
 
 
 @dataclass(frozen=True)
@@ -23,65 +19,18 @@ class Command:
     execute: Callable[[argparse.Namespace], None]
 
 
-@dataclass(frozen=True)
-class Answer:
-    summary: str
-    facts: Mapping[str, object]  # the JSON object; it may hold numpy values, and NaN is written as null
-    tables: Callable[[], Sequence[ResultTable]]  # called only for --out
-
-
-def analysis(
-    add_arguments: Callable[[argparse.ArgumentParser], None],
-    recipe: Callable[[argparse.Namespace], Recipe],
-    answer: Callable[[Run, argparse.Namespace], Answer],
-    model: Literal["pca", "faces"] | None = None,
-) -> Command:
-    def add_all_arguments(parser: argparse.ArgumentParser) -> None:
-        add_arguments(parser)
-        add_output_arguments(parser)
-        group = parser.add_argument_group("keeping the analysis")
-        group.add_argument("--save-project", type=Path, metavar="FILE", help="save the analysis as a .eigenlens file")
-        group.add_argument("--include-data", action="store_true", help="put a copy of the data into that project")
-        if model:
-            group.add_argument("--save-model", type=Path, metavar="FILE", help="save the fit, for “eigenlens apply”")
-
-    def execute(arguments: argparse.Namespace) -> None:
-        if arguments.include_data and not arguments.save_project:
-            raise SettingsError("--include-data needs --save-project FILE.")
-        run = Run(chosen := recipe(arguments))
-        result = answer(run, arguments)
-        if arguments.out:
-            write_tables(result.tables(), arguments.out)
-        if arguments.save_project:
-            run.note(*_save_project(chosen, arguments.save_project, arguments.include_data))
-        if model and arguments.save_model:
-            from eigenlens_engine.project.models.files import save_model
-
-            save_model(run, model, arguments.save_model)
-        print_answer(result, run.notices, arguments.json)
-
-    return Command(add_all_arguments, execute)
-
-
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("output")
     group.add_argument("--json", action="store_true", help="print one JSON object instead of a summary")
     group.add_argument("--out", type=Path, metavar="DIR", help="write the tables to this folder as CSV")
 
 
-def print_answer(answer: Answer, notices: Sequence[Notice], as_json: bool) -> None:
+def print_answer(summary: str, facts: Mapping[str, object], notices: Sequence[Notice], as_json: bool) -> None:
+    """`facts` may hold numpy values, and NaN is written as null."""
     texts = [notice.text for notice in notices]
     for text in texts:
         print(f"notice: {text}", file=sys.stderr)
-    print(json.dumps(_plain({**answer.facts, "notices": texts})) if as_json else answer.summary)
-
-
-def _save_project(recipe: Recipe, path: Path, includes_data: bool) -> list[Notice]:
-    from eigenlens_engine.project.contents import Project
-    from eigenlens_engine.project.links import restamped
-    from eigenlens_engine.project.saving import save_project
-
-    return save_project(Project(restamped(recipe), includes_data=includes_data), path)
+    print(json.dumps(_plain({**facts, "notices": texts})) if as_json else summary)
 
 
 def positive_integer(text: str) -> int:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from eigenlens.cli.command import Answer, Command, add_output_arguments, print_answer, table_text
+from eigenlens.cli.command import Command, add_output_arguments, print_answer, table_text
 from eigenlens.cli.group_arguments import add_group_arguments, replicates_from
 from eigenlens.cli.option_arguments import add_option_arguments, option_changes
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
@@ -61,10 +61,10 @@ def method_command(
         if check:
             check(run, arguments)
         parts = [part for part in method.parts if _is_asked(part, arguments) and part.applies(run)]
-        answer = _answer(run, parts, arguments.json)
+        summary, facts = _answer(run, parts, arguments.json)
         with sparing(linked_paths(chosen)):
             _save(run, method, parts, arguments)
-        print_answer(answer, run.notices, arguments.json)
+        print_answer(summary, facts, run.notices, arguments.json)
 
     return Command(add_all_arguments, execute)
 
@@ -73,7 +73,7 @@ def _is_asked(part: Part, arguments: argparse.Namespace) -> bool:
     return part.in_command and (not part.asked_by or any(getattr(arguments, flag) for flag in part.asked_by))
 
 
-def _answer(run: Run, parts: list[Part], as_json: bool) -> Answer:
+def _answer(run: Run, parts: list[Part], as_json: bool) -> tuple[str, dict[str, Any]]:
     paragraphs: list[str] = []
     facts: dict[str, Any] = {}
     for output in (output for part in parts for output in part.outputs):
@@ -87,7 +87,7 @@ def _answer(run: Run, parts: list[Part], as_json: bool) -> Answer:
             paragraphs.append(f"{table.title}\n{table_text(table)}")
     first, *rest = filter(None, paragraphs) if any(paragraphs) else [""]
     said = [notice for notice in run.notices if all(notice.text not in text for text in rest)]
-    return Answer("\n\n".join([headline(first, said), *rest]), facts, list)
+    return "\n\n".join([headline(first, said), *rest]), facts
 
 
 def _merge(facts: dict[str, Any], more: Mapping[str, object]) -> None:

@@ -8,7 +8,7 @@ from eigenlens_engine.prepare.upgrades import upgraded_preparation
 def from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
     recipe = saved["recipe"]
     # No replicates were looked for, and the group was that of feature selection alone.
-    group = recipe.get("selection", {}).get("validation", {}).get("group")
+    group = recipe.get("selection", {}).get("validation", {}).pop("group", None)
     recipe["replicates"] = {"by": "none" if group is None else "selection", "column": group}
     recipe["preparation"] = upgraded_preparation(recipe.get("preparation", {}))
     return saved

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from eigenlens.cli.command import Answer, Command, add_output_arguments, print_answer, table_text
+from eigenlens.cli.command import Command, add_output_arguments, print_answer, table_text
 from eigenlens_engine.core.progress import silent
 from eigenlens_engine.core.tables import write_tables
 
@@ -20,8 +20,8 @@ def _execute(arguments: argparse.Namespace) -> None:
     applied = open_model(arguments.model).apply(arguments.paths, silent)
     if arguments.out:
         write_tables([applied.table], arguments.out)
-    answer = Answer(f"{applied.sentence}\n\n{table_text(applied.table)}", applied.facts, lambda: [applied.table])
-    print_answer(answer, applied.notices, arguments.json)
+    summary = f"{applied.sentence}\n\n{table_text(applied.table)}"
+    print_answer(summary, applied.facts, applied.notices, arguments.json)
 
 
 COMMAND = Command(_add_arguments, _execute)

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from eigenlens.cli.command import Answer, Command, print_answer
+from eigenlens.cli.command import Command, print_answer
 from eigenlens.cli.streaming_arguments import add_streaming_arguments, compute_from
 from eigenlens_engine.core.files import sparing
 from eigenlens_engine.core.notices import counted
@@ -48,7 +48,7 @@ def _execute(arguments: argparse.Namespace) -> None:
         "not_computed": {section.title: section.problem for section in report.sections if section.problem},
     }
     notices = dict.fromkeys([*opened.notices, *report.notices, *written.notices])
-    print_answer(Answer(summary, facts, list), list(notices), arguments.json)
+    print_answer(summary, facts, list(notices), arguments.json)
 
 
 COMMAND = Command(_add_arguments, _execute)

@@ -19,11 +19,6 @@ _DOCUMENT_NAME = "model.json"
 
 
 def _saving(key: str) -> Saving:
-    from eigenlens_engine.methods.faces import saved as faces
-    from eigenlens_engine.methods.pca import saved as components
-
-    if key in ("pca", "faces"):
-        return components.SAVING if key == "pca" else faces.SAVING
     if key not in METHODS or not (saving := method_named(key).saving):
         raise KeyError(key)
     return saving
