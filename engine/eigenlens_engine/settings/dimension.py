@@ -1,7 +1,9 @@
 """The choices of the dimensionality pages."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 Metric = Literal["euclidean", "manhattan", "chebyshev", "cosine"]
 Period = Literal["second", "minute", "hour", "day", "year"]
@@ -50,9 +52,11 @@ class BudgetSettings:
 
 @dataclass(frozen=True)
 class DimensionSettings:
-    seed: int = 0
-    scale: Scaling = "standard"
-    neighbours: int = 10
+    seed: Annotated[int, Meta(title="Seed", description="for sampling large tables")] = 0
+    scale: Annotated[Scaling, Meta(title="Scaling", description="whether each feature gets unit variance")] = "standard"
+    neighbours: Annotated[
+        int, Meta(ge=1, title="Neighbours to follow", description="how many nearest rows to follow into the components")
+    ] = 10
     perplexity: int = 30
     space: SpaceSettings = field(default_factory=SpaceSettings)
     distances: DistanceSettings = field(default_factory=DistanceSettings)

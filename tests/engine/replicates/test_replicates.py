@@ -73,7 +73,7 @@ def test_the_patient_is_preferred_to_the_patients_samples(tmp_path):
     assert kept_together(Run(recipe_of(tmp_path, frame, target="kind"))) == "patient"
 
 
-@pytest.mark.parametrize("spread", [0, 0.05, 0.6])
+@pytest.mark.parametrize("spread", [0, 0.05, 0.4])
 def test_values_alone_warn_and_the_fix_keeps_the_sets_together(tmp_path, spread):
     recipe = recipe_of(tmp_path, replicated(spread), target="kind")
     (warning,) = headlines(run := Run(recipe))

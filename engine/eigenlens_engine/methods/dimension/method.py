@@ -27,4 +27,5 @@ METHOD = Method(
     "dimension",
     "Estimate how many dimensions a table really has.",
     [Part("Dimensionality", _OUTPUTS, reported=lambda run: run.has_computed(preservation))],
+    settings="dimension",
 )

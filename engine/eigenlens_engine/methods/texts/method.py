@@ -27,7 +27,7 @@ _OUTPUTS = [
     Finding("texts.lengths", outputs.lengths_sentence),
     Finding("texts.words", outputs.words_sentence),
     Facts("texts.classes", _facts),
-    Excerpt("texts.medians", outputs.medians_table),
+    Excerpt("Text medians", outputs.medians_table),
     Table("Text classes", outputs.classes_table),
     Table("Top words", outputs.top_words_table),
     Table("Text features", outputs.features_table),

@@ -78,7 +78,7 @@ def features_table(run: Run) -> ResultTable:
 
 
 def medians_table(run: Run) -> ResultTable:
-    return ResultTable("Median lengths", [pair for pair in classes_table(run).columns if " Q" not in pair[0]])
+    return ResultTable("Text medians", [pair for pair in classes_table(run).columns if " Q" not in pair[0]])
 
 
 def word_lists(run: Run) -> str:
