@@ -17,6 +17,7 @@ from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.edits import excluding
 from eigenlens_engine.project.links import linked_paths, take_checksums
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.selection import SelectionSettings
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.sources.loading import source_table
@@ -85,7 +86,7 @@ class Session(QObject):
         self.runner.submit(_OPENING, lambda _: source_for(paths), found, lambda why: self.open_failed.emit(why, None))
 
     def open_source(self, source: Source, since: Recipe | None = None) -> None:
-        self.open_recipe(Recipe(source), since=since)
+        self.open_recipe(Recipe(source, selection=SelectionSettings(annotations=False)), since=since)
 
     def open_recipe(
         self, recipe: Recipe, then: Callable[[], object] = lambda: None, since: Recipe | None = None

@@ -83,7 +83,8 @@ class Opening(QObject):
     def _preview(self, source: Source) -> None:
         from eigenlens_widgets.importing.dialog import ImportDialog
 
-        dialog = ImportDialog(self._session, replace(source, stamp=stamp_of(source.paths)), self._window)
+        anew = replace(source, stamp=stamp_of(source.paths), resolved=None)
+        dialog = ImportDialog(self._session, anew, self._window)
         dialog.accepted.connect(lambda: self._session.open_source(dialog.source))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

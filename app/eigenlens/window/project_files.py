@@ -20,6 +20,7 @@ from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project, View, same_analysis
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.file_dialogs import ask_folder, ask_open_paths, ask_save_path
 from eigenlens_widgets.controls.messages import message_box
 from eigenlens_widgets.session import Session
@@ -231,10 +232,11 @@ class ProjectFiles(QObject):
         project, document = self._project(), self._document
 
         def write(progress: Progress) -> tuple[bool, list[Notice]]:
-            from eigenlens_engine.project.saving import has_unpacked_data, save_project
+            from eigenlens_engine.project.saving import has_unpacked_data, save_project, with_reading
 
             includes_data = project.includes_data or has_unpacked_data(project)
-            return includes_data, save_project(replace(project, includes_data=includes_data), path, progress)
+            read = with_reading(project, Run(project.recipe, self._session.cache, progress))
+            return includes_data, save_project(replace(read, includes_data=includes_data), path, progress)
 
         def done(result: tuple[bool, list[Notice]]) -> None:
             document.includes_data, notices = result
