@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenlens_engine.core.arrays import Ints
-from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError, LimitError, SettingsError
 from eigenlens_engine.core.notices import Notice, counted, listed
 
@@ -51,44 +50,11 @@ class Target:
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled:
-    """The rows that have a target."""
-
-    data: Dataset
-    target: Target
-    rows: Ints  # their positions in the table that they came from
-    notices: tuple[Notice, ...]
-
-
-@dataclass(frozen=True, eq=False)
 class Folds:
     splits: tuple[Split, ...]  # those of one repeat, then those of the next
     notices: tuple[Notice, ...] = ()
     groups: Ints | None = None  # each row's; no group is on both sides of a split
     repeats: int = 1
-
-
-def labelled_rows(data: Dataset, purpose: str) -> Labelled:
-    """`purpose` starts the sentence that asks for a target, as in "Feature selection"."""
-    column = data.required_target(purpose)
-    rows = np.flatnonzero(~np.isnan(data.values(column)))
-    notices = []
-    if n_without := data.n_samples - len(rows):
-        text = f"{counted(n_without, data.row_noun)} with no “{column.name}” left out."
-        notices.append(Notice("no-target-value", text, "warning"))
-        data = data.take(rows)
-    if column.is_categorical:
-        classes = data.groups(column).present()
-        target = Target(column.name, classes.codes, tuple(classes.labels))
-    else:
-        target = Target(column.name, data.values(column))
-    return Labelled(data, target.checked(), rows, tuple(notices))
-
-
-def group_codes(data: Dataset, name: str) -> Ints:
-    """The groups that a column puts the rows in. A row with no value is a group of its own."""
-    groups = data.groups(data.column(name))
-    return np.where(groups.codes < 0, len(groups.labels) + np.arange(data.n_samples), groups.codes)
 
 
 def make_folds(

@@ -4,7 +4,9 @@ from sklearn.model_selection import KFold, StratifiedKFold
 
 from eigenlens_engine.core.dataset import Groups, build_dataset
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.validate.folds import Target, labelled_rows, make_folds
+from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.validate.folds import Target, make_folds
+from eigenlens_engine.validate.targets import targets_of
 
 
 def classes(*sizes):
@@ -37,12 +39,11 @@ def test_there_are_no_more_folds_than_groups():
         make_folds(classes(6, 6), 5, np.zeros(12, dtype=int))
 
 
-def test_rows_without_a_target_are_left_out_and_counted():
-    target = ("kind", Groups(np.array([0, -1, 2, 2, 0]), ("a", "unused", "c")))
-    rows = labelled_rows(build_dataset("t", np.arange(5.0)[:, None], ["x"], target=target), "This")
-    assert rows.data.numbers[:, 0].tolist() == [0, 2, 3, 4]
-    assert (rows.target.labels, rows.target.values.tolist()) == (("a", "c"), [0, 1, 1, 0])
-    assert rows.notices[0].text == "1 row with no “kind” left out."
+def test_a_class_without_rows_gets_no_code():
+    target = ("kind", Groups(np.array([0, 2, 2, 0]), ("a", "unused", "c")))
+    data = build_dataset("t", np.arange(4.0)[:, None], ["x"], target=target)
+    found = targets_of(Rows(data)).of(data)
+    assert (found.labels, found.values.tolist()) == (("a", "c"), [0, 1, 1, 0])
 
 
 @pytest.mark.filterwarnings("ignore:The least populated class")

@@ -59,7 +59,7 @@ def test_the_line_comes_and_goes_with_a_subset_of_two_features(session, show, tm
     session.edit("Carry over", {"pca.features": ("v3", "v1")})
     settle(session)
     assert page.line.isVisible() and page.line.figure.x.label == "v3"
-    assert "optimistic" in page.notice_bar.notices[0].text
+    assert "optimistic" in page.sentence.text()
 
 
 def test_one_class_gets_the_reason_in_place_of_plots(session, show, tmp_path):
