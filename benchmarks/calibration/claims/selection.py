@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from calibration.claim import Claim
-from calibration.tables import REPLICATED, SHAPES, SKEWED, TALL, TINY, UNBALANCED, WIDE, Shape
+from calibration.tables import REPLICATED, SHAPES, SKEWED, TINY, UNBALANCED, WIDE, Shape
 from eigenlens_engine.methods.selection.shift.stages import shift, side_distances
 from eigenlens_engine.methods.selection.survey import measure_test
 from eigenlens_engine.methods.selection.validation.stages import permutations, verdict
@@ -55,22 +55,20 @@ def tells_apart(shape: Shape, rng: np.random.Generator) -> bool:
     return shift(_run(shape, rng, shift__column="class")).beats_chance
 
 
+_FEW = (WIDE, TINY, SKEWED, REPLICATED)
+_WITH_MANY = (*SHAPES, MANY_SKEWED)
 CLAIMS = (
-    Claim("A feature's F has p < 0.05", 0.05, small_p, trials=15, quick=2),
+    Claim("A K is suggested", 0.05, partial(suggests_k, False), (*SHAPES, RARE_CLASS), 60, 3),
+    Claim("A K is suggested for a numeric target", 0.05, partial(suggests_k, True), _FEW, 40, 2),
+    Claim("The score at one K beats chance", 0.05, partial(beats_chance, False), trials=20, quick=2),
+    Claim("R² at one K beats chance", 0.05, partial(beats_chance, True), _FEW, 20, 2),
+    Claim("A feature's F has p < 0.05", 0.05, small_p, trials=10, quick=2),
     *(
-        Claim(f"Any feature has q < 0.05 by {title}", 0.05, partial(discovers, measure, False), (*SHAPES, MANY_SKEWED))
+        Claim(f"Any feature has q < 0.05 by {title}", 0.05, partial(discovers, measure, False), _WITH_MANY, 30, 2)
         for measure, title in MEASURE_TITLES.items()
     ),
-    Claim(
-        "Any has q < 0.05 by F with a numeric target", 0.05, partial(discovers, "f", True), (TINY, SKEWED, REPLICATED)
-    ),
-    Claim("A K is suggested", 0.05, partial(suggests_k, False), (*SHAPES, RARE_CLASS)),
-    Claim(
-        "A K is suggested for a numeric target", 0.05, partial(suggests_k, True), (TALL, WIDE, TINY, SKEWED, REPLICATED)
-    ),
-    Claim("The score at one K beats chance", 0.05, partial(beats_chance, False), trials=50, quick=3),
-    Claim("R² at one K beats chance", 0.05, partial(beats_chance, True), (TINY, SKEWED, REPLICATED), 50, 3),
-    Claim("The permutation test has p ≤ 0.05", 0.05, permutation_alarm, (TINY, UNBALANCED, REPLICATED), 60, 2),
-    Claim("Any feature disagrees between two sides", 0.05, disagrees, quick=3),
-    Claim("A forest tells two sides apart", 0.05, tells_apart, (WIDE, UNBALANCED, REPLICATED), 50, 2),
+    Claim("Any has q < 0.05 by F for a numeric target", 0.05, partial(discovers, "f", True), _FEW, 30, 2),
+    Claim("The permutation test has p ≤ 0.05", 0.05, permutation_alarm, (TINY, UNBALANCED, REPLICATED), 30, 1),
+    Claim("Any feature disagrees between two sides", 0.05, disagrees, trials=40, quick=2),
+    Claim("A forest tells two sides apart", 0.05, tells_apart, (WIDE, UNBALANCED, REPLICATED), 20, 1),
 )

@@ -141,7 +141,7 @@ def test_exhaustive_search_states_its_size_first_and_then_marks_the_greedy_miss(
     assert legend(page.path) == ["forward search", "best subset", "a miss"]
     assert list(layers(page.path, Points)[0].x) == [2]
     do(type_in, page.k, 2)
-    assert "x1, x2. Forward search misses the best subset at size 2." in page.sentence.text()
+    assert "x1, x2. 7 subsets were scored. Forward search misses the best subset at size 2." in page.sentence.text()
 
 
 def test_an_endless_search_is_refused_with_a_way_out(page_on, do):
@@ -248,3 +248,11 @@ def test_awkward_data_gives_every_page_a_result_or_a_message(session, show, tmp_
             assert said.endswith("."), (number, page.title, said)
             assert not {"nan", "inf"} & set(said.split())
             page.grab()
+
+
+def test_a_class_has_one_colour_after_another_has_lost_its_rows(page_on, do, session):
+    page = page_on(RankingPage, "wine")
+    do(session.edit, "Exclude", {"excluded_rows": tuple(np.flatnonzero(WINE.target == 0).tolist())})
+    (points,) = layers(page.grid[0], Points)
+    of_points = {points.colour.labels[code]: code for code in np.unique(points.colour.codes)}
+    assert {bars.name: bars.colour for bars in layers(page.detail, Bars)} == of_points == {"class_1": 1, "class_2": 2}
