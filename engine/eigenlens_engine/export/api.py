@@ -21,14 +21,13 @@ def project_table(path: str | os.PathLike[str], title: str) -> "pd.DataFrame":
     import pandas as pd
 
     from eigenlens_engine.catalogue import all_methods
-    from eigenlens_engine.method import Excerpt, Table
+    from eigenlens_engine.method import Table
     from eigenlens_engine.prepare import api
     from eigenlens_engine.prepare.stages import full_table, prepared
     from eigenlens_engine.project.opening import open_project
 
-    # Where methods share a title, it is that of the first which applies. A whole table goes before its excerpt.
-    tables = [(each, out) for kind in (Table, Excerpt) for each in all_methods() for out in each.outputs_of(kind)]
-    if title not in (titles := dict.fromkeys(["Data", *(output.id for _, output in tables)])):
+    tables = {output.id: output for method in all_methods() for output in method.outputs_of(Table)}
+    if title not in (titles := ["Data", *tables]):
         raise SettingsError(f"There is no table “{title}”. There are {', '.join(titles)}.")
     opened = open_project(Path(path))
     for notice in opened.notices:
@@ -40,8 +39,7 @@ def project_table(path: str | os.PathLike[str], title: str) -> "pd.DataFrame":
     elif title == "Prepared":
         frame = pd.DataFrame(prepared(run).values, prepared(run).data.row_ids, list(prepared(run).features))
     else:
-        _, output = max((pair for pair in tables if pair[1].id == title), key=lambda pair: pair[0].applies(run))
-        if (table := output.build(run)) is None:
+        if (table := tables[title].build(run)) is None:
             raise DataError(f"This analysis has no table “{title}”.")
         names, cells = zip(*table.columns, strict=True)
         frame = pd.DataFrame(dict(enumerate(cells))).set_axis(names, axis=1)

@@ -66,7 +66,7 @@ def edited(folder, name, change):
     """A copy of the linked project, as release 0.1.0 would have saved it with other settings."""
     document = json.loads((FOLDER / "linked.eigenlens").read_text("utf-8"))
     document["recipe"][name] = change(document["recipe"][name])
-    shutil.copy(FOLDER / "table.csv", folder)
+    shutil.copytree(FOLDER, folder, dirs_exist_ok=True)
     (folder / "a.eigenlens").write_text(json.dumps(document))
     return folder / "a.eigenlens"
 
