@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from eigenlens_engine.core.notices import Fix, Notice, headline
 from eigenlens_widgets.controls.labels import plain_label, push_button, without_flags
 
 
-class Headline(QWidget):
+class Headline(QFrame):
     def __init__(self, apply: Callable[[Fix], object]) -> None:
         super().__init__()
         self.label = plain_label("", role="sentence")
@@ -29,6 +29,10 @@ class Headline(QWidget):
         if (grave := [notice for notice in notices if notice.rank == "headline"]) == self._notices:
             return
         self._notices = grave
+        warns = any(notice.level == "warning" for notice in grave)
+        self.setProperty("role", "warning" if warns else "")
+        self.style().polish(self)
+        self._row.setContentsMargins(8 * warns, 0, 6 * warns, 0)
         self.say(self._sentence)
         for button in self.buttons:
             button.hide()

@@ -24,7 +24,7 @@ def _options(run: Run) -> dict[Replicates, str]:
     data, chosen = full_table(run), run.read(lambda recipe: recipe.replicates)
     options = dict(_ALWAYS)
     if chosen.by == "auto":
-        options[chosen] = f"Automatic: {data.together.name if data.together else 'none found'}"
+        options[chosen] = f"Automatic: {data.together.name if data.together else 'none named'}"
     elif chosen.by == "selection":
         options[chosen] = f"{chosen.column}, in selection only"
     columns = sorted(data.columns, key=lambda column: column.role == "feature")
