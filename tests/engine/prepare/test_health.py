@@ -75,5 +75,5 @@ def test_duplicate_rows_match_pandas(seed):
 )
 def test_awkward_tables_get_every_check(tmp_path, columns):
     checks = health(Run(recipe_of(tmp_path, columns, target="y"))).checks
-    assert len(checks) == 9
+    assert len(checks) == 10
     assert not any("nan" in check.text.split() or "inf" in check.text.split() for check in checks)
