@@ -27,6 +27,7 @@ class Claim:
     shapes: tuple[Shape, ...] = SHAPES
     trials: int = 100  # for each shape
     quick: int = 5  # the same, in the tests
+    seed: str = ""  # claims with the same one meet the same tables, so their trials can share cached work
 
     def allows(self, seen: float) -> bool:
         """At most twice the stated false alarms; at least 88% for an interval of 95%."""
@@ -34,7 +35,7 @@ class Claim:
 
     def seen(self, shape: Shape, quick: bool = False) -> float:
         """A rate past the bound may be bad luck, so the trials are doubled, up to four times the full number."""
-        rng = np.random.default_rng(zlib.crc32(f"{self.what} {shape.name}".encode()))
+        rng = np.random.default_rng(zlib.crc32(f"{self.seed or self.what} {shape.name}".encode()))
         rates: list[float] = []
         wanted = self.quick if quick else self.trials
         while len(rates) < wanted:

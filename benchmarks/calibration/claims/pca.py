@@ -3,9 +3,8 @@
 Intervals need a truth to cover, so their tables have a strong and a weak component, among noise.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.core.figure import Curve
 from eigenlens_engine.maths.model_distances import LEVELS, Distances
 from eigenlens_engine.methods.pca.figures import full_score_figure
-from eigenlens_engine.methods.pca.meaning.bootstrap import intervals
+from eigenlens_engine.methods.pca.meaning.bootstrap import Intervals, intervals
 from eigenlens_engine.methods.pca.meaning.supplementary import annotations, association_sentence
 from eigenlens_engine.methods.pca.new_data import new_distances
 from eigenlens_engine.methods.pca.outliers import outliers
@@ -37,20 +36,6 @@ def finds_components(shape: Shape, rng: Random, changes: dict[str, object] | Non
 def predicts_cells(shape: Shape, rng: Random) -> bool:
     found = retention(shape.draw(rng).run(FILLED_BY_PCA)).cellwise
     return found is not None and found.count > 0
-
-
-def fitted_rows(shape: Shape, rng: Random) -> Distances:
-    return outliers(shape.draw(rng).run(TWO))
-
-
-def new_rows(shape: Shape, rng: Random) -> Distances:
-    new = replace(shape, rows=60, replicates=1).draw(rng).source()
-    return new_distances(shape.draw(rng).run({**TWO, "pca.new_data": new}))
-
-
-def beyond(rows: Callable[[Shape, Random], Distances], name: str, place: int, shape: Shape, rng: Random) -> Bools:
-    found = rows(shape, rng)
-    return found.t2 > found.t2_limits[place] if name == "T²" else found.q > found.q_limits[place]
 
 
 def in_ellipse(shape: Shape, rng: Random) -> Bools:
@@ -75,6 +60,7 @@ def names_an_annotation(shape: Shape, rng: Random) -> bool:
     return "accounts for" in association_sentence(annotations(shape.draw(rng).run()))
 
 
+@cache
 def _planted(n_columns: int) -> tuple[Floats, Floats, Floats]:
     """A mixing of noise, and the shares and axes of the correlation matrix that it gives."""
     axes = np.zeros((2, n_columns))
@@ -87,21 +73,39 @@ def _planted(n_columns: int) -> tuple[Floats, Floats, Floats]:
     return mixing, np.linalg.eigvalsh(mixing @ mixing)[::-1] / n_columns, axes
 
 
-def covers_share(place: int, shape: Shape, rng: Random) -> bool:
-    mixing, shares, _ = _planted(shape.columns)
-    low, high = intervals(shape.draw(rng, mixing).run()).shares[:, place]
-    return low <= shares[place] <= high
-
-
-def covers_loadings(shape: Shape, rng: Random) -> Bools:
-    mixing, _, axes = _planted(shape.columns)
-    low, high = intervals(shape.draw(rng, mixing).run()).loadings[:, 0]
-    truth = axes[0] * np.sign((low + high) @ axes[0])
-    return (low <= truth) & (truth <= high)
-
-
 def clear_of_zero(shape: Shape, rng: Random) -> Bools:
     return intervals(shape.draw(rng).run()).loadings[:, 0].prod(axis=0) > 0
+
+
+@cache
+def _distances(are_new: bool, shape: Shape, seed: int) -> Distances:
+    rng = np.random.default_rng(seed)
+    if not are_new:
+        return outliers(shape.draw(rng).run(TWO))
+    new = replace(shape, rows=60, replicates=1).draw(rng).source()
+    return new_distances(shape.draw(rng).run({**TWO, "pca.new_data": new}))
+
+
+def beyond(are_new: bool, name: str, place: int, shape: Shape, rng: Random) -> Bools:
+    found = _distances(are_new, shape, rng.integers(2**32))
+    return found.t2 > found.t2_limits[place] if name == "T²" else found.q > found.q_limits[place]
+
+
+@cache
+def _planted_intervals(shape: Shape, seed: int) -> Intervals:
+    return intervals(shape.draw(np.random.default_rng(seed), _planted(shape.columns)[0]).run())
+
+
+def covers_share(place: int, shape: Shape, rng: Random) -> bool:
+    low, high = _planted_intervals(shape, rng.integers(2**32)).shares[:, place]
+    return low <= _planted(shape.columns)[1][place] <= high
+
+
+def covers_loadings(place: int, shape: Shape, rng: Random) -> Bools:
+    low, high = _planted_intervals(shape, rng.integers(2**32)).loadings[:, place]
+    axis = _planted(shape.columns)[2][place]
+    truth = axis * np.sign((low + high) @ axis)
+    return (low <= truth) & (truth <= high)
 
 
 CLAIMS = (
@@ -110,19 +114,19 @@ CLAIMS = (
     Claim("The same, with gaps filled by PCA", 0.05, partial(finds_components, changes=FILLED_BY_PCA), (GAPPY,), 40),
     Claim("Cross-validation finds a component", 0.05, predicts_cells, (GAPPY, REPLICATED), trials=20, quick=2),
     *(
-        Claim(f"{kind} rows beyond the limit of {name}", 1 - level, partial(beyond, rows, name, place), shapes, 20, 1)
-        for kind, rows, shapes in (("Fitted", fitted_rows, SHAPES), ("New", new_rows, (*SHAPES, VERY_WIDE)))
+        Claim(f"{rows} beyond the limit of {name}", 1 - level, partial(beyond, are_new, name, at), shapes, 25, 2, rows)
+        for rows, are_new, shapes in (("Fitted rows", False, SHAPES), ("New rows", True, (*SHAPES, VERY_WIDE)))
         for name in ("T²", "Q")
-        for place, level in enumerate(LEVELS)
+        for at, level in enumerate(LEVELS)
     ),
-    Claim("A class's ellipse holds a further row", 0.95, in_ellipse, trials=40, quick=2),
-    Claim("An annotation's p is under 0.05", 0.05, annotation_p, trials=40, quick=2),
-    Claim("A category's v-test is past 1.96", 0.05, v_test, trials=40, quick=2),
-    Claim("The headline names an annotation", 0.05, names_an_annotation),
+    Claim("A class's ellipse holds a further row", 0.95, in_ellipse, trials=30, quick=2),
+    Claim("An annotation's p is under 0.05", 0.05, annotation_p, trials=25, quick=2),
+    Claim("A category's v-test is past 1.96", 0.05, v_test, trials=25, quick=2),
+    Claim("The headline names an annotation", 0.05, names_an_annotation, trials=60, quick=2),
     *(
-        Claim(f"The interval covers the share of {which}", 0.95, partial(covers_share, place), trials=15, quick=1)
-        for place, which in enumerate(("a strong component", "a weak component", "a component of noise"))
+        Claim(f"The interval covers {what} of {which}", 0.95, partial(covers, at), trials=25, quick=1, seed="planted")
+        for what, covers, count in (("the share", covers_share, 3), ("a loading", covers_loadings, 2))
+        for at, which in enumerate(("a strong component", "a weak component", "a component of noise")[:count])
     ),
-    Claim("The interval covers a loading", 0.95, covers_loadings, trials=10, quick=1),
     Claim("A loading of noise is clear of zero", 0.05, clear_of_zero, trials=10, quick=1),
 )

@@ -13,12 +13,13 @@ from eigenlens_engine.methods.pca.meaning.bootstrap import bootstrap
 from eigenlens_engine.methods.pca.meaning.formula import component_formula, linear_formula, weights_and_constants
 from eigenlens_engine.methods.pca.meaning.quality import feature_contributions, feature_correlations, row_quality
 from eigenlens_engine.methods.pca.meaning.reading import meaning_sentence
-from eigenlens_engine.methods.pca.meaning.supplementary import association_sentence, supplements
+from eigenlens_engine.methods.pca.meaning.supplementary import annotations, association_sentence, supplements
 from eigenlens_engine.methods.pca.meaning.varimax import rotated, rotated_scores, varimax
 from eigenlens_engine.methods.pca.resampling import Measured
-from eigenlens_engine.methods.pca.stages import pca_scores
+from eigenlens_engine.methods.pca.stages import kept_scores, pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.spectrum import spectral_axis
+from eigenlens_engine.settings.replicates import Replicates
 from support.components import notice_text, planted, run_on, saved
 from support.shared import aligned, reference
 
@@ -166,13 +167,13 @@ def test_an_ellipse_holds_95_percent_of_a_normal_class():
 
 
 def test_every_class_without_an_ellipse_is_explained():
-    codes = np.repeat(range(5), [10, 3, 2, 1, 6])
+    codes = np.repeat(range(5), [9, 4, 3, 1, 5])
     x, y = np.random.default_rng(0).normal(size=(2, 22))
     y[codes == 4] = 2 * x[codes == 4] + 1
-    found = class_ellipses(x, y, Groups(codes, ("ten", "three", "two", "one", "line")))
+    found = class_ellipses(x, y, Groups(codes, ("nine", "four", "three", "one", "line")))
     assert list(found.outlines) == [0, 1]
     assert [notice.text for notice in found.notices] == [
-        "No ellipse for two, one: fewer than three rows.",
+        "No ellipse for three, one: fewer than four independent rows.",
         "No ellipse for line: the rows lie on a line.",
     ]
 
@@ -188,3 +189,29 @@ def test_a_spectrum_is_put_in_words_by_its_bands_and_is_better_only_centred(tmp_
     for run in (standardised, centred):
         advise_on_scaling(run)
     assert notice_text(standardised, "standardised-spectrum") and not notice_text(centred, "standardised-spectrum")
+
+
+def test_the_ellipse_of_five_rows_has_hotellings_radius():
+    points = np.random.default_rng(0).normal(size=(5, 2))
+    (outline,) = class_ellipses(*points.T, Groups(np.zeros(5, dtype=int), ("a",))).outlines.values()
+    apart = outline - points.mean(axis=0)
+    squares = (apart @ np.linalg.inv(np.cov(points.T)) * apart).sum(axis=1)
+    assert squares == pytest.approx(2 * 4 * 6 / (5 * 3) * stats.f.ppf(0.95, 2, 3))
+
+
+@pytest.mark.parametrize("is_paired", [False, True])
+def test_annotations_of_replicates_are_tested_as_by_students_t(tmp_path, is_paired):
+    values = np.repeat(planted(12, 4), 2, axis=0) + 0.5 * planted(24, 4, seed=1)
+    kinds = list("ab" * 12 if is_paired else "aabb" * 6)
+    path = saved(tmp_path / "t.csv", values, subject=[f"S{row // 2}" for row in range(24)], kind=kinds)
+    run = run_on(path, {"replicates": Replicates("column", "subject")}, kind="target")
+    pairs = kept_scores(run)[:, 0].reshape(12, 2)
+    expected = stats.ttest_rel(*pairs.T) if is_paired else stats.ttest_ind(*pairs.mean(axis=1).reshape(6, 2).T)
+    assert {one.name: one for one in annotations(run)}["kind"].p_value[0] == pytest.approx(expected.pvalue)
+
+
+def test_copies_of_rows_do_not_narrow_the_intervals():
+    values, copies = planted(30, 5), np.repeat(np.arange(30), 4)
+    once = bootstrap(Measured(values), fit_pca(values), "none")
+    copied = bootstrap(Measured(values[copies], groups=copies), fit_pca(values[copies]), "none")
+    assert copied.shares == pytest.approx(once.shares)

@@ -3,7 +3,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.maths.model_distances import q_limits, t2_and_q, t2_limits
+from eigenlens_engine.maths.model_distances import q_limits, t2_and_q, t2_chance, t2_limits
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.methods.pca.new_data import new_distances, new_rows_table, new_scores
 from eigenlens_engine.methods.pca.outliers import explain_row, furthest_row, outliers
@@ -139,3 +139,28 @@ def test_a_limit_that_no_fitted_row_can_reach_is_said_to_be_so(tmp_path, count, 
     run = run_on(saved(tmp_path / "t.csv", values), {"pca.n_components": count, "pca.scale": "none"})
     found = outliers(run)
     assert (found.t2[0] < found.t2_limits[0]) == bool(notice_text(run, "t2-out-of-reach")) == is_out_of_reach
+
+
+def test_standardised_wide_noise_calls_few_ordinary_new_rows_outliers_but_finds_an_odd_one(tmp_path):
+    values = np.random.default_rng(0).normal(size=(120, 1000))
+    values[-1] *= 1.3
+    beyond = new_distances(projecting(tmp_path, values[:20], values[20:], 2)).beyond(0.99)
+    assert beyond[-1] and beyond[:-1].sum() <= 2
+
+
+def test_the_chance_of_a_fitted_row_past_the_t2_limit_is_what_is_seen():
+    tables = np.random.default_rng(0).normal(size=(400, 25, 6))
+    t2, limit = np.concatenate([t2_and_q(fit_pca(table, 3), table)[0] for table in tables]), t2_limits(25, 3)[0]
+    assert t2_chance(25, 3, limit) == pytest.approx(np.mean(t2 > limit), abs=0.003)
+    assert t2_chance(25, 3, limit) < 0.02
+
+
+@pytest.mark.parametrize("is_skewed", [False, True])
+def test_only_skewed_features_widen_a_limit_and_a_gross_outlier_still_passes_it(tmp_path, is_skewed):
+    values = np.random.default_rng(0).normal(size=(60, 20))
+    values = np.exp(values) if is_skewed else values
+    values[7] += 30
+    run = run_on(saved(tmp_path / "t.csv", values), {"pca.n_components": 2})
+    found = outliers(run)
+    assert (found.t2_limits != t2_limits(60, 2)) == bool(notice_text(run, "skewed-limit")) == is_skewed
+    assert found.t2[7] > found.t2_limits[1]

@@ -178,3 +178,11 @@ def test_class_moments_leave_out_rows_without_a_class():
     values, codes = table((90, 3)), np.arange(90) % 3 - 1
     for code, moments in enumerate(class_moments(values, codes, 2)):
         np.testing.assert_allclose(moments.covariance, np.cov(values[codes == code].T))
+
+
+def test_a_total_that_differs_only_by_rounding_is_constant():
+    values = np.random.default_rng(0).normal(size=(12, 3))
+    totals = np.where(np.arange(12) == 5, np.nextafter(100, 200), 100)
+    found = pca(np.column_stack([values, totals]), 3, "standard")
+    assert found.explained_variance_ratio == pytest.approx(pca(values, 3, "standard").explained_variance_ratio)
+    assert "1 constant column" in found.notices[0]

@@ -11,6 +11,7 @@ from eigenlens_engine.methods.pca.resampling import Measured, affordable_positio
 from eigenlens_engine.methods.pca.retention.cellwise import cellwise_validation
 from eigenlens_engine.methods.pca.retention.parallel import parallel_analysis
 from eigenlens_engine.methods.pca.retention.stages import retention
+from eigenlens_engine.settings.preparation import FixedOrder
 from support.components import notice_text, planted, run_on, saved
 
 
@@ -101,3 +102,25 @@ def test_a_variance_target_beyond_the_fitted_components_is_pointed_out(tmp_path)
     run = run_on(saved(tmp_path / "t.csv", np.random.default_rng(0).normal(size=(300, 90))))
     assert pca_kept(run).n_components == 50
     assert "fall short of 80%" in notice_text(run, "target-not-reached")
+
+
+@pytest.mark.parametrize("rank", [0, 3])
+def test_gaps_filled_by_pca_neither_make_components_nor_hide_them(tmp_path, rank):
+    random = np.random.default_rng(1)
+    values = planted(80, 15) if rank else random.normal(size=(80, 15))
+    values[random.random(values.shape) < 0.2] = np.nan
+    advice = retention(run_on(saved(tmp_path / "t.csv", values), FixedOrder(missing="pca").changes))
+    assert advice.recommended == advice.cellwise.count == rank
+
+
+def test_components_are_still_found_among_replicates_of_unequal_number():
+    groups = np.repeat(np.arange(40), np.arange(40) % 3 + 1)
+    values = planted(40, 20)[groups] + np.random.default_rng(1).normal(0, 0.1, (len(groups), 20))
+    rows, fit = Measured(values, groups=groups), fit_pca(values)
+    assert parallel_analysis(rows, fit).count == cellwise_validation(rows, fit).count == 3
+
+
+def test_the_chance_level_of_rare_events_is_not_that_of_normal_columns():
+    values = (np.random.default_rng(0).random((21_000, 8)) < 0.001) * 1.0
+    values[0, :2] = 1  # one coincidence, as most such tables have somewhere
+    assert parallel_analysis(Measured(values), fit_pca(values, scale="standard")).count == 0

@@ -36,7 +36,7 @@ def test_points_arrows_and_axis_titles_change_together(session, show):
 
 
 def test_each_class_has_at_most_one_ellipse_in_its_colour_and_omissions_are_explained(session, show, tmp_path):
-    values, kinds = planted(22, 3), np.repeat(["a ten", "b one", "c three", "d two", "e line"], [10, 1, 3, 2, 6])
+    values, kinds = planted(22, 3), np.repeat(["a nine", "b one", "c four", "d two", "e line"], [9, 1, 4, 2, 6])
     values[16:] = np.outer(np.arange(6) / 7, [1, 2, 3])
     open_data(session, saved(tmp_path / "t.csv", values, kind=kinds))
     page = show(ScoresPage)
@@ -44,7 +44,7 @@ def test_each_class_has_at_most_one_ellipse_in_its_colour_and_omissions_are_expl
     click(page.ellipses)
     settle(session)
     assert [curve.colour for curve in layers(page.scores, Curve)] == [0, 2]
-    assert "b one, d two: fewer than three rows" in notices(page)
+    assert "b one, d two: fewer than four independent rows" in notices(page)
     assert "e line: the rows lie on a line" in notices(page)
 
 

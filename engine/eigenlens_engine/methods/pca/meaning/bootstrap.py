@@ -50,7 +50,6 @@ def bootstrap(
     rows: Measured, model: PcaModel, scale: Scale, progress: Progress = silent, whole: Measured | None = None
 ) -> Intervals:
     """`whole` is the table of which `rows` is a sample."""
-    from scipy.optimize import linear_sum_assignment
     from scipy.special import stdtrit
 
     random, count, n_columns = np.random.default_rng(0), model.n_components, len(model.mean)
@@ -70,11 +69,9 @@ def bootstrap(
         if (drawn := refit(len(shares) < _UNSEEN_DRAWS)) is None:
             continue
         other, squares = drawn
-        # Components of similar variance change places, and any of them may change sign.
-        overlap = model.components @ other.components.T
-        ours, theirs = linear_sum_assignment(-np.abs(overlap))
-        cosine = overlap[ours, theirs]
-        axes = other.components[theirs] * np.where(cosine < 0, -1, 1)[:, None]
+        # Only signs are matched. That two components change places is part of the doubt about each.
+        cosine = np.einsum("ij,ij->i", model.components, other.components)
+        axes = other.components * np.where(cosine < 0, -1, 1)[:, None]
         moves.append(np.abs(axes - model.components).astype(np.float32))
         shares.append(other.explained_variance_ratio)
         cosines.append(np.abs(cosine))
