@@ -80,7 +80,7 @@ def bootstrap(
         raise DataError("Too few rows differ from the rest to resample them.")
     # Resamples of a few rows vary less than new samples would, and filled values do not vary as measured ones do.
     known = 1 - rows.gap_share
-    widening = stdtrit(n_units - 1, 0.975) / 1.96 * np.sqrt(n_units / (n_units - 1)) / known
+    widening = stdtrit(n_units - 1, 0.975) / 1.96 * np.sqrt(n_units / (n_units - 3)) / known
     reach = widening * np.array([_reach([move[place] for move in moves], progress) for place in range(count)])
     loadings = np.clip([model.components - reach, model.components + reach], -1, 1)
     # A component is fitted to its own rows' noise. The true share lies between theirs and that of unseen rows.
