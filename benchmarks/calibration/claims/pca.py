@@ -128,5 +128,5 @@ CLAIMS = (
         for what, covers, count in (("the share", covers_share, 3), ("a loading", covers_loadings, 2))
         for at, which in enumerate(("a strong component", "a weak component", "a component of noise")[:count])
     ),
-    Claim("A loading of noise is clear of zero", 0.05, clear_of_zero, trials=10, quick=1),
+    Claim("A loading of noise is clear of zero", 0.05, clear_of_zero, trials=15, quick=1),
 )

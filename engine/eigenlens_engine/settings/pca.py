@@ -1,8 +1,9 @@
 """The choices of PCA."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
+from eigenlens_engine.core.options import NAMES_COLUMN
 from eigenlens_engine.settings.source import Source
 
 Scale = Literal["standard", "none", "pareto", "range"]
@@ -50,10 +51,12 @@ class PcaView:
 
     x: int = 1  # components count from 1
     y: int = 2
-    colour: str | None = None  # a column; None follows the target, and "" is one colour for all
-    shape: str = ""  # columns; "" is none
-    size: str = ""
-    label: str = ""
+    colour: Annotated[str | None, NAMES_COLUMN] = (
+        None  # a column; None follows the target, and "" is one colour for all
+    )
+    shape: Annotated[str, NAMES_COLUMN] = ""  # columns; "" is none
+    size: Annotated[str, NAMES_COLUMN] = ""
+    label: Annotated[str, NAMES_COLUMN] = ""
     ellipses: bool = False
     biplot: bool = False
     arrows: int = 10  # how many of the longest are drawn

@@ -7,7 +7,7 @@ from eigenlens_engine.core.errors import DataError, EigenlensError
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import Fix, counted
 from eigenlens_engine.core.tables import ResultTable, row_columns
-from eigenlens_engine.maths.model_distances import Distances, Limits, new_row_distances
+from eigenlens_engine.maths.model_distances import Distances, new_row_distances
 from eigenlens_engine.methods.pca.limits import new_row_limits
 from eigenlens_engine.methods.pca.outliers import distance_columns, judging_model
 from eigenlens_engine.prepare.block import Block
@@ -50,10 +50,6 @@ def new_scores(run: Run, which: tuple[int, ...]) -> Floats:
 def new_distances(run: Run) -> Distances:
     of_t2, of_q = new_row_limits(run)
     return new_row_distances(judging_model(run), new_rows(run).values, of_q, run.progress, of_t2)
-
-
-def new_q_limits(run: Run) -> Limits:
-    return new_row_limits(run)[1]
 
 
 def new_rows_sentence(run: Run) -> str:

@@ -81,14 +81,18 @@ def bootstrap(
     # Resamples of a few rows vary less than new samples would, and filled values do not vary as measured ones do.
     known = 1 - rows.gap_share
     widening = stdtrit(n_units - 1, 0.975) / 1.96 * np.sqrt(n_units / (n_units - 3)) / known
-    reach = widening * np.array([_reach([move[place] for move in moves], progress) for place in range(count)])
+    reach = np.array([_reach([move[place] for move in moves], progress) for place in range(count)])
+    # A loading at the top of its range hardly moves, though it is no surer than the direction that it is part of.
+    agreement = np.quantile(cosines, 0.05, axis=0).clip(0, 1)
+    least = np.outer(np.arccos(agreement), np.sqrt(model.column_variance / model.total_variance))
+    reach = widening * np.maximum(reach, least)
     loadings = np.clip([model.components - reach, model.components + reach], -1, 1)
     # A component is fitted to its own rows' noise. The true share lies between theirs and that of unseen rows.
     low, high = np.sort([model.explained_variance_ratio, share(unseen[:-1], unseen[-1])], axis=0)
     spread = widening * _reach(list(np.abs(shares - np.median(shares, axis=0))), progress)
     share_ends = np.clip([low * known - spread, high / known + spread], 0, 1)
     notices = sample_notices("The bootstrap", used, model.n_samples, ", so its intervals are wider than they need be")
-    return Intervals(len(moves), loadings, share_ends, np.quantile(cosines, 0.05, axis=0), notices)
+    return Intervals(len(moves), loadings, share_ends, agreement, notices)
 
 
 def _reach(moves: list[Floats], progress: Progress) -> Floats:
@@ -156,7 +160,7 @@ def intervals(run: Run) -> Intervals:
 def stability_sentence(found: Intervals, place: int) -> str:
     low, high = found.shares[:, place]
     clear = int(np.count_nonzero(found.loadings[0, place] * found.loadings[1, place] > 0))
-    angle = np.degrees(np.arccos(min(found.agreement[place], 1)))
+    angle = np.degrees(np.arccos(found.agreement[place]))
     verdict = "is stable" if angle < 30 else "is uncertain, so read its loadings with care"
     return (
         f"PC{place + 1} carries {low:.1%} to {high:.1%} of the variance. Its direction {verdict}: 95% of "
