@@ -11,7 +11,7 @@ from eigenlens.cli.group_arguments import add_group_arguments, replicates_from
 from eigenlens.cli.option_arguments import add_option_arguments, option_changes
 from eigenlens.cli.preparation_arguments import add_preparation_arguments, preparation_from
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
-from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.files import file_paths, sparing
 from eigenlens_engine.core.notices import headline
 from eigenlens_engine.core.tables import write_tables
@@ -61,6 +61,8 @@ def method_command(
         if check:
             check(run, arguments)
         parts = [part for part in method.parts if _is_asked(part, arguments) and part.applies(run)]
+        if not parts:
+            raise DataError(f"“{method.key}” has nothing to give for this data. Check its target and its features.")
         summary, facts = _answer(run, parts, arguments.json)
         with sparing(linked_paths(chosen)):
             _save(run, method, parts, arguments)
@@ -109,6 +111,6 @@ def _save(run: Run, method: Method, parts: list[Part], arguments: argparse.Names
         project = Project(run.read(lambda recipe: recipe), includes_data=arguments.include_data)
         run.note(*save_project(with_reading(project, run), arguments.save_project))
     if method.saving and arguments.save_model:
-        from eigenlens_engine.project.models.files import save_model
+        from eigenlens_engine.project.models import save_model
 
         save_model(run, method.key, arguments.save_model)

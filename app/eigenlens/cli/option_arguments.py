@@ -1,6 +1,7 @@
 """The flags of a method's settings, from their annotations."""
 
 import argparse
+import math
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,7 @@ from eigenlens_engine.recipe import Recipe
 
 def add_option_arguments(parser: argparse.ArgumentParser, path: str) -> None:
     for option in _flagged(path):
-        how: dict[str, Any] = {"type": partial(_value, option), "metavar": "COL" if option.column else "N"}
+        how: dict[str, Any] = {"type": partial(_value, option), "metavar": "COL" if option.column else None}
         meaning = option.help.replace("%", "%%")
         match option.type:
             case BoolType():
@@ -21,7 +22,7 @@ def add_option_arguments(parser: argparse.ArgumentParser, path: str) -> None:
             case VarTupleType():
                 how, meaning = how | {"action": "extend"}, f"{meaning}; repeatable"
             case LiteralType(values):
-                how |= {"choices": values, "metavar": None}
+                how |= {"choices": values}
         if "action" not in how and option.default not in (None, ""):
             meaning += f" (default: {option.default})"
         flag = f"-{option.key}" if len(option.key) == 1 else f"--{option.key}"
@@ -46,6 +47,6 @@ def _value(option: Option, text: str) -> object:
     except msgspec.ValidationError as error:
         wanted = str(error).replace("`", "").replace("int", "a whole number").replace("float", "a number")
         raise argparse.ArgumentTypeError(f"“{text}” will not do. {wanted.partition(', got')[0]}") from error
-    if value != value:
+    if isinstance(value, float) and not math.isfinite(value):
         raise argparse.ArgumentTypeError(f"“{text}” is not a number")
     return value

@@ -41,7 +41,7 @@ class ModelFiles:
         if path := name and ask_save_path(self._window, "Save model", name, _KINDS):
 
             def write(run: Run) -> None:
-                from eigenlens_engine.project.models.files import save_model
+                from eigenlens_engine.project.models import save_model
 
                 save_model(run, kind, path)
 
@@ -53,7 +53,7 @@ class ModelFiles:
 
     def apply(self, path: Path) -> None:
         def read(_: Run) -> "Model":
-            from eigenlens_engine.project.models.files import open_model
+            from eigenlens_engine.project.models import open_model
 
             return open_model(path)
 

@@ -4,7 +4,6 @@ k: Annotated[int, Meta(title="Clusters", description="how many to find", ge=2)] 
 """
 
 from dataclasses import MISSING, dataclass, fields
-from functools import cache
 from typing import Any
 
 import msgspec
@@ -32,7 +31,6 @@ class Option:
         return info.type if isinstance(info, msgspec.inspect.Metadata) else info
 
 
-@cache
 def options_of(settings: type) -> tuple[Option, ...]:
     """The fields of a dataclass that are annotated with a `Meta`."""
     return tuple(

@@ -27,7 +27,7 @@ def project_table(path: str | os.PathLike[str], title: str) -> "pd.DataFrame":
     from eigenlens_engine.project.opening import open_project
 
     tables = {output.id: output for method in all_methods() for output in method.outputs_of(Table)}
-    if title not in (titles := ["Data", *tables]):
+    if title not in (titles := dict.fromkeys(["Data", "Prepared", *tables])):
         raise SettingsError(f"There is no table “{title}”. There are {', '.join(titles)}.")
     opened = open_project(Path(path))
     for notice in opened.notices:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +12,13 @@ import pytest
 
 from eigenlens_engine import project_table
 from eigenlens_engine.catalogue import METHODS, all_methods, method_named
+from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.progress import silent
 from eigenlens_engine.export.gathering import gather
 from eigenlens_engine.method import Chart, Details, Excerpt, Facts, Finding, Sentence, Table
 from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.links import restamped
-from eigenlens_engine.project.models.files import open_model, save_model
+from eigenlens_engine.project.models import open_model, save_model
 from eigenlens_engine.project.opening import open_project
 from eigenlens_engine.project.saving import save_project, with_reading
 from eigenlens_engine.recipe import Recipe
@@ -103,6 +105,15 @@ def test_a_saved_project_gives_the_same_tables(runs, key, tmp_path):
             assert pd.Series(list(cells)).equals(pd.Series(list(same))), (title, name)
     title = next(iter(tables))
     assert len(project_table(path, title)) == tables[title].n_rows
+
+
+@each_method
+def test_a_table_that_the_data_does_not_allow_is_refused_in_words(key):
+    """`project_table` may be asked for any of them."""
+    run = Run(Recipe(Source(pasted="a\tb\n1.5\t2\n3.5\t5\n4.5\t1\n")))
+    for output in method_named(key).outputs_of(Table):
+        with suppress(EigenlensError):
+            assert (table := output.build(run)) is None or table.title == output.id
 
 
 @pytest.mark.parametrize("key", [method.key for method in all_methods() if method.saving])

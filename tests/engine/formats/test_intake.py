@@ -13,7 +13,7 @@ from eigenlens_engine.core.progress import silent
 from eigenlens_engine.formats.guess import layout, roles
 from eigenlens_engine.methods.pca.new_data import new_scores
 from eigenlens_engine.prepare.intake import source_reading
-from eigenlens_engine.project.models.files import open_model, save_model
+from eigenlens_engine.project.models import open_model, save_model
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.reading import ReadOptions, ResolvedReading

@@ -12,7 +12,7 @@ from eigenlens_engine.core.progress import silent
 from eigenlens_engine.methods.faces.recognition import recognised
 from eigenlens_engine.methods.faces.stages import gallery
 from eigenlens_engine.methods.pca.new_data import new_distances, new_scores
-from eigenlens_engine.project.models.files import open_model, save_model
+from eigenlens_engine.project.models import open_model, save_model
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import Crop, Query
 from eigenlens_engine.settings.preparation import FixedOrder

@@ -15,7 +15,7 @@ from eigenlens_engine.core.progress import silent
 from eigenlens_engine.methods.faces.recognition import recognised
 from eigenlens_engine.methods.pca.stages import kept_scores
 from eigenlens_engine.prepare.stages import prepared
-from eigenlens_engine.project.models.files import open_model
+from eigenlens_engine.project.models import open_model
 from eigenlens_engine.project.opening import open_project
 from eigenlens_engine.project.schema import PROJECT
 from eigenlens_engine.settings.replicates import Replicates

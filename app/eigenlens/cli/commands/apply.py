@@ -15,7 +15,7 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(arguments: argparse.Namespace) -> None:
-    from eigenlens_engine.project.models.files import open_model
+    from eigenlens_engine.project.models import open_model
 
     applied = open_model(arguments.model).apply(arguments.paths, silent)
     if arguments.out:

@@ -1,1 +1,0 @@
-"""Fitted models that are saved, and applied to new data without the data that they were fitted on."""
