@@ -12,10 +12,13 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.methods.faces.matching import Metric, distances, embedded
 from eigenlens_engine.methods.faces.space import Fit, face_space, products_of
 from eigenlens_engine.methods.faces.stages import eigenfaces, gallery, gallery_space
 from eigenlens_engine.stages import Run, stage
+from eigenlens_engine.validate.crossing import over_folds
+from eigenlens_engine.validate.folds import leave_one_out
 
 _MOST_REFITTED = 500
 _N_FOLDS = 5
@@ -58,16 +61,16 @@ def _rehearsals(run: Run, whole_people: bool) -> list[_Rehearsal]:
     subset = space if len(sample) == len(space.values) else face_space(space.values[sample], run.progress)
     people = np.unique(gallery(run).people.codes[sample], return_inverse=True)[1]
     places = people if whole_people and people.any() else np.argsort(np.argsort(people, kind="stable"))
-    found = []
-    for fold in np.unique(places % _N_FOLDS):
-        train, test = np.flatnonzero(places % _N_FOLDS != fold), np.flatnonzero(places % _N_FOLDS == fold)
+
+    def rehearse(train: Ints, test: Ints, progress: Progress) -> _Rehearsal:
         try:
-            fit = subset.fit(train, test, len(train), run.progress)
+            fit = subset.fit(train, test, len(train), progress)
         except DataError:  # the training pictures are all alike: only their mean is left to explain the others
             squares = subset.products(train, test).test_squares
             fit = Fit(np.empty((len(train), 0)), np.empty((len(test), 0)), np.empty(0), squares)
-        found.append(_Rehearsal(fit, people[train], people[test]))
-    return found
+        return _Rehearsal(fit, people[train], people[test])
+
+    return over_folds(leave_one_out(len(places), places % _N_FOLDS).splits, rehearse, run.progress)
 
 
 @stage

@@ -6,15 +6,10 @@ from eigenlens_engine.methods.faces.figures import accuracy_figure, confusion_fi
 from eigenlens_engine.methods.faces.method import RECOGNITION
 from eigenlens_engine.methods.faces.tiles import mistake_tiles
 from eigenlens_engine.settings.faces import METHOD_NAMES, SCHEME_NAMES
-from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.eigenfaces.base import THUMBNAIL_HEIGHT, FacesPage
 from eigenlens_widgets.session import Session
-
-
-def _sentence(run: Run) -> str:
-    return sentences.evaluation_sentence(evaluation(run, from_curves=True))
 
 
 class EvaluatePage(FacesPage):
@@ -57,5 +52,5 @@ class EvaluatePage(FacesPage):
         self.accuracy, self.confusion = self.plot(accuracy_figure), self.plot(confusion_figure)
         self.mistakes = self.grid(mistake_tiles, THUMBNAIL_HEIGHT - 8, shares_rows=True)
         self.results = Pane(stacked(beside(self.accuracy, self.confusion), self.mistakes, shares=(3, 2)))
-        self.narrate(_sentence, self.results)
+        self.narrate(lambda run: sentences.evaluation_sentence(evaluation(run, from_curves=True)), self.results)
         self.set_content(self.results)

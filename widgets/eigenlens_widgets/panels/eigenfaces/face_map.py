@@ -4,14 +4,9 @@ from eigenlens_engine.methods.faces import outputs, sentences
 from eigenlens_engine.methods.faces.figures import map_figure
 from eigenlens_engine.methods.faces.stages import eigenfaces
 from eigenlens_engine.methods.faces.tiles import gallery_tiles
-from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.eigenfaces.base import THUMBNAIL_HEIGHT, FacesPage
 from eigenlens_widgets.session import Session
-
-
-def _most(run: Run) -> int:
-    return eigenfaces(run).most
 
 
 class FaceMapPage(FacesPage):
@@ -29,7 +24,7 @@ class FaceMapPage(FacesPage):
         self.save_scores = form.button(
             "Scores…", lambda: self.save_table("face scores", outputs.scores_table), "Each picture on k eigenfaces."
         )
-        self.watch(_most, self._limit_axes)
+        self.watch(lambda run: eigenfaces(run).most, self._limit_axes)
 
         self.narrate(sentences.map_sentence)
         self.map = self.plot(map_figure)
