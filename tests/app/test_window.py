@@ -44,7 +44,7 @@ def drop(window, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
     how = (QPointF(400, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(window, QDragEnterEvent(*how))
+    QApplication.sendEvent(window, QDragEnterEvent(how[0].toPoint(), *how[1:]))
     QApplication.sendEvent(window, QDropEvent(*how))
     settle(window.session)
 

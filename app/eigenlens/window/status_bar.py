@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.notices import counted, listed
-from eigenlens_engine.prepare.stages import RowState, full_table, row_states
-from eigenlens_engine.sources.loading import source_rows
+from eigenlens_engine.prepare.stages import RowState, full_rows, full_table, row_states
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.session import Session
@@ -29,7 +28,7 @@ def _size(run: Run) -> str:
         n_used = int((row_states(run) == RowState.USED).sum())
     used = f"{n_used:,} of " if n_used < data.n_samples else ""
     parts = [f"{used}{counted(data.n_samples, 'sample')} × {counted(len(data.features), 'feature')}"]
-    if (n_rows := source_rows(run).count()) > data.n_samples:
+    if (n_rows := full_rows(run).count()) > data.n_samples:
         parts.append(f"drawn from {n_rows:,} streamed rows")
     if data.target:
         parts.append(f"target: {data.target.name[:40]}")

@@ -5,7 +5,7 @@ of them or methods of plain data, and never hold a `Run` or a progress callback.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, Protocol, Self, TypeVar
 
@@ -64,6 +64,7 @@ class Rows(Generic[Chunk]):
     room: Room = _AmpleRoom()  # noqa: RUF009
     unlisted: frozenset[str] = frozenset()  # columns with so many labels that each chunk has codes of its own
     changes: tuple[Callable[[Any], Any], ...] = ()
+    tallies: dict[object, Any] = field(default_factory=dict)  # what earlier passes have found of these very rows
 
     @property
     def is_one_chunk(self) -> bool:

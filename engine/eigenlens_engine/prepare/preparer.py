@@ -17,7 +17,7 @@ from eigenlens_engine.prepare.one_hot import OneHot, fit_one_hot
 from eigenlens_engine.prepare.pipeline import Fitted, Pipeline
 from eigenlens_engine.prepare.steps import step_of
 from eigenlens_engine.prepare.steps.filter_missing import FilterMissing
-from eigenlens_engine.prepare.tallies import Levels, Profile, levels_in
+from eigenlens_engine.prepare.tallies import census, levels_of, numeric_features
 from eigenlens_engine.settings.preparation import Preparation
 
 
@@ -127,11 +127,10 @@ def prepare(
     if data.n_samples < 2:
         raise DataError(f"At least two rows are needed, and {data.name} has {data.n_samples}.")
     progress(None, "Preparing the table")
-    names = tuple([column.name for column in data.features if column.kind == "number" and not column.coded])
+    names, profile = numeric_features(data), census(rows, progress)
     labelled = [c for c in data.features if c.is_categorical] if categories and len(names) < len(data.features) else []
-    blocks, listable = rows.map(partial(Block.of, names)), [c.name for c in labelled if c.name not in rows.unlisted]
-    profile, levels = blocks.sum(partial(_census, listable), progress, "Counting all rows")
-    line = Pipeline(replace(blocks, known_count=profile.n_rows), profile, settings, progress)
+    rows, levels = replace(rows, known_count=profile.n_rows), levels_of(rows, labelled, progress)
+    line = Pipeline(rows.map(partial(Block.of, names)), profile, settings, progress)
     line.run()
 
     limit = missing_limit(settings)
@@ -157,7 +156,7 @@ def prepare(
         tuple(dict.fromkeys(sentences)),
         line.learns,
     )
-    return preparer, replace(rows, known_count=profile.n_rows).map(preparer.apply, preparer.completed(block))
+    return preparer, rows.map(preparer.apply, preparer.completed(block))
 
 
 def too_sparse(gaps: Ints, n_rows: int, settings: Preparation) -> Bools:
@@ -175,7 +174,3 @@ def nothing_left(data: Dataset, notices: list[Notice]) -> DataError:
 def missing_limit(settings: Preparation) -> FilterMissing:
     limits = (step for use in settings.steps if use.on and isinstance(step := step_of(use), FilterMissing))
     return min(limits, key=lambda step: step.percent, default=FilterMissing(100))
-
-
-def _census(categories: list[str], block: Block) -> tuple[Profile, dict[str, Levels]]:
-    return Profile.of(block.values), levels_in(categories, block.data)

@@ -18,7 +18,8 @@ from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.preparer import Preparer, prepare, too_sparse
 from eigenlens_engine.prepare.replicates.keeping import with_replicates
 from eigenlens_engine.prepare.rows import Sieve, passing_rows
-from eigenlens_engine.sources.derived.stages import derived_rows, derived_table
+from eigenlens_engine.prepare.tallies import n_unlabelled
+from eigenlens_engine.sources.derived.stages import derived_rows
 from eigenlens_engine.stages import Run, stage
 
 MOST_CLASS_CODES = 20
@@ -41,9 +42,19 @@ class Prepared(Block):
 
 
 @stage
-def full_table(run: Run) -> Dataset:
+def full_rows(run: Run) -> Rows[Dataset]:
     """Every row, excluded ones too, with the derived columns and the user's roles."""
-    data = derived_table(run)
+    rows = derived_rows(run)
+    data = _as_chosen(run, rows.sample)
+    run.note(*data.notices)
+    return rows.map(partial(_with_roles, data.columns, data.together), data)
+
+
+def full_table(run: Run) -> Dataset:
+    return full_rows(run).sample
+
+
+def _as_chosen(run: Run, data: Dataset) -> Dataset:
     roles = dict(run.read(lambda recipe: recipe.roles))
     readings = dict(run.read(lambda recipe: recipe.preparation.readings))
     kinds = run.read(lambda recipe: recipe.source.options.kinds if recipe.source else ())
@@ -100,12 +111,6 @@ def _class_codes_notice(run: Run, column: Column) -> Notice:
     readings = run.read(lambda recipe: recipe.preparation.readings_with([column.name], "number"))
     text = f"The target “{column.name}” holds a few whole numbers, which are taken as classes (see --kind)."
     return Notice("coded-target", text, fix=Fix("Take as numbers", (("preparation.readings", readings),)))
-
-
-def full_rows(run: Run) -> Rows[Dataset]:
-    """All rows, of which `full_table` is the sample."""
-    data = full_table(run)
-    return derived_rows(run).map(partial(_with_roles, data.columns, data.together), data)
 
 
 def _with_roles(columns: tuple[Column, ...], together: Together | None, chunk: Dataset) -> Dataset:
@@ -192,19 +197,14 @@ def table(run: Run) -> Dataset:
 def labelled_rows(run: Run) -> Rows[Dataset]:
     """Those of them that have a target."""
     rows, name = table_rows(run), table(run).required_target("This").name
-    labelled = rows.where(partial(_has_value, name))
-    n_rows, n_kept = rows.sum(partial(_count_values, name), run.progress, "Counting all rows")
-    if n_kept < n_rows:
-        run.note(Notice("no-target-value", f"{counted(n_rows - n_kept, 'row')} with no “{name}” left out.", "warning"))
-    return replace(labelled, known_count=n_kept)
+    if not (n_lost := n_unlabelled(rows, run.progress)):
+        return rows
+    run.note(Notice("no-target-value", f"{counted(n_lost, 'row')} with no “{name}” left out.", "warning"))
+    return replace(rows.where(partial(_has_value, name)), known_count=rows.count() - n_lost)
 
 
 def _has_value(name: str, data: Dataset) -> Bools:
     return ~np.isnan(data.values(data.column(name)))
-
-
-def _count_values(name: str, data: Dataset) -> tuple[int, int]:
-    return data.n_samples, int(_has_value(name, data).sum())
 
 
 @stage

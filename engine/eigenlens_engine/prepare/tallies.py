@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.maths.columns import column_means, gap_counts, means_and_deviations, telling_extremes
 
 MOST_LISTED = 10_000
+_UNLABELLED = 0  # a key that is no name
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +89,42 @@ def levels_in(names: Sequence[str], data: Dataset) -> dict[str, Levels]:
     return {name: Levels.of(data.values(data.column(name))) for name in names}
 
 
+def numeric_features(data: Dataset) -> tuple[str, ...]:
+    return tuple([column.name for column in data.features if column.kind == "number" and not column.coded])
+
+
+def census(rows: Rows[Dataset], progress: Progress = silent) -> Profile:
+    """Of the numeric features. A pass over a file is dear, so it also counts what is likely to be asked for next."""
+    data, names = rows.sample, numeric_features(rows.sample)
+    if names not in rows.tallies:
+        likely = [] if rows.is_one_chunk else [c.name for c in data.columns if c.kind == "category" or c.coded]
+        count = partial(_census, names, [name for name in likely if name not in rows.unlisted])
+        rows.tallies.update(rows.sum(count, progress, "Counting all rows"))
+    return cast(Profile, rows.tallies[names])
+
+
+def _census(numeric: tuple[str, ...], categories: list[str], data: Dataset) -> dict[Any, Any]:
+    profile = Profile.of(data.matrix([data.by_name[name] for name in numeric]))
+    return {numeric: profile, _UNLABELLED: _count_unlabelled(data), **levels_in(categories, data)}
+
+
 def levels_of(rows: Rows[Dataset], columns: Sequence[Column], progress: Progress = silent) -> dict[str, Levels]:
     """By name, leaving out a column with too many to list."""
     names = [column.name for column in columns if column.name not in rows.unlisted]
-    found = rows.sum(partial(levels_in, names), progress, "Counting all rows") if names else {}
-    return {name: levels for name, levels in found.items() if len(levels.known) <= MOST_LISTED}
+    if names and not rows.is_one_chunk:
+        census(rows, progress)
+    if unknown := [name for name in names if name not in rows.tallies]:
+        rows.tallies.update(rows.sum(partial(levels_in, unknown), progress, "Counting all rows").items())
+    return {name: rows.tallies[name] for name in names if len(rows.tallies[name].known) <= MOST_LISTED}
+
+
+def n_unlabelled(rows: Rows[Dataset], progress: Progress = silent) -> int:
+    """How many rows lack the target."""
+    if rows.is_one_chunk:
+        return _count_unlabelled(rows.sample)
+    census(rows, progress)
+    return int(rows.tallies[_UNLABELLED])
+
+
+def _count_unlabelled(data: Dataset) -> int:
+    return int(np.isnan(data.values(data.target)).sum()) if data.target else 0

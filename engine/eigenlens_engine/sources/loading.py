@@ -64,5 +64,6 @@ def source_rows(run: Run) -> Rows[Dataset]:
     if stream := source_stream(run):
         from eigenlens_engine.sources.streaming.chunks import streamed_rows
 
+        run.note(*stream.sample.notices)
         return streamed_rows(stream)
     return Rows(source_table(run))

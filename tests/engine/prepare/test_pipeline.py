@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from eigenlens_engine.core.errors import SettingsError
-from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.core.rows import Rows, merged
 from eigenlens_engine.prepare.preparer import prepare
 from eigenlens_engine.prepare.steps import parse_step, step_of
+from eigenlens_engine.prepare.tallies import levels_of, n_unlabelled
 from eigenlens_engine.settings.preparation import FixedOrder, Missing, Normalisation, Preparation, Transform
 from support.preparing import dataset_of
 
@@ -83,3 +84,17 @@ def test_the_fixed_order_is_made_of_listed_steps_and_is_found_again():
         assert all(step_of(use).use == use for use in fixed.steps)
         assert FixedOrder.of(fixed.preparation).preparation == fixed.preparation
     assert FixedOrder.of(Preparation((parse_step("log"), parse_step("normalise")))) is None
+
+
+def test_one_pass_over_a_file_serves_the_target_the_categories_and_the_numbers():
+    data, passes = dataset_of({"a": [1.0, 2, nan, 4], "site": list("xyzx")}), []
+
+    def over_halves(part, progress, activity, here):
+        passes.append(activity)
+        return merged(part(data.take(np.arange(2))), part(data.take(np.arange(2, 4))))
+
+    rows = Rows(data.take(np.arange(3)), over_halves)
+    assert n_unlabelled(rows) == 0
+    assert levels_of(rows, [data.column("site")])["site"].sizes.tolist() == [2, 1, 1]
+    assert prepare(rows, Preparation())[1].sample.values[2].tolist() == pytest.approx([7 / 3, 0, 0, 1])
+    assert len(passes) == 1

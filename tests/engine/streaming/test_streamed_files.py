@@ -28,7 +28,7 @@ def joined(rows):
 
 
 def european():
-    body = measurements().rename({"x1": "t (°C)"}).write_csv(separator=";", decimal_comma=True, line_terminator="\r\n")
+    body = measurements().rename({"x1": "t (°C)"}).write_csv(separator=";", line_terminator="\r\n").replace(".", ",")
     return f"Exported by the instrument\r\n\r\n{body}\r\nSource: our own laboratory\r\n".encode("cp1252")
 
 

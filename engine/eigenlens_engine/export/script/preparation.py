@@ -8,11 +8,10 @@ from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.export.script.literals import Code, expression, literal
 from eigenlens_engine.prepare.preparer import missing_limit
 from eigenlens_engine.prepare.rows import passing_rows
-from eigenlens_engine.prepare.stages import full_table, prepared, table
+from eigenlens_engine.prepare.stages import full_rows, full_table, prepared, table
 from eigenlens_engine.prepare.steps.fill import MOST_DONORS
 from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
 from eigenlens_engine.sources.derived.formula import names_in
-from eigenlens_engine.sources.loading import source_rows
 from eigenlens_engine.stages import Run
 
 Step = dict[str, Any]  # what the template is told
@@ -73,4 +72,4 @@ def preparation(run: Run) -> Step:
 
 def needs_eigenlens(run: Run) -> bool:
     """Whether the script cannot prepare the rows of a fold by itself."""
-    return not source_rows(run).is_one_chunk or preparation(run) is BY_EIGENLENS
+    return not full_rows(run).is_one_chunk or preparation(run) is BY_EIGENLENS

@@ -20,9 +20,8 @@ from eigenlens_engine.methods.data.sentences import preparation_steps
 from eigenlens_engine.prepare.facts import columns_table, source_facts
 from eigenlens_engine.prepare.health import health
 from eigenlens_engine.prepare.outputs import prepared_table
-from eigenlens_engine.prepare.stages import full_table, prepared, prepared_rows
+from eigenlens_engine.prepare.stages import full_rows, full_table, prepared, prepared_rows
 from eigenlens_engine.sources.facts import size_sentence
-from eigenlens_engine.sources.loading import source_rows
 from eigenlens_engine.stages import Run
 
 _ROLES = {"feature": "Features", "target": "Target", "id": "Ids", "annotation": "Annotations", "ignored": "Ignored"}
@@ -64,7 +63,7 @@ def _prepared(run: Run) -> str:
 
 
 def _health(run: Run) -> str:
-    rows = source_rows(run)
+    rows = full_rows(run)
     is_whole = rows.count(run.progress) == rows.sample.n_samples
     return f"{'' if is_whole else 'In a random sample of the rows, which are read from disk: '}{health(run).sentence}"
 

@@ -9,26 +9,28 @@ from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.edits import forgetting
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.sources.derived.columns import DerivationError, with_dependants, with_derived
-from eigenlens_engine.sources.loading import source_rows, source_table
+from eigenlens_engine.sources.loading import source_rows
 from eigenlens_engine.sources.texts.table import with_text_features
 from eigenlens_engine.stages import Run, stage
 
 
 @stage
-def derived_table(run: Run) -> Dataset:
-    data = with_text_features(run, source_table(run))
+def derived_rows(run: Run) -> Rows[Dataset]:
+    rows, derived = source_rows(run), run.read(lambda recipe: recipe.derived)
+    data = with_text_features(run, rows.sample)
     try:
-        return with_derived(data, run.read(lambda recipe: recipe.derived), run.progress)
+        data = with_derived(data, derived, run.progress)
     except DerivationError as error:
         name = error.column
         changes = run.read(lambda recipe: removing(recipe, name))
         raise SettingsError(str(error), fix=Fix("Remove the column", tuple(changes.items()))) from None
-
-
-def derived_rows(run: Run) -> Rows[Dataset]:
-    derive = partial(with_derived, derived=run.read(lambda recipe: recipe.derived))
+    run.note(*data.notices)
     has_texts = run.read(lambda recipe: recipe.text.column)
-    return source_rows(run).map(_refuse_texts if has_texts else derive, derived_table(run))
+    return rows.map(_refuse_texts if has_texts else partial(with_derived, derived=derived), data)
+
+
+def derived_table(run: Run) -> Dataset:
+    return derived_rows(run).sample
 
 
 def _refuse_texts(chunk: Dataset) -> Dataset:
