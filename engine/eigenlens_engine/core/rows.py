@@ -64,7 +64,7 @@ class Rows(Generic[Chunk]):
     room: Room = _AmpleRoom()  # noqa: RUF009
     unlisted: frozenset[str] = frozenset()  # columns with so many labels that each chunk has codes of its own
     changes: tuple[Callable[[Any], Any], ...] = ()
-    tallies: dict[object, Any] = field(default_factory=dict)  # what earlier passes have found of these very rows
+    tallies: dict[object, Any] = field(default_factory=dict, init=False)  # what passes have found of these very rows
 
     @property
     def is_one_chunk(self) -> bool:

@@ -129,7 +129,7 @@ def prepare(
     progress(None, "Preparing the table")
     names, profile = numeric_features(data), census(rows, progress)
     labelled = [c for c in data.features if c.is_categorical] if categories and len(names) < len(data.features) else []
-    rows, levels = replace(rows, known_count=profile.n_rows), levels_of(rows, labelled, progress)
+    levels, rows = levels_of(rows, labelled, progress), replace(rows, known_count=profile.n_rows)
     line = Pipeline(rows.map(partial(Block.of, names)), profile, settings, progress)
     line.run()
 
