@@ -162,11 +162,11 @@ def test_a_notice_can_be_hidden_until_other_data_is_opened(page, session):
         (
             "Row 2 was read as units. If not, use --no-units-row.",
             False,
-            "Row 2 was read as units. If not, use --no-units-row.",
+            "Row 2 was read as units. If not, use “Below the names” in Import options.",
         ),
         ("Use Import options or --sheet.", False, "Use Import options."),
         ("Skip fewer (--skip), or use more.", False, "Skip fewer, or use more."),
     ],
 )
-def test_the_window_names_a_flag_only_where_it_has_no_other_way(text, has_button, shown):
+def test_the_window_names_its_own_controls_and_no_flags(text, has_button, shown):
     assert without_flags(text, has_button) == shown

@@ -32,8 +32,15 @@ def add_table_arguments(
     add("--header-row", type=_count, metavar="N", help="the row of names, from 1; 0 if there is none")
     add("--units-row", action=either_way, help="the row below the names holds units")
     add("--sheet", metavar="NAME", help="a workbook's sheet or an npz file's array, by name or number")
+    add("--intensity", metavar="NAME", help="which of a program's measures, such as 'LFQ intensity'")
     add("--transpose", action=either_way, help="the file has variables in rows and samples in columns")
     add("--annotation-rows", type=_count, metavar="N", help="with variables in rows: how many describe the samples")
+    add("--pivot", action=either_way, help="the table is long: each row holds one value of one sample")
+    add("--names-from", metavar="COL", help="in a long table: the column that names the variables")
+    add("--values-from", metavar="COL", help="in a long table: the column of values")
+    add("--rows-from", metavar="COL", action="append", help="in a long table: names the samples; repeatable")
+    add("--absent-zero", action=either_way, help="what a long table does not list is 0, and not missing")
+    add("--answers", metavar="SCALE", action="append", help="such as 'never < often', read as 1, 2; repeatable")
     add("--day-first", action=either_way, help="01/02/2024 is the first of February")
     add("--missing-mark", dest="missing_marks", metavar="TEXT", action="append", help="read as missing; repeatable")
     add("--keep-label", dest="kept_labels", metavar="TEXT", action="append", help="a label, not missing; repeatable")
@@ -48,7 +55,7 @@ def table_recipe(arguments: argparse.Namespace) -> Recipe:
     roles.update(dict.fromkeys(arguments.ignore, "ignored"))
     if arguments.target is not None:
         roles[arguments.target] = "target"
-    options = options_from({field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
+    options = options_from({field.name: getattr(arguments, field.name, None) for field in fields(ReadOptions)})
     paths = [path.absolute() for path in arguments.files]
     # Like the window, take texts, pictures and camera events by their features, unless told how to read a table.
     kind = kind_of(paths) if options == ReadOptions() and all(path.exists() for path in paths) else "table"

@@ -9,6 +9,8 @@ from eigenlens_engine.core.notices import Fix, Notice, listed
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.settings.reading import ReadOptions, ResolvedReading
 
+_OPTIONS = "source.options."
+
 
 @dataclass
 class Reading:
@@ -24,6 +26,7 @@ class Reading:
     format: str | None = None  # its key among the known formats
     found: ReadOptions = field(default_factory=ReadOptions)  # the choices in force, detected or given
     sheets: tuple[str, ...] = ()
+    intensities: tuple[str, ...] = ()
     first_rows: list[list[str]] = field(default_factory=list)  # as they stand in the file
     missing_marks: dict[str, int] = field(default_factory=dict)  # with how often each was read as missing
     decimals: dict[str, str] = field(default_factory=dict)  # of the columns whose mark is not the table's
@@ -69,9 +72,22 @@ class Reading:
     def warn(self, code: str, text: str, fix: Fix | None = None) -> None:
         self.notices.append(Notice(code, text, "warning", fix))
 
+    def ask(self, code: str, text: str, other: Fix) -> None:
+        """Another reading is about as likely. The window shows both, and a command says this first."""
+        self.notices.insert(0, Notice(code, text, "warning", other, "headline"))
+
+
+def is_question(notice: Notice) -> bool:
+    changes = notice.fix.changes if notice.fix and notice.rank == "headline" else ()
+    return bool(changes) and all(path.startswith(_OPTIONS) for path, _ in changes)
+
+
+def choices_in(fix: Fix) -> dict[str, Any]:
+    return {path.removeprefix(_OPTIONS): value for path, value in fix.changes}
+
 
 def option_fix(label: str, **choices: object) -> Fix:
-    return Fix(label, tuple((f"source.options.{name}", value) for name, value in choices.items()))
+    return Fix(label, tuple((_OPTIONS + name, value) for name, value in choices.items()))
 
 
 def quoted(text: str, most: int = 40) -> str:

@@ -13,7 +13,11 @@ BelowLimit = Literal["missing", "zero", "half", "limit"]
 WHITESPACE = " "  # as a separator: any run of spaces and tabs
 ALIGNED = "  "  # as a separator: two spaces or more, so that a name may hold one
 # The choices that belong to one file. The others say what a cell means, in any file of the study.
-LAYOUT = ("separator", "decimal", "encoding", "header_row", "sheet", "transpose", "units_row", "annotation_rows")
+PIVOT = ("pivot", "names_from", "values_from", "rows_from", "absent_zero")
+LAYOUT = (
+    *("separator", "decimal", "encoding", "header_row", "sheet", "transpose", "units_row", "annotation_rows"),
+    *PIVOT,
+)
 
 _NAMED_MARKS = {
     "comma": ",",
@@ -43,6 +47,14 @@ class ReadOptions:
     merge_labels: bool = True  # those that differ only in case or spacing
     keep_footer: bool = False  # read totals and notes below the table as samples
     kinds: tuple[tuple[str, Kind], ...] = ()  # by column name, over the guessed kinds
+    pivot: bool | None = None  # the table is long: a row holds one value of one sample
+    names_from: str | None = None  # in a long table: the column that names the variables,
+    values_from: str | None = None  # the one that holds the values,
+    rows_from: tuple[str, ...] | None = None  # and those that together name a sample
+    absent_zero: bool | None = None  # what a long table does not list is 0, and not missing
+    answers: tuple[str, ...] | None = None  # scales such as "never < sometimes < often", read as 1, 2, 3
+    intensity: str | None = None  # which of a program's several measures, such as LFQ intensity
+    as_version_1: bool = False  # guess as the release did whose projects do not store their reading
 
     def laid_out_like(self, other: "ReadOptions", choices: Sequence[str]) -> "ReadOptions":
         return replace(self, **{name: getattr(other, name) for name in choices})
@@ -53,7 +65,7 @@ def options_from(choices: Mapping[str, Any]) -> ReadOptions:
     given = {name: value for name, value in choices.items() if value is not None}
     for name in {"separator", "decimal"} & given.keys():
         given[name] = _NAMED_MARKS.get(given[name].lower(), given[name])
-    for name in {"missing_marks", "kept_labels", "kinds"} & given.keys():
+    for name in {"missing_marks", "kept_labels", "kinds", "rows_from", "answers"} & given.keys():
         given[name] = tuple(given[name])
     if "sheet" in given:
         given["sheet"] = str(given["sheet"])

@@ -9,12 +9,44 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 _FLAG_ASIDE = re.compile(r" \((?:see )?--[a-z-]+\)|,? or (?:use |give )?--[a-z-]+(?=[.,])")
 _FLAG_SENTENCE = re.compile(r"(?<=\.) [^.]* --[a-z][^.]*\.$")
+_VALUE = r"(?: (?:\d+|COL=[a-z]+|[A-Z]{2,}|half|point|comma)\b)?"
+_FLAG = re.compile(rf"“[^”]*”|(?<![\w-])--(?:no-)?([a-z-]+){_VALUE}")
+# What the window calls the control that does a flag's job.
+_IMPORT_OPTIONS = {
+    "separator": "Separator",
+    "decimal": "Decimal mark",
+    "encoding": "Encoding",
+    "header-row": "Names are in",
+    "units-row": "Below the names",
+    "sheet": "Sheet or table",
+    "intensity": "Intensity",
+    "transpose": "Samples are in",
+    "annotation-rows": "Annotation rows on top",
+    "pivot": "Each row holds",
+    "names-from": "Variables are named in",
+    "values-from": "Values are in",
+    "rows-from": "Samples are named in",
+    "absent-zero": "What is not listed",
+    "answers": "Ordered answers",
+    "day-first": "Dates",
+    "missing-mark": "Also missing",
+    "keep-label": "Keep as labels",
+    "below-limit": "Below a detection limit",
+    "merge-labels": "Merge labels by case",
+    "keep-footer": "Keep totals and notes",
+    "kind": "Kind of a column",
+}
+CONTROLS = {
+    **{flag: f"“{label}” in Import options" for flag, label in _IMPORT_OPTIONS.items()},
+    **dict.fromkeys(("target", "feature", "ignore"), "the column's role on the Data tab"),
+}
 
 
 def without_flags(text: str, has_button: bool) -> str:
-    """The engine names both ways out of a problem. The window drops the command line's where it offers its own."""
+    """The engine writes for commands. The window drops a flag where it offers its own way, or names the control."""
     text = _FLAG_ASIDE.sub("", text)
-    return _FLAG_SENTENCE.sub("", text) if has_button else text
+    text = _FLAG_SENTENCE.sub("", text) if has_button else text
+    return _FLAG.sub(lambda flag: CONTROLS.get(flag[1], flag[0]), text)
 
 
 def plain_label(text: str, role: str = "", wrap: bool = True) -> QLabel:

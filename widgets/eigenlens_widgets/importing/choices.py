@@ -27,7 +27,8 @@ _ENCODINGS = {
 }
 _ROW_CHOICES = 25
 _DETECTED: dict[str, tuple[str, Mapping[Any, str], str]] = {
-    "sheet": ("Sheet", {}, "The sheet of the workbook, or the array of the npz file, to read."),
+    "sheet": ("Sheet or table", {}, "Which of the file's sheets, tables or arrays to read."),
+    "intensity": ("Intensity", {}, "Which of the program's measures to read for each sample."),
     "transpose": (
         "Samples are in",
         {False: "Rows", True: "Columns"},
@@ -104,8 +105,9 @@ class ReadChoices(SettingsForm):
 
     def _show_detected(self, preview: Preview) -> None:
         reading = preview.reading
+        offered = {"sheet": reading.sheets, "intensity": reading.intensities}
         for name, (_, listed, _) in _DETECTED.items():
-            labels = {sheet: sheet for sheet in reading.sheets} if name == "sheet" else dict(listed)
+            labels = {**listed, **{each: each for each in offered.get(name, ())}}
             found, chosen = getattr(reading.found, name), getattr(self._options, name)
             for value in {found, chosen} - {None} - labels.keys():
                 labels[value] = f"Row {value}" if name == "header_row" else str(value)
@@ -128,6 +130,7 @@ class ReadChoices(SettingsForm):
         applies = {
             **{name: name in heeded for name in BY_KEY["text"].choices},
             "sheet": len(reading.sheets) > 1 or options.sheet is not None,
+            "intensity": len(reading.intensities) > 1,
             "annotation_rows": bool(reading.found.transpose),
             "encoding": "encoding" in heeded and not preview.is_pasted,
             "day_first": "ambiguous-dates" in codes or options.day_first is not None,
