@@ -18,12 +18,11 @@ from eigenlens_engine.export.script.literals import Code, literal
 from eigenlens_engine.export.script.preparation import Step, preparation, rows
 from eigenlens_engine.export.script.reading import TableCall, place_of, table_call
 from eigenlens_engine.export.script.selection import selection, validation
-from eigenlens_engine.prepare.stages import full_table
+from eigenlens_engine.prepare.stages import full_rows, full_table
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project
 from eigenlens_engine.project.links import checksum_as_read, has_changed
 from eigenlens_engine.project.saving import has_unpacked_data, save_project, with_reading
 from eigenlens_engine.sources.current import open_source
-from eigenlens_engine.sources.loading import source_stream
 from eigenlens_engine.stages import Run
 from eigenlens_engine.version import __version__
 from eigenlens_resources import resource_path
@@ -79,7 +78,7 @@ def save_script(run: Run, path: Path) -> Written:
             found[step.__name__] = step(run) if key in held else None
         except EigenlensError as error:
             found[step.__name__] = problems[f"A step is left out of the script. {error}"] = None
-    call = None if source_stream(run) else table_call(run, path)
+    call = table_call(run, path) if full_rows(run).is_one_chunk else None
     recipe = run.read(lambda recipe: recipe)
     body = _TEMPLATES.get_template("steps.py.jinja").render(
         found, recipe=recipe, read=call, rows=rows(run), target=target and target.name, problems=list(problems)
