@@ -1,0 +1,32 @@
+"""Spectra brought onto another grid."""
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Bools, Floats
+from eigenlens_engine.core.axis import SpectralAxis
+
+
+def covered(axis: SpectralAxis, positions: Floats, reach: float = 0.01) -> Bools:
+    """Which positions lie within a measured stretch, or no more than `reach` of a step beyond its ends."""
+    is_covered = np.zeros(len(positions), dtype=bool)
+    for stretch in axis.stretches:
+        own = np.sort(axis.positions[stretch])
+        below, above = reach * np.diff(own)[[0, -1]] if len(own) > 1 else (0, 0)
+        is_covered |= (positions >= own[0] - below) & (positions <= own[-1] + above)
+    return is_covered
+
+
+def resampled(values: Floats, axis: SpectralAxis, positions: Floats, reach: float = 0.01) -> Floats:
+    """Rows of values at the axis's points, interpolated linearly; NaN where not `covered`.
+
+    Within the reach beyond an end, the value at that end is held.
+    """
+    order = np.argsort(axis.positions)
+    own = axis.positions[order]
+    left = np.clip(np.searchsorted(own, positions) - 1, 0, len(own) - 2)
+    share = np.clip((positions - own[left]) / (own[left + 1] - own[left]), 0, 1)
+    stretch = np.searchsorted([each.stop for each in axis.stretches], order, side="right")
+    share = np.where(stretch[left] == stretch[left + 1], share, share.round())
+    # A point that is met exactly must not inherit its neighbour's missing value.
+    low, high = values[..., order[left + (share == 1)]], values[..., order[left + (share > 0)]]
+    return np.where(covered(axis, positions, reach), low + share * (high - low), np.nan)
