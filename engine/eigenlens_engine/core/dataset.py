@@ -27,6 +27,10 @@ class Column:
     coded: bool = False  # numbers that stand for classes, such as 1, 2, 3
     why: str = ""  # the reason for a guessed role
     spellings: Mapping[float, str] = field(default_factory=dict, compare=False)  # as the file writes them, such as 007
+    # A reader may offer a better name than the file's, such as a gene's symbol. Past `sources/sheets` that is `name`.
+    title: str = ""
+    key: str = ""  # the file's name for it, where `name` is another. New rows are matched by it.
+    about: str = ""  # a description
 
     @property
     def is_categorical(self) -> bool:
@@ -92,10 +96,16 @@ class Dataset:
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
+    @cached_property
+    def by_key(self) -> dict[str, Column]:
+        """By the names that the file has for them."""
+        return {column.key or column.name: column for column in self.columns}
+
     def column(self, name: str) -> Column:
-        if name not in self.by_name:
-            raise SettingsError(f"{self.name} has no column “{name}”. It has {listed(list(self.by_name), 8)}.")
-        return self.by_name[name]
+        """By its name, or else by its key."""
+        if found := self.by_name.get(name) or self.by_key.get(name):
+            return found
+        raise SettingsError(f"{self.name} has no column “{name}”. It has {listed(list(self.by_name), 8)}.")
 
     def required_target(self, purpose: str) -> Column:
         if self.target is None:
