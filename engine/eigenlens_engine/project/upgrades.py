@@ -11,4 +11,7 @@ def from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
     group = recipe.get("selection", {}).get("validation", {}).pop("group", None)
     recipe["replicates"] = {"by": "none" if group is None else "selection", "column": group}
     recipe["preparation"] = upgraded_preparation(recipe.get("preparation", {}))
+    others = (recipe.get("pca", {}).get("new_data"), recipe.get("selection", {}).get("shift", {}).get("source"))
+    for source in filter(None, (recipe.get("source"), *others)):
+        source.setdefault("options", {})["as_version_1"] = True  # it stored no reading, so it is guessed as it was
     return saved

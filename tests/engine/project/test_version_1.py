@@ -59,6 +59,7 @@ def test_no_field_is_lost_on_loading(name):
 def test_a_project_gives_the_same_scores(name):
     project = open_project(FOLDER / f"{name}.eigenlens").project
     assert kept_scores(Run(project.recipe)) == pytest.approx(expected_scores(None))
+    assert project.recipe.source.options.as_version_1
     assert (project.view.tab, project.view.selection) == ("PCA", (1, 5))
 
 
