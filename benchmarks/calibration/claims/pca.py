@@ -48,16 +48,17 @@ def in_ellipse(shape: Shape, rng: Random) -> Bools:
 
 
 def annotation_p(shape: Shape, rng: Random) -> Bools:
-    amount = shape.draw(rng).values[:, 0].round(3)
-    return np.array([one.p_value for one in annotations(shape.draw(rng).run(amount=np.nan_to_num(amount)))]) < 0.05
+    run = shape.draw(rng).run(amount=np.nan_to_num(shape.draw(rng).values[:, 0]))
+    return np.array([one.p_value for one in annotations(run) if one.name != "subject"]) < 0.05
 
 
 def v_test(shape: Shape, rng: Random) -> Bools:
-    return np.abs([one.categories.v_test for one in annotations(shape.draw(rng).run()) if one.categories]) > 1.96
+    found = annotations(shape.draw(rng).run())
+    return np.abs([one.categories.v_test for one in found if one.categories and one.name == "class"]) > 1.96
 
 
 def names_an_annotation(shape: Shape, rng: Random) -> bool:
-    return "accounts for" in association_sentence(annotations(shape.draw(rng).run()))
+    return "“class” accounts for" in association_sentence(annotations(shape.draw(rng).run()))
 
 
 @cache
@@ -110,7 +111,7 @@ def covers_loadings(place: int, shape: Shape, rng: Random) -> Bools:
 
 CLAIMS = (
     Claim("Parallel analysis finds a component", 0.05, finds_components, trials=60, quick=2),
-    Claim("The same, on a long table", 0.05, finds_components, (RARE,), trials=20, quick=1),
+    Claim("The same, on a long table", 0.05, finds_components, (RARE,), trials=40, quick=1),
     Claim("The same, with gaps filled by PCA", 0.05, partial(finds_components, changes=FILLED_BY_PCA), (GAPPY,), 40),
     Claim("Cross-validation finds a component", 0.05, predicts_cells, (GAPPY, REPLICATED), trials=20, quick=2),
     *(

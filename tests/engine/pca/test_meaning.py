@@ -204,10 +204,12 @@ def test_annotations_of_replicates_are_tested_as_by_students_t(tmp_path, is_pair
     values = np.repeat(planted(12, 4), 2, axis=0) + 0.5 * planted(24, 4, seed=1)
     kinds = list("ab" * 12 if is_paired else "aabb" * 6)
     path = saved(tmp_path / "t.csv", values, subject=[f"S{row // 2}" for row in range(24)], kind=kinds)
-    run = run_on(path, {"replicates": Replicates("column", "subject")}, kind="target")
+    run = run_on(path, {"replicates": Replicates("column", "subject")}, kind="target", subject="annotation")
     pairs = kept_scores(run)[:, 0].reshape(12, 2)
     expected = stats.ttest_rel(*pairs.T) if is_paired else stats.ttest_ind(*pairs.mean(axis=1).reshape(6, 2).T)
-    assert {one.name: one for one in annotations(run)}["kind"].p_value[0] == pytest.approx(expected.pvalue)
+    found = {one.name: one.p_value[0] for one in annotations(run)}
+    assert found["kind"] == pytest.approx(expected.pvalue)
+    assert found["subject"] == pytest.approx(stats.f_oneway(*pairs).pvalue)
 
 
 def test_copies_of_rows_do_not_narrow_the_intervals():

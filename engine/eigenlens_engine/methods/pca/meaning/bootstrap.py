@@ -63,7 +63,8 @@ def bootstrap(
     if n_units < _FEWEST_ROWS:
         raise DataError(f"The bootstrap needs at least {_FEWEST_ROWS} independent rows, and there are {n_units}.")
     n_draws = int(np.clip(_CELLS_IN_ALL // cells, 100, 500))
-    moves, shares, cosines, unseen = [], [], [], np.zeros(count + 1)
+    shares: list[Floats] = []
+    moves, cosines, unseen = [], [], np.zeros(count + 1)
     for number in range(n_draws):
         progress(number / n_draws, _ACTIVITY)
         if (drawn := refit(len(shares) < _UNSEEN_DRAWS)) is None:

@@ -16,6 +16,7 @@ from eigenlens_engine.methods.pca.meaning.quality import share
 from eigenlens_engine.methods.pca.resampling import replicate_codes
 from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.stages import Run, stage
 
 _MOST_COMPONENTS = 10
@@ -63,7 +64,10 @@ def supplements(run: Run, which: tuple[int, ...]) -> tuple[Supplement, ...]:
         elif column.kind not in ("number", "date") or not (related := _of_number(column.name, values, scores)):
             unfit.append(column.name)
             continue
-        found.append(related if replicates is None else _by_replicates(related, values, scores, replicates))
+        # Whether the groups themselves differ can only be asked of their rows.
+        if replicates is not None and column.name != kept_together(run):
+            related = _by_replicates(related, values, scores, replicates)
+        found.append(related)
     if unfit:
         text = f"{counted(len(unfit), 'annotation')} left out, as constant or of too many categories: {listed(unfit)}."
         run.note(Notice("annotations-unfit", text))
