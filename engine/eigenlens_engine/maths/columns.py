@@ -55,10 +55,12 @@ def extremes(values: Floats) -> tuple[Floats, Floats]:
 
 def differ(least: Floats, most: Floats, tolerance: float = ROUNDING) -> Bools:
     """Whether columns with these extremes vary by more than rounding, as a Total of 100 does not."""
-    # What is left of a difference that should be 0 is a small multiple of a tiny power of two, as no measurement is.
-    size, digits = np.fmax(np.abs(least), np.abs(most)), np.frexp([least, most])[0] * 256
-    is_residue = (size > 1e-20) & (size < 1e-9) & (np.abs(digits - np.round(digits)) < 1e-10).all(axis=0)
-    return (most > least + tolerance * np.abs(least)) & ~is_residue
+    varies, size = most > least + tolerance * np.abs(least), np.fmax(-least, most)
+    if (is_tiny := (size > 1e-20) & (size < 1e-9)).any():
+        # What is left of a difference that should be 0 is a small multiple of a power of two, as no measurement is.
+        digits = np.frexp([least, most])[0] * 256
+        varies &= ~(is_tiny & (np.abs(digits - np.round(digits)) < 1e-10).all(axis=0))
+    return varies
 
 
 def telling_extremes(values: Floats) -> tuple[Floats, Floats]:

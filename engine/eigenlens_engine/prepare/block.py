@@ -21,7 +21,7 @@ class Block:
     @classmethod
     def of(cls, names: tuple[str, ...], data: Dataset) -> "Block":
         """These numeric columns, as they are."""
-        columns = [data.by_name[name] for name in names]
+        columns = list(map(data.by_name.__getitem__, names))
         return cls(data, data.matrix(columns), names, tuple([column.unit for column in columns]))
 
     @property

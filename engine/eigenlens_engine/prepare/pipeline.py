@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -108,7 +107,7 @@ class Pipeline:
     def _drop_constant(self, tolerance: float) -> None:
         self._profile = profile = Training(self.rows, self._progress, known_profile=self._profile).profile
         varies = differ(profile.low, profile.high, tolerance)
-        self.constant += compress(self.rows.sample.features, (~varies).tolist())
+        self.constant += [self.rows.sample.features[place] for place in np.flatnonzero(~varies)]
         self._keep(np.flatnonzero(varies))
 
     def _keep(self, columns: Ints) -> None:

@@ -57,11 +57,13 @@ class Preparer:
 
     def apply(self, data: Dataset, progress: Progress = silent) -> Block:
         """Finite values for the rows of `data`, whose columns are matched by name."""
-        if absent := [name for name in self.columns if name not in data.by_name]:
+        known = data.by_name
+        if absent := [name for name in self.columns if name not in known]:
             raise DataError(f"{data.name} lacks {counted(len(absent), 'column')} of the fit: {listed(absent)}.")
-        if texts := [name for name in self.inputs if data.by_name[name].kind != "number"]:
+        columns = [known[name] for name in self.inputs]
+        if texts := [column.name for column in columns if column.kind != "number"]:
             raise DataError(f"{data.name} holds text where the fit had numbers: {listed(texts)}.")
-        block = Block.of(self.inputs, data)
+        block = Block(data, data.matrix(columns), self.inputs, ("",) * len(columns))
         for fitted in self.steps:
             block = fitted.apply(block, progress)
         return self.completed(block)

@@ -104,7 +104,7 @@ def census(rows: Rows[Dataset], progress: Progress = silent) -> Profile:
 
 
 def _census(numeric: tuple[str, ...], categories: list[str], data: Dataset) -> dict[Any, Any]:
-    profile = Profile.of(data.matrix([data.by_name[name] for name in numeric]))
+    profile = Profile.of(data.matrix(list(map(data.by_name.__getitem__, numeric))))
     return {numeric: profile, _UNLABELLED: _count_unlabelled(data), **levels_in(categories, data)}
 
 
