@@ -88,10 +88,10 @@ def measure_test(run: Run, measure: Measure) -> Tested:
         if (n_rows := len(problem.groups)) > _MOST_GROUPED_ROWS:
             run.note(*sample_notices("A test of replicated rows", _MOST_GROUPED_ROWS, n_rows))
         problem = problem.take(sampled_rows(n_rows, _MOST_GROUPED_ROWS))
-    test = tested(problem, measure, run.progress)
+    test = tested(problem, measure, measure_values(run, measure) if problem.groups is None else None, run.progress)
     if test.of_means:
         run.note(Notice("tested-means", "p and q are of the mean of each group of replicates."))
-    if test.shuffles:
+    if test.is_shuffled:
         text = f"p and q of {MEASURE_TITLES[measure]} are from shuffled targets, since its formula fails here."
         run.note(Notice("shuffled-p", text))
     return test

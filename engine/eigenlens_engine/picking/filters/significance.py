@@ -35,23 +35,25 @@ class Tested:
     p: Floats
     q: Floats  # Benjamini–Hochberg, over all features
     of_means: bool  # of each group of rows
-    shuffles: int  # from which p comes; 0 where the formula holds
+    is_shuffled: bool  # or else the formula holds
 
 
-def tested(problem: Problem, measure: Measure, progress: Progress = silent) -> Tested:
+def tested(problem: Problem, measure: Measure, values: Floats | None = None, progress: Progress = silent) -> Tested:
+    """`values` are the measure's, if they are at hand and the rows are in no groups."""
     from scipy.stats import false_discovery_control
 
     means = _group_means(problem)
-    units = ranked(means or problem, progress) if measure == "spearman" else means or problem
-    measure = "pearson" if measure == "spearman" else measure
-    p, statistic, degrees = _by_formula(units, measure, progress)
-    count, null = _shuffled(units, measure, degrees, progress)
+    units = means or problem
+    p, statistic, degrees = _by_formula(
+        units, measure, measured(units, measure, progress) if values is None else values
+    )
+    null = _shuffled(units, measure, degrees, progress)
     as_large = len(null) - np.searchsorted(null, _comparable(statistic * (1 - _EQUAL), degrees))
     expected = p * len(null)
-    if not ((p < LEVEL) & (as_large > 1.25 * expected + 2 * np.sqrt(expected) + 2)).any():
-        return Tested(p, false_discovery_control(p), means is not None, 0)
-    p = np.maximum(p, (1 + as_large) / (1 + len(null)))
-    return Tested(p, false_discovery_control(p), means is not None, count)
+    is_refuted = bool(((p < LEVEL) & (as_large > 1.25 * expected + 2 * np.sqrt(expected) + 2)).any())
+    if is_refuted:
+        p = np.maximum(p, (1 + as_large) / (1 + len(null)))
+    return Tested(p, false_discovery_control(p), means is not None, is_refuted)
 
 
 def _group_means(problem: Problem) -> Problem | None:
@@ -67,20 +69,19 @@ def _group_means(problem: Problem) -> Problem | None:
     return Problem(replace(problem.features, values=values[0] + sums / sizes[:, None]), problem.target.take(firsts))
 
 
-def _by_formula(problem: Problem, measure: Measure, progress: Progress) -> tuple[Floats, Floats, Floats]:
+def _by_formula(problem: Problem, measure: Measure, values: Floats) -> tuple[Floats, Floats, Floats]:
     """p, with the statistic on the scale of χ² and its degrees of freedom."""
     from scipy import stats
 
-    values = measured(problem, measure, progress)
+    count = len(problem.target.values)
     if measure == "mi":
-        count = len(problem.target.values)
         margins = (problem.binned().level_sizes, np.bincount(bin_target(problem.target)))
         own, other = (np.maximum(np.count_nonzero(sizes, axis=-1) - 1, 1) for sizes in margins)
         first, second = (((sizes > 0) * count / np.maximum(sizes, 1)).sum(axis=-1) - 1 for sizes in margins)
         g, williams = 2 * count * np.log(2) * values, 1 + first * second / (6 * count * own * other)
         return stats.chi2.sf(g / williams, own * other), g, own * other
     summary = problem.summary()
-    count, own = summary.correlations.count, summary.correlations.degrees
+    count, own = count if measure == "spearman" else summary.correlations.count, summary.correlations.degrees
     if measure == "f":
         explained = problem.features.layout.total(summary.explained * summary.correlations.weights)
         return stats.f.sf(*summary.f_test()), count * explained, own * summary.target_degrees
@@ -96,10 +97,11 @@ def _comparable(statistic: Floats, degrees: Floats) -> Floats:
     return (np.cbrt(statistic * (4.5 * variance)) - 1 + variance) / np.sqrt(variance)
 
 
-def _shuffled(problem: Problem, measure: Measure, degrees: Floats, progress: Progress) -> tuple[int, Floats]:
-    """The number of shuffles, and all their statistics, ascending."""
+def _shuffled(problem: Problem, measure: Measure, degrees: Floats, progress: Progress) -> Floats:
+    """The statistics of all shuffles and features, ascending."""
     rows = _affordable_rows(problem)
-    target = problem.target.take(rows)
+    part = ranked(problem.take(rows), progress) if measure == "spearman" else problem.take(rows)
+    target = part.target
     if measure == "mi":
         target = replace(target, values=(codes := bin_target(problem.target)[rows]), labels=("",) * (codes.max() + 1))
     n_classes = max(len(target.labels), 1)
@@ -107,8 +109,7 @@ def _shuffled(problem: Problem, measure: Measure, degrees: Floats, progress: Pro
     features = sampled_rows(len(degrees), max(int(_MOST_PRODUCTS / _FEWEST_SHUFFLES / products), 1))
     count = min(_MOST_DRAWS / len(features), _MOST_PRODUCTS / 4 / products / (len(features) + 500))
     count = int(np.clip(count, _FEWEST_SHUFFLES, _MOST_SHUFFLES))
-    groups = None if problem.groups is None else problem.groups[rows]
-    targets = target.values[np.array(list(shuffles(target, Folds((), (), groups), count)))]
+    targets = target.values[np.array(list(shuffles(target, Folds((), (), part.groups), count)))]
     if target.is_class:
         # In a tiny table some shuffles only rename the classes, and would pass real effects off as chance.
         pairs = np.sort(targets.astype(np.int32) * len(target.labels) + target.values, axis=1)
@@ -116,14 +117,14 @@ def _shuffled(problem: Problem, measure: Measure, degrees: Floats, progress: Pro
     if measure == "mi":
         statistics = _informations(problem.binned().codes[features][:, rows])
     else:
-        statistics = _squares(Problem(problem.features.take(rows).only(features), target), measure)
+        statistics = _squares(replace(part, features=part.features.only(features)), measure)
     step = max(_MOST_CELLS // (n_classes * max(len(rows), len(features))), 1)
     null: list[Floats] = [np.empty(0, np.float32)]
     for start in range(0, len(targets), step):
         progress(start / len(targets), "Shuffling the target")
         batch = _as_columns(target, targets[start : start + step])
         null.append(_comparable(statistics(batch), degrees[features]).ravel())
-    return len(targets), np.sort(np.concatenate(null))
+    return np.sort(np.concatenate(null))
 
 
 def _affordable_rows(problem: Problem) -> Ints:
@@ -147,7 +148,7 @@ def _squares(problem: Problem, measure: Measure) -> Statistics:
     scaled = ((problem.features.values - correlations.mean) * correlations.scale).astype(np.float32)
     count, weights = len(scaled), correlations.weights.astype(np.float32)
     shares = problem.target.class_sizes / count if problem.target.is_class else np.ones(1)
-    spread = shares * (1 - shares) if measure == "pearson" and problem.target.is_class else shares
+    spread = shares * (1 - shares) if measure != "f" and problem.target.is_class else shares
     spread = np.maximum(spread, 1e-12).astype(np.float32)[:, None]
 
     def statistics(targets: Floats) -> Floats:
