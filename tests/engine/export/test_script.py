@@ -111,12 +111,12 @@ def test_more_features_than_rows_need_no_eigenlens(tmp_path):
 def test_grouped_folds_and_a_forest_are_the_same(tmp_path):
     frame = study().assign(patient=[f"p{row // 5}" for row in range(60)])
     changes = {
-        "replicates": Replicates("column", "patient"),
         "validation__estimator": "forest",
         "method": "f",
         "validation__folds": 2,
     }
     recipe = study_recipe(tmp_path, frame, **{f"selection__{name}": value for name, value in changes.items()})
+    recipe = recipe.changed({"replicates": Replicates("column", "patient")})
     assert not own_imports(exported(recipe, tmp_path))
 
 
@@ -213,5 +213,5 @@ def test_a_step_that_cannot_be_computed_is_named_and_the_rest_runs(tmp_path, cap
 
 
 def test_an_unknown_table_of_a_project_is_refused_with_the_known_ones():
-    with pytest.raises(SettingsError, match="There are Data, Prepared, Variance"):
+    with pytest.raises(SettingsError, match=r"There are Data, Prepared, .*Variance"):
         eigenlens_engine.project_table("any.eigenlens", "Nothing")

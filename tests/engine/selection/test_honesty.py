@@ -76,9 +76,10 @@ def test_an_annotation_is_named_in_the_headline_or_left_out(tmp_path):
 
 
 def test_a_small_class_that_is_missed_is_in_the_headline(tmp_path):
-    frame = frame_of(np.random.default_rng(0).normal(size=(200, 5)), ["rare"] * 10 + ["usual"] * 190)
-    run = run_on(tmp_path, frame, method="forward", k=2, validation__estimator="forest", validation__folds=2)
-    assert "none of the 10 rows of “rare”" in verdict_sentence(verdict(run))
+    frame = frame_of(np.random.default_rng(0).normal(size=(200, 1)), ["rare"] * 10 + ["usual"] * 190)
+    frame.loc[:2, "x0"] += 100
+    run = run_on(tmp_path, frame, method="forward", k=1)
+    assert "It finds 3 of the 10 rows of “rare”" in verdict_sentence(verdict(run))
     assert "always naming “usual” scores 95%" in headline("", run.notices)
 
 

@@ -70,7 +70,9 @@ def note_annotations(run: Run, picked: tuple[str, ...]) -> None:
 
 def offering(run: Run, rows: Rows[Dataset]) -> Rows[Dataset]:
     """The rows with the roles and the replicates that they have in feature selection."""
-    return rows.map(partial(_offering, annotations(run), with_selection_group(run, table(run)).together))
+    offered = rows.map(partial(_offering, annotations(run), with_selection_group(run, table(run)).together))
+    offered.tallies.update(rows.tallies)  # only roles change, so the counts still hold
+    return offered
 
 
 def _offering(names: tuple[str, ...], together: Together | None, data: Dataset) -> Dataset:

@@ -37,7 +37,7 @@ def choice_sentence(choice: Choice) -> str:
 def ranking_sentence(run: Run, measure: Measure) -> str:
     values, is_found, problem = measure_values(run, measure), measure_test(run, measure).q < LEVEL, every_feature(run)
     names, target, best, count = problem.features.names, problem.target, strongest_first(values)[0], int(is_found.sum())
-    note_annotations(run, problem.features.named([best, *(one for one in np.flatnonzero(is_found) if one != best)]))
+    note_annotations(run, problem.features.named(np.union1d([best], np.flatnonzero(is_found))))
     strongest = f"{names[best]} ({MEASURE_TITLES[measure]} = {_figure(values[best])})"
     if not count:
         return f"No feature goes with “{target.name}” at q < {LEVEL}: even the strongest, {strongest}, could be chance."

@@ -149,11 +149,11 @@ def _squares(problem: Problem, measure: Measure) -> Statistics:
     count, weights = len(scaled), correlations.weights.astype(np.float32)
     shares = problem.target.class_sizes / count if problem.target.is_class else np.ones(1)
     spread = shares * (1 - shares) if measure != "f" and problem.target.is_class else shares
-    spread = np.maximum(spread, 1e-12).astype(np.float32)[:, None]
+    divisors = np.maximum(spread, 1e-12).astype(np.float32)[:, None]
 
     def statistics(targets: Floats) -> Floats:
         sums = (targets.reshape(-1, count) @ scaled).reshape(*targets.shape[:2], -1)
-        by_class = layout.total(sums * sums * weights, axis=2) / spread
+        by_class = layout.total(sums * sums * weights, axis=2) / divisors
         return by_class.sum(axis=1) if measure == "f" else by_class.max(axis=1)
 
     return statistics
@@ -161,10 +161,11 @@ def _squares(problem: Problem, measure: Measure) -> Statistics:
 
 def _informations(codes: Ints) -> Statistics:
     count = codes.shape[1]
-    levels = [(level == codes.T).astype(np.float32) for level in range(codes.max() + 1)]
+    levels = [np.equal(codes.T, level).astype(np.float32) for level in range(codes.max() + 1)]
 
     def statistics(targets: Floats) -> Floats:
-        g, shares = 0, targets[0].mean(axis=1, keepdims=True)
+        g: Floats = np.zeros((len(targets), len(codes)), np.float32)
+        shares = targets[0].mean(axis=1, keepdims=True)
         for level in levels:
             seen = (targets.reshape(-1, count) @ level).reshape(*targets.shape[:2], -1)
             g += (seen * np.log(np.maximum(seen, 1) / np.maximum(shares * level.sum(axis=0), 1e-9))).sum(axis=1)

@@ -15,6 +15,7 @@ from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.progress import Progress, silent, within
 from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.maths.columns import varying
 from eigenlens_engine.methods.selection.validation.scoring import guess, named
 from eigenlens_engine.picking.candidates.coding import fit_coding
 from eigenlens_engine.picking.candidates.features import Features
@@ -44,9 +45,12 @@ class Design:
     forced_out: Names
     folds: Folds
     estimator: Estimator
+    fixed: Problem | None = None  # the candidates, if their preparation learns nothing and so is that of every fold
 
     def fitted(self, train: Ints, test: Ints, progress: Progress) -> tuple[Problem, Features]:
         """A fold's training rows, and its test rows prepared as those were."""
+        if self.fixed and varying((training := self.fixed.take(train)).features.values).all():
+            return training, self.fixed.features.take(test)
         rows = self.data.take(train)
         try:
             coding, features = fit_coding(Rows(rows), self.preparation, within(progress, 0, 0.05))
@@ -93,7 +97,7 @@ class Validation:
 
     def beats_chance(self, k: int, tried: int = 1) -> bool:
         """The best of several `tried` scores has to be further out, since each had its own chance."""
-        z = NormalDist().inv_cdf(1 - LEVEL / 2 / tried)
+        z = NormalDist().inv_cdf(1 - LEVEL / 2 / tried) + 0.1  # the folds share rows, and so some of their luck
         # R² is about the square of a correlation, whose variance is the guesser's error.
         luck = self.chance_error * (z**2 if self.found is None else z)
         return bool(self.honest.scores[k - 1] - self.baseline > max(2 * self.standard_errors[k - 1], luck))

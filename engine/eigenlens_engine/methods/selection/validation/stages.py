@@ -87,7 +87,9 @@ def design(run: Run) -> Design:
             Notice("training-sample", f"The model is trained on a random {MOST_TRAINING_ROWS:,} rows of each fold.")
         )
     preparation = run.read(lambda recipe: recipe.preparation)
-    return Design(coded(run).data, problem.target, preparation, left_out(run), folds, estimator)
+    coding = coded(run).coding
+    fixed = None if coding.preparer.learns or coding.categories else candidates(run)
+    return Design(coded(run).data, problem.target, preparation, left_out(run), folds, estimator, fixed)
 
 
 @stage
