@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.axis import SpectralAxis, axis_of
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.maths.moments import chunk_rows
@@ -27,6 +28,10 @@ class Block:
     @property
     def n_samples(self) -> int:
         return len(self.values)
+
+    @property
+    def axis(self) -> SpectralAxis | None:
+        return axis_of(self.features, self.units)
 
     def take(self, rows: Ints) -> "Block":
         return Block(self.data.take(rows), self.values[rows], self.features, self.units)

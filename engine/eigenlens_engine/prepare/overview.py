@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.axis import SpectralAxis
 from eigenlens_engine.core.dataset import Dataset, Groups
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.maths.columns import missing_counts, spread_rows
-from eigenlens_engine.prepare.spectrum import SpectralAxis, spectral_axis
+from eigenlens_engine.prepare.spectrum import spectral_axis
 from eigenlens_engine.prepare.stages import full_table, prepared
 from eigenlens_engine.stages import Run, stage
 

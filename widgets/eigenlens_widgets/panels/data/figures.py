@@ -37,7 +37,8 @@ def after_figure(name: str, run: Run) -> Figure:
 
 def _spectra_figure(title: str, found: Spectra, values: Floats) -> Figure:
     """A line for each row, coloured by class if there are few."""
-    data, positions = found.data, np.append(found.axis.positions, np.nan)
+    data, axis = found.data, found.axis
+    positions, values = np.append(axis.broken(axis.positions), np.nan), axis.broken(values[:, axis.places])
     groups = data.groups(data.target) if data.target and data.target.is_categorical else None
     if groups is None or len(groups.labels) > _MOST_OVERLAID:
         groups = Groups(np.zeros(data.n_samples, np.intp), ("",))
@@ -55,7 +56,7 @@ def _spectra_figure(title: str, found: Spectra, values: Floats) -> Figure:
         return Curve(np.tile(positions, len(rows)), heights, colour, name, width=1, describe=describe)
 
     title = f"{title} (a sample of {data.n_samples} rows)" if found.is_sampled else title
-    return Figure(title, Axis(found.axis.title), Axis("Value"), [*map(strokes, np.unique(groups.codes).tolist())])
+    return Figure(title, axis.drawn, Axis("Value"), [*map(strokes, np.unique(groups.codes).tolist())])
 
 
 def _histogram_figure(title: str, label: str, values: Floats, groups: Groups | None) -> Figure:
