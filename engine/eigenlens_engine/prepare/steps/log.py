@@ -81,5 +81,7 @@ class Log(Step):
 
 def _tally(bound: float, values: Floats) -> tuple[Least, Ints, int, int]:
     """Also how many values have no logarithm, and whether any is negative or large enough for an offset to suit it."""
-    least, most = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
-    return Least.above(bound, values), (values <= bound).sum(axis=0), int(least < 0), int(most > (-bound or 1))
+    outside = (values <= bound).sum(axis=0)
+    if not bound and not outside.any():
+        return Least(np.fmin.reduce(values, axis=0, initial=np.inf)), outside, 0, int((values > 1).any())
+    return Least.above(bound, values), outside, int((values < 0).any()), int((values > (-bound or 1)).any())
