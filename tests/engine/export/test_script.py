@@ -116,7 +116,7 @@ def test_grouped_folds_and_a_forest_are_the_same(tmp_path):
         "validation__folds": 2,
     }
     recipe = study_recipe(tmp_path, frame, **{f"selection__{name}": value for name, value in changes.items()})
-    recipe = recipe.changed({"replicates": Replicates("column", "patient")})
+    recipe = recipe.changed({"replicates": Replicates("selection", "patient")})
     assert not own_imports(exported(recipe, tmp_path))
 
 

@@ -13,7 +13,6 @@ from eigenlens_engine.picking.candidates.problem import Problem, fit_problem
 from eigenlens_engine.prepare.replicates.keeping import detected, with_selection_group
 from eigenlens_engine.prepare.stages import full_table, labelled_rows, table
 from eigenlens_engine.settings.texts import PART_COLUMN
-from eigenlens_engine.sources.tables.stacking import FILE_COLUMNS
 from eigenlens_engine.stages import Run, stage
 from eigenlens_engine.validate.targets import targets_of
 
@@ -35,6 +34,8 @@ class Coded:
 @stage
 def annotations(run: Run) -> tuple[str, ...]:
     """The categories that compete although they were guessed to be annotations. An id or a group never does."""
+    from eigenlens_engine.sources.tables.stacking import FILE_COLUMNS  # late, since it loads polars
+
     data, settled = with_selection_group(run, table(run)), run.read(lambda recipe: recipe.roles)
     is_corpus = run.read(lambda recipe: recipe.source is not None and recipe.source.kind == "texts")
     # These only tell which file or folder a row was read from.
