@@ -1,0 +1,1 @@
+"""Sample sheets, names of features, and the groups that the user makes."""

@@ -1,0 +1,81 @@
+"""Finding the column of a sheet that holds the ids, and what it matches in the data."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.sources.sheets.spellings import matched
+
+_PROBED_NAMES = 2000
+_MOST_TRIED = 8  # columns on each side
+_COUNTER = re.compile(r"idx|index|#|no\.?|nr\.?|n|row( ?(no\.?|number))?|order|unnamed: ?0|column \d+|x|\.\.\.1", re.I)
+_ID = re.compile(r"(?i:.*(sample|name|file|site|subject|patient|plot|feature|gene|probe).*|(.*[ _.#])?id)|.*[a-z]I[Dd]")
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    table: Dataset  # the sheet
+    key: Column
+    own: str  # the data's column; "" for the names of its features
+    share: float  # of the data's names that have a row
+
+
+def texts_of(data: Dataset, column: Column) -> list[str]:
+    groups = data.groups(column)
+    texts: list[str] = np.array([*groups.labels, ""], dtype=object)[groups.codes].tolist()
+    return texts
+
+
+def row_link(data: Dataset, table: Dataset, key: str | None = None) -> Link | None:
+    """The sheet may also have a row for each subject, of which the data has several."""
+    shared = {name.casefold() for name in table.by_name}
+    columns = [
+        column
+        for column in data.columns
+        if (column.role != "feature" or column.name.casefold() in shared) and _could_be_key(data, column)
+    ]
+    columns = sorted(columns, key=lambda column: column.role != "id")[:_MOST_TRIED]
+    return _best({column.name: data.groups(column).present().labels for column in columns}, table, key, data)
+
+
+def feature_link(data: Dataset, table: Dataset, key: str | None = None) -> Link | None:
+    return _best({"": [column.name for column in data.features]}, table, key, data)
+
+
+def _could_be_key(data: Dataset, column: Column) -> bool:
+    values = data.values(column)
+    return column.kind != "number" or bool(np.all(np.isnan(values) | (values == np.round(values))))
+
+
+def _best(names: Mapping[str, Sequence[str]], table: Dataset, key: str | None, data: Dataset) -> Link | None:
+    ids = {column.name: table.groups(column).labels for column in ([table.column(key)] if key else table.columns[:200])}
+    keys = [name for name, labels in ids.items() if key or 2 * len(labels) >= table.n_samples]
+    keys = sorted(keys, key=lambda name: table.by_name[name].kind == "number")[:_MOST_TRIED]
+    best, most = None, (False, 0, False)
+    for tolerant in (False, True):
+        for own, labels in names.items():
+            probe = labels[:: max(len(labels) // _PROBED_NAMES, 1)]
+            for column in map(table.column, keys):
+                found = matched(probe, ids[column.name], tolerant)
+                hits = [*found.found, *found.ambiguous]
+                are_words = not all(hit.isdecimal() for hit in hits)
+                if not hits or not (key or are_words or _are_numbered_alike(data, own, table, column)):
+                    continue
+                share = len(hits) / len(probe)
+                merit = (are_words and share >= 0.5, round(share * len(labels)), own == column.name)
+                if merit > most:
+                    best, most = Link(table, column, own, share), merit
+        if best and best.share == 1 and most[1] >= min(table.n_samples, data.n_samples):
+            break
+    return best
+
+
+def _are_numbered_alike(data: Dataset, own: str, table: Dataset, key: Column) -> bool:
+    """Any two columns of small numbers have some in common, and two that count the rows would join by position."""
+    if _COUNTER.fullmatch(key.name):
+        return not np.array_equal(table.values(key), np.arange(table.n_samples) + table.values(key)[0])
+    is_id = bool(_ID.fullmatch(key.name)) or key is table.columns[0]
+    return own.casefold() == key.name.casefold() or (is_id and (not own or data.by_name[own].role == "id"))

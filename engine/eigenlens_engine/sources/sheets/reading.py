@@ -1,0 +1,86 @@
+"""Reading a sheet. Its ids settle what a small table of words leaves open: which sheet, and which way round."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.formats.parsing.resolved import ReadTable
+from eigenlens_engine.formats.reading import Reading, quoted
+from eigenlens_engine.settings.reading import ReadOptions
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.settings.study import Sheet
+from eigenlens_engine.sources.sheets.keys import Link
+from eigenlens_engine.sources.tables.table import read_any_table
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_MOST_SHEETS = 12
+# The join gives the roles, and chooses the sheet.
+_BESIDE_THE_POINT = ("guessed-role", "doubtful-feature", "sheet")
+
+
+def sheet_names(source: Source) -> list[str]:
+    """Of a lone workbook. What is wrong with a file is for its reader to say."""
+    if len(source.paths) != 1 or Path(source.paths[0]).suffix.lower() not in _WORKBOOKS:
+        return []
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with CalamineWorkbook.from_path(source.paths[0]) as workbook:
+            shown = [about.name for about in workbook.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
+    except (CalamineError, OSError):
+        return []
+    return shown[:_MOST_SHEETS]
+
+
+def read_sheet(source: Source, progress: Progress, sheet: str | None = None, transpose: bool = False) -> Dataset:
+    options = ReadOptions(sheet=sheet, transpose=transpose)
+    data = read_any_table(source, Reading(source.title, options, progress))
+    if data.reading.found.header_row == 0 and not transpose:
+        data = read_any_table(source, Reading(source.title, replace(options, header_row=1), progress))
+    title = f"the sheet {quoted(data.reading.found.sheet or sheet)}" if sheet else source.title
+    notices = [Notice(one.code, f"In {title}: {one}", one.level) for one in data.notices]
+    return replace(data, name=title, notices=tuple(one for one in notices if one.code not in _BESIDE_THE_POINT))
+
+
+def linked(
+    sheet: Sheet, data_source: Source, data: Dataset, link: Callable[[Dataset], Link | None], progress: Progress
+) -> tuple[Dataset, Link | None]:
+    """The reading that matches best, or else the likeliest one."""
+    best, first, failures = None, None, []
+    for source, name, transpose in _readings(sheet, data_source, data):
+        if best and (transpose or best.share == 1):
+            break
+        try:
+            table = read_sheet(source, progress, name, transpose)
+            first = first or table
+            found = link(table)
+        except EigenlensError as error:
+            failures += [] if transpose else [error]
+            continue
+        if found and (not best or found.share > best.share):
+            best = found
+    if not best and failures and (not first or sheet.key):
+        raise failures[0]
+    assert first
+    return best.table if best else first, best
+
+
+def _readings(sheet: Sheet, data_source: Source, data: Dataset) -> Iterator[tuple[Source, str | None, bool]]:
+    source = sheet.source or data_source
+    names: list[str | None] = [sheet.sheet]
+    if sheet.sheet is None and len(every := sheet_names(source)) > 1:
+        own = sheet_read(data) if source.paths == data_source.paths else None
+        names = [name for name in every if name != own]
+    return ((source, name, transpose) for transpose in (False, True) for name in names)
+
+
+def sheet_read(data: Dataset) -> str | None:
+    return data.reading.found.sheet if isinstance(data, ReadTable) else None
+
+
+def is_transposed(data: Dataset) -> bool:
+    return isinstance(data, ReadTable) and bool(data.reading.found.transpose)
