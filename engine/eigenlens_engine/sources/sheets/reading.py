@@ -37,7 +37,7 @@ def sheet_names(source: Source) -> list[str]:
 
 
 def read_sheet(source: Source, progress: Progress, sheet: str | None = None, transpose: bool = False) -> Dataset:
-    options = ReadOptions(sheet=sheet, transpose=transpose)
+    options = ReadOptions(sheet=sheet, transpose=transpose, pivot=False, answers=())
     data = read_any_table(source, Reading(source.title, options, progress))
     if data.reading.found.header_row == 0 and not transpose:
         data = read_any_table(source, Reading(source.title, replace(options, header_row=1), progress))
