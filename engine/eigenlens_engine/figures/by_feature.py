@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
-from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide
+from eigenlens_engine.core.axis import SpectralAxis
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Layer, Points
+from eigenlens_engine.core.notices import listed
 from eigenlens_engine.figures.spectrum import curve_axis
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
@@ -28,21 +31,34 @@ def feature_figure(
     """`interval` holds the low and high ends of a single series."""
     features = chosen_features(run).features
     if spectrum := curve_axis(run):
-        band = None if interval is None else (interval[0], interval[1])
-        curves = [
-            Curve(
-                spectrum.positions,
-                values,
-                place,
-                name,
-                width=1.5,
-                band=band,
-                describe=lambda at, values=values: f"{features[at]}: {values[at]:.4g}",  # type: ignore[misc]
-            )
-            for place, (name, values) in enumerate(series.items())
-        ]
-        return Figure(title, Axis(spectrum.title), axis, [Guide(0, vertical=False, dashed=False), *curves])
+        return curve_figure(title, axis, features, spectrum, series, interval)
     return _bar_figure(title, axis, features, series, most, interval)
+
+
+def curve_figure(
+    title: str,
+    axis: Axis,
+    features: Sequence[str],
+    spectrum: SpectralAxis,
+    series: Mapping[str, Floats],
+    interval: Floats | None = None,
+) -> Figure:
+    x, places = spectrum.broken(spectrum.positions), spectrum.broken(spectrum.places.astype(float))
+    edges = None if interval is None else spectrum.broken(interval[:, spectrum.places])
+    lone = [stretch.start for stretch in spectrum.stretches if stretch.stop - stretch.start == 1]
+
+    def describe(values: Floats, at: int) -> str:
+        return f"{features[int(places[at])]}: {values[int(places[at])]:.4g}"
+
+    layers: list[Layer] = [Guide(0, vertical=False, dashed=False)]
+    for colour, (name, values) in enumerate(series.items()):
+        y, band = spectrum.broken(values[spectrum.places]), None if edges is None else (edges[0], edges[1])
+        layers.append(Curve(x, y, colour, name, width=1.5, band=band, describe=partial(describe, values)))
+        if lone:
+            layers.append(Points(spectrum.positions[lone], values[spectrum.places[lone]], colour, size=4))
+    if others := [features[place] for place in np.delete(np.arange(len(features)), spectrum.places)]:
+        title = f"{title} (not drawn: {listed(others, 2)})"
+    return Figure(title, spectrum.drawn, axis, layers)
 
 
 def _bar_figure(

@@ -5,12 +5,13 @@ from contextlib import suppress
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.axis import SpectralAxis
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.maths.sampling import sampled_rows
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.spectrum import SpectralAxis, spectral_axis
+from eigenlens_engine.prepare.spectrum import spectral_axis
 from eigenlens_engine.stages import Run, stage
 
 _TELLING_ROWS = 100
@@ -30,7 +31,8 @@ def curve_axis(run: Run) -> SpectralAxis | None:
     style = run.read(lambda recipe: recipe.pca_view.meaning.style)
     axis = None if style == "bars" else _detected_axis(run)
     if axis is None and style == "curves":
-        return SpectralAxis(np.arange(1.0, len(chosen_features(run).features) + 1), "Feature number")
+        places = np.arange(len(chosen_features(run).features))
+        return SpectralAxis(places + 1.0, places, unnamed="Feature number")
     return axis
 
 
@@ -46,7 +48,11 @@ def leaders(run: Run, weights: Floats, least: float, most: int = 3) -> list[tupl
     Neighbours in a spectrum all say the same, so there a stretch of them counts as one band.
     """
     features, signs = chosen_features(run).features, np.sign(weights) * (np.abs(weights) >= least)
-    starts = np.flatnonzero(np.diff(signs, prepend=2)) if _detected_axis(run) else np.arange(len(signs))
+    is_start = np.ones(len(signs), dtype=bool)
+    if axis := _detected_axis(run):
+        for places in (axis.places[stretch] for stretch in axis.stretches):
+            is_start[places[1:]] = (np.diff(signs[places]) != 0) | (np.diff(places) > 1)
+    starts = np.flatnonzero(is_start)
     ends, totals = np.append(starts[1:], len(signs)) - 1, np.add.reduceat(weights * signs, starts)
     return [
         (" to ".join(dict.fromkeys((features[starts[at]], features[ends[at]]))), bool(signs[starts[at]] > 0))

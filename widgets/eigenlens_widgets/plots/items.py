@@ -80,9 +80,9 @@ def _curve_items(layer: Curve, x: Scale, y: Scale, style: Style) -> Iterator[Any
     xs, ys = x.to_view(layer.x), y.to_view(layer.y)
     if layer.band is not None:
         low, high = (y.to_view(edge) for edge in layer.band)
-        yield _shaded(
-            np.concatenate([xs, xs[::-1]]), np.concatenate([low, high[::-1]]), style.colour(layer.colour, 0.18)
-        )
+        for run in np.split(np.arange(len(xs)), np.flatnonzero(np.isnan(xs))):
+            outline = np.concatenate([xs[run], xs[run][::-1]]), np.concatenate([low[run], high[run][::-1]])
+            yield _shaded(*outline, style.colour(layer.colour, 0.18))
     if layer.filled:
         yield _shaded(xs, ys, style.colour(layer.colour, 0.1))
     is_short = len(xs) <= _SMOOTH_UP_TO
