@@ -22,6 +22,7 @@ from eigenlens_engine.settings.preparation import Preparation
 from eigenlens_engine.settings.replicates import Replicates
 from eigenlens_engine.settings.selection import SelectionSettings
 from eigenlens_engine.settings.source import Source
+from eigenlens_engine.settings.study import Study
 from eigenlens_engine.settings.texts import TextSettings
 
 Part = TypeVar("Part")
@@ -32,6 +33,7 @@ class Recipe:
     source: Source | None = None
     text: TextSettings = field(default_factory=TextSettings)
     camera: CameraSettings = field(default_factory=CameraSettings)
+    study: Study = field(default_factory=Study)
     derived: tuple[DerivedColumn, ...] = ()
     roles: tuple[tuple[str, Role], ...] = ()  # the user's choices, by column name, over the guessed roles
     replicates: Replicates = field(default_factory=Replicates)
