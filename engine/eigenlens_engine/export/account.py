@@ -38,6 +38,12 @@ def source_facts(run: Run) -> Facts:
         if has_changed(path, source.stamp, run.progress):
             text, is_as_read = f"{text} (the file has changed or gone since it was read)", False
         facts.append((f"SHA-256 of {path.name}" if len(source.paths) > 1 else "SHA-256", text))
+    study = run.read(lambda recipe: recipe.study)
+    for title, sheet in (("Sample sheet", study.samples), ("Feature names", study.features)):
+        if sheet and sheet.source:
+            path = Path(sheet.source.paths[0])
+            digest = checksum_as_read(path, sheet.source.stamp, run.progress) or "unknown"
+            facts += [(title, path.name), (f"SHA-256 of {path.name}", digest)]
     return facts + _reading_facts(reading_of(run)) if source.kind == "table" and is_as_read else facts
 
 

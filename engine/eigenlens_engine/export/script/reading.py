@@ -20,6 +20,7 @@ from eigenlens_engine.project.links import relative_to
 from eigenlens_engine.settings.reading import ALIGNED, WHITESPACE, ReadOptions
 from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.sources.loading import source_table
+from eigenlens_engine.sources.sheets.stages import adds_to_source
 from eigenlens_engine.stages import Run
 
 Options = dict[str, Any]
@@ -39,7 +40,7 @@ class TableCall:
 
 def table_call(run: Run, script: Path) -> TableCall:
     source = open_source(run)
-    if source.kind != "table" or run.read(lambda recipe: recipe.text.column):
+    if source.kind != "table" or run.read(lambda recipe: recipe.text.column) or adds_to_source(run):
         return TableCall("project")
     data, paths = source_table(run), [Path(path) for path in source.paths]
     if not paths or paths[0].is_relative_to(unpacked_folder()):

@@ -2,6 +2,7 @@
 
 from eigenlens_engine.core.notices import counted, joined, listed
 from eigenlens_engine.prepare.stages import RowState, prepared, row_counts
+from eigenlens_engine.sources.sheets.stages import study_sentences
 from eigenlens_engine.stages import Run
 
 
@@ -9,7 +10,7 @@ def preparation_steps(run: Run) -> list[str]:
     """In the order in which they are taken."""
     derived = run.read(lambda recipe: recipe.derived)
     steps = [f"“{column.name}” was computed as {column.formula}." for column in derived]
-    return [*steps, *_row_steps(run), *prepared(run).preparer.sentences]
+    return [*study_sentences(run), *steps, *_row_steps(run), *prepared(run).preparer.sentences]
 
 
 def _row_steps(run: Run) -> list[str]:

@@ -9,14 +9,14 @@ from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.edits import forgetting
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.sources.derived.columns import DerivationError, with_dependants, with_derived
-from eigenlens_engine.sources.loading import source_rows
+from eigenlens_engine.sources.sheets.stages import study_rows
 from eigenlens_engine.sources.texts.table import with_text_features
 from eigenlens_engine.stages import Run, stage
 
 
 @stage
 def derived_rows(run: Run) -> Rows[Dataset]:
-    rows, derived = source_rows(run), run.read(lambda recipe: recipe.derived)
+    rows, derived = study_rows(run), run.read(lambda recipe: recipe.derived)
     data = with_text_features(run, rows.sample)
     try:
         data = with_derived(data, derived, run.progress)

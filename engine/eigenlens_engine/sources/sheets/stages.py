@@ -18,7 +18,7 @@ from eigenlens_engine.sources.loading import source_rows, source_table
 from eigenlens_engine.sources.sheets.features import described, names_from_titles, renamed
 from eigenlens_engine.sources.sheets.groups import with_classes, with_groups
 from eigenlens_engine.sources.sheets.keys import Link, feature_link, row_link, texts_of
-from eigenlens_engine.sources.sheets.reading import is_transposed, linked
+from eigenlens_engine.sources.sheets.reading import is_transposed, linked, sheet_names
 from eigenlens_engine.sources.sheets.samples import Join, join_notices, join_of
 from eigenlens_engine.stages import Run, stage
 
@@ -165,7 +165,7 @@ def naming_of(run: Run) -> Naming:
 
 def named_alike(data: Dataset, source: Source, sheet: Sheet | None, naming: Naming, progress: Progress) -> Dataset:
     """New rows, with their sheet if it knows them, and called as the fitted ones were."""
-    if sheet and not sheet.by_position:
+    if sheet and not sheet.by_position and (sheet.source or sheet.sheet in sheet_names(source)):
         table, link = linked(sheet, source, data, partial(row_link, data, key=sheet.key), progress)
         if link:
             join = join_of(data, table, link, keeps_target=True)
