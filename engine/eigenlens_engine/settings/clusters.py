@@ -1,0 +1,43 @@
+"""The choices of clustering and of the heat map."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from eigenlens_engine.core.options import NAMES_COLUMN
+from eigenlens_engine.settings.pca import Scale
+
+Linkage = Literal["ward", "average", "complete"]
+Clustering = Literal["ward", "average", "complete", "kmeans"]
+Distance = Literal["euclidean", "correlation", "bray", "jaccard", "aitchison"]
+
+MOST_CLUSTERS = 50
+
+
+@dataclass(frozen=True)
+class HeatMapSettings:
+    features: Literal["variable", "all", "selected", "markers"] = "variable"
+    count: int = 50  # of the most variable, or of the markers
+    scale: Literal["standard", "centre", "none"] = "standard"  # of each feature
+    sample_order: Literal["tree", "target", "table"] = "tree"
+    feature_order: Literal["tree", "table"] = "tree"
+    bars: Annotated[tuple[str, ...], NAMES_COLUMN] = ()  # beside the target and the clusters
+
+
+@dataclass(frozen=True)
+class ClusterSettings:
+    method: Annotated[Clustering, Meta(title="Method", description="a linkage, or k-means")] = "ward"
+    k: Annotated[
+        int | None, Meta(title="Clusters", description="how many clusters to make (default: as many as the test finds)")
+    ] = None
+    distance: Annotated[Distance, Meta(title="Distance", description="between two rows")] = "euclidean"
+    scale: Annotated[
+        Scale, Meta(title="Scaling", description="of each feature, for Euclidean and correlation distance")
+    ] = "standard"
+    components: Annotated[
+        int, Meta(ge=0, title="Components", description="cluster on so many principal components; 0 is the features")
+    ] = 0
+    seed: Annotated[int, Meta(ge=0, title="Seed", description="for k-means, the test and the resampling")] = 0
+    view: Literal["markers", "classes", "test"] = "markers"
+    heat_map: HeatMapSettings = field(default_factory=HeatMapSettings)
