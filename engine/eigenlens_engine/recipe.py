@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 from eigenlens_engine.core.dataset import Role
 from eigenlens_engine.core.notices import Fix
 from eigenlens_engine.settings.camera import CameraSettings
+from eigenlens_engine.settings.clusters import ClusterSettings
 from eigenlens_engine.settings.compute import ComputeSettings
 from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.dimension import DimensionSettings
@@ -45,6 +46,7 @@ class Recipe:
     selection: SelectionSettings = field(default_factory=SelectionSettings)
     faces: FaceSettings = field(default_factory=FaceSettings)
     dimension: DimensionSettings = field(default_factory=DimensionSettings)
+    clusters: ClusterSettings = field(default_factory=ClusterSettings)
     # This machine's, not the analysis's: no file may name a cluster to contact.
     compute: ComputeSettings = field(default_factory=ComputeSettings, metadata={"saved": False})
 
