@@ -1,0 +1,65 @@
+"""MaxQuant's proteinGroups.txt."""
+
+import re
+
+import numpy as np
+
+from eigenlens_engine.core.notices import counted
+from eigenlens_engine.formats.exports.features import FeatureRows, Runs, Samples, chosen_intensity, column_called, folded
+from eigenlens_engine.formats.parsing.cells import Cells
+from eigenlens_engine.formats.parsing.rows import Rows
+from eigenlens_engine.formats.reading import Reading
+
+# In order of preference, each with what stands before the sample's name.
+_INTENSITIES = {
+    "Reporter intensity corrected": r"reporter.intensity.corrected",
+    "Reporter intensity": r"reporter.intensity(?!.(?:corrected|count|not.corrected))",
+    "LFQ intensity": r"lfq.intensity",
+    "Intensity": r"intensity",
+    "iBAQ": r"ibaq(?!.peptides$)",
+    "Top3": r"top3",
+    "Ratio H/L normalized": r"ratio.h.l.normalized",
+    "Ratio M/L normalized": r"ratio.m.l.normalized",
+    "Ratio H/M normalized": r"ratio.h.m.normalized",
+}
+_FLAGS = {
+    "reverse": ("reverse", "decoy"),
+    "contaminant": ("potential contaminant", "contaminant"),
+    "only identified by site": ("only identified by site",),
+}
+
+
+def header_of(top: Rows, row: int) -> int | None:
+    return row if _intensities(top.row(row)) else None
+
+
+def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
+    samples = chosen_intensity(_intensities(top.row(header)), reading)
+    rows = FeatureRows.below(top, header, later, samples, reading)
+    rows.is_zero_missing = True
+    ids = rows.texts("majority protein ids", "protein ids")
+    counts = []
+    for flag, names in _FLAGS.items():
+        is_flagged = np.array([text.lstrip("'") == "+" for text in rows.texts(*names)])
+        if column_called(top.row(header), *names) is None and flag != "only identified by site":
+            is_flagged = np.char.startswith(ids, f"{flag[:3].upper()}__")
+        counts += [f"{is_flagged.sum():,} {flag}"] * bool(is_flagged.any())
+        rows.is_kept &= ~is_flagged
+    if counts:
+        flagged = counted(np.count_nonzero(~rows.is_kept), "protein group")
+        reading.note("flagged-rows", f"{flagged} that MaxQuant flagged left out: {', '.join(counts)}.")
+    genes = zip(rows.texts("gene names"), rows.texts("protein names"), strict=True)
+    return rows.turned("MaxQuant's protein groups", ids, [(gene or name).partition(";")[0] for gene, name in genes])
+
+
+def _intensities(names: list[str]) -> dict[str, Samples]:
+    found = {}
+    for title, start in _INTENSITIES.items():
+        pattern = re.compile(rf"{start}[ ._](.+)", re.IGNORECASE)
+        samples = {at: match[1] for at, name in enumerate(names) if (match := pattern.fullmatch(name))}
+        # With several experiments, a channel without an experiment's name is their sum.
+        words = [folded(name).split() for name in samples.values()]
+        channels = {name[0] for name in words if name[1:] and re.fullmatch(r"\d+|[lmh]", name[0])}
+        if samples := {at: name for at, name in samples.items() if name.casefold() not in channels}:
+            found[title] = samples
+    return found

@@ -1,0 +1,72 @@
+"""Orange's tables: a row of kinds and a row of roles below the names, or both as a prefix such as cD#."""
+
+import re
+from itertools import chain
+
+from eigenlens_engine.core.dataset import Kind, Role
+from eigenlens_engine.core.notices import listed
+from eigenlens_engine.formats.exports.features import Runs
+from eigenlens_engine.formats.guess.layout import Layout
+from eigenlens_engine.formats.parsing.body import read_body
+from eigenlens_engine.formats.parsing.cells import Cells
+from eigenlens_engine.formats.parsing.rows import Rows
+from eigenlens_engine.formats.reading import Reading, quoted
+
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("c", "continuous", "numeric", "n"), "number"),
+    **dict.fromkeys(("d", "discrete", "categorical"), "category"),
+    **dict.fromkeys(("s", "string", "text"), "text"),
+    **dict.fromkeys(("t", "time"), "date"),
+}
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("c", "class"), "target"),
+    **dict.fromkeys(("m", "meta", "w", "weight"), "annotation"),
+    **dict.fromkeys(("i", "ignore"), "ignored"),
+}
+_PREFIXED = re.compile(r"(?:([cmi]?)([CDST]?)#)?(.*)", re.DOTALL)
+_MOST_TITLE_ROWS = 10
+
+
+def header_of(top: Rows, row: int) -> int | None:
+    if row > _MOST_TITLE_ROWS:
+        return None
+    for header in range(max(row - 2, 0), row + 1):
+        if _has_three_rows(top, header):
+            return header
+    names = list(filter(None, top.row(row)))
+    return row if 2 * sum(bool(re.match(r"[cmi]?[CDST]#\D", name)) for name in names) > len(names) else None
+
+
+def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
+    names, start = top.row(header), header + 1
+    if _has_three_rows(top, header):
+        kinds, flags = ((top.row(row) + [""] * len(names))[: len(names)] for row in (start, start + 1))
+        start += 2
+    else:
+        flags, kinds, names = map(list, zip(*(_PREFIXED.findall(name)[0] for name in names), strict=True))
+    cells = Cells(names, [""] * len(names))
+    for at, (written, flag) in enumerate(zip(kinds, flags, strict=True)):
+        kind = _KINDS.get(written.casefold(), "category" if written else None)
+        if kind and kind != "number":
+            cells.declared[at] = kind
+        if written and written.casefold() not in _KINDS:
+            cells.orders[at] = _words(written)
+        if role := next((_ROLES[word] for word in _words(flag.casefold()) if word in _ROLES), None):
+            role = "annotation" if role == "target" and role in cells.roles.values() else role
+            cells.roles[at] = "id" if (role, kind) == ("annotation", "text") and "id" not in cells.roles.values() else role
+    if stated := [f"{quoted(names[at])} ({role})" for at, role in cells.roles.items()]:
+        reading.note("stated-roles", f"Not features, as the header in Orange's form states: {listed(stated)}.")
+    return read_body(chain([top.part(start)], later), Layout(names, cells.units, 0), reading, cells)
+
+
+def _has_three_rows(top: Rows, header: int) -> bool:
+    if header + 3 >= len(top) or not top.n_filled[header]:
+        return False
+    kinds, flags = (list(filter(None, top.row(row))) for row in (header + 1, header + 2))
+    are_kinds = all(kind.casefold() in _KINDS or len(_words(kind)) > 1 for kind in kinds)
+    are_flags = all(word in _ROLES or "=" in word for flag in flags for word in _words(flag.casefold()))
+    return are_kinds and are_flags and 2 * len(kinds) > top.n_filled[header]
+
+
+def _words(text: str) -> list[str]:
+    return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", text) if word]
