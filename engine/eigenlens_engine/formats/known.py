@@ -7,6 +7,8 @@ from eigenlens_engine.formats.decoding import decoded
 
 SNIFFED_BYTES = 1 << 16
 _LAYOUT = ("transpose", "header_row", "units_row", "decimal")
+_ENCODED = ("transpose", "encoding")
+_STATISTICS = "workspaces.reader:read_statistics"
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,25 @@ FORMATS = (
         "workbooks:read_workbook",
         _LAYOUT,
     ),
+    FileFormat("spss", "SPSS", (".sav", ".zsav"), rb"\$FL[23]@", _STATISTICS, _ENCODED),
+    FileFormat("stata", "Stata", (".dta",), rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01", _STATISTICS, _ENCODED),
+    FileFormat("sas", "SAS", (".sas7bdat",), rb"\0{12}\xc2\xea\x81\x60", _STATISTICS, _ENCODED),
+    FileFormat("xport", "SAS transport", (".xpt",), rb"HEADER RECORD\*{7}LIB", _STATISTICS, _ENCODED),
+    FileFormat(
+        "r",
+        "R",
+        (".rds", ".rdata", ".rda"),
+        rb"RD[XAB][23]\r?\n[XAB]|[XB]\n(\0\0\0[\x02\x03]|[\x02\x03]\0)|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n|BZh\d1AY|\xfd7zXZ",
+        "workspaces.reader:read_r",
+    ),
+    FileFormat(
+        "matlab",
+        "MATLAB",
+        (".mat",),
+        rb"MATLAB \d.{116}(\0[\x01\x02]IM|[\x01\x02]\0MI)",
+        "workspaces.reader:read_matlab",
+    ),
+    FileFormat("h5ad", "AnnData", (".h5ad",), rb"\x89HDF\r\n", "workspaces.reader:read_h5ad"),
     FileFormat("arff", "ARFF", (".arff",), r"(?i)(\s*+%[^\r\n]*+)*+\s*@relation\b", "arff:read_arff", ("encoding",)),
     FileFormat(
         "markup", "a web page, XML, JSON or PDF", (), r'(?i)\s*(<!doctype|<html|<\?xml|<table|%pdf-|\[?\{"|[{\[][\r\n])'
@@ -48,7 +69,7 @@ FORMATS = (
     FileFormat(
         "text",
         "delimited text",
-        (".csv", ".tsv", ".tab", ".txt", ".dat", ".data"),
+        (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".gct"),
         "",
         "delimited:read_delimited",
         (*_LAYOUT, "separator", "encoding"),

@@ -84,12 +84,16 @@ class FeatureRows:
             return self.at(None)
         return ["" if np.isnan(value) else f"{value:.{digits}f}" for value in self._cells.column(column)]
 
-    def turned(self, title: str, names: Sequence[str], labels: Sequence[str] = (), about: Sequence[list[str]] = ()) -> Cells:
+    def turned(
+        self, title: str, names: Sequence[str], labels: Sequence[str] = (), about: Sequence[list[str]] = ()
+    ) -> Cells:
         """`labels` are what people call the features. Each of `about` is a name and a text for every sample."""
         reading, columns, kept = self._reading, np.array(list(self._samples)), np.flatnonzero(self.is_kept)
         words = self._cells.all_words()
         words = words.where(self.is_kept[words.rows] & np.isin(words.columns, columns))
-        words = Words(np.searchsorted(columns, words.columns), np.searchsorted(kept, words.rows), words.codes, words.texts)
+        words = Words(
+            np.searchsorted(columns, words.columns), np.searchsorted(kept, words.rows), words.codes, words.texts
+        )
         values = self._cells.take_block(columns).T[:, kept]
         size = f"{counted(len(columns), 'sample')} in columns and {counted(len(kept), 'feature')} in rows"
         text = f"Read as {title}, with {size}. To read it row by row as it stands, use --no-transpose."

@@ -39,6 +39,8 @@ _ANY_MARK = f"(?i)^({'|'.join(export.mark for export in EXPORTS)})$"
 
 def read_export(top: Rows, later: Iterator[Rows | Lines], reading: Reading) -> Cells | None:
     """None for any other table, or if the user asks for another layout. `later` is then untouched."""
+    if reading.options.as_version_1:
+        return None
     marked = np.flatnonzero(top.cells.head(_SEARCHED_CELLS).str.contains(_ANY_MARK).to_numpy())
     rows, firsts = np.unique(np.searchsorted(top.starts, marked, side="right") - 1, return_index=True)
     options = reading.options

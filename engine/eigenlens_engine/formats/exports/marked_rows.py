@@ -17,7 +17,7 @@ _COUNTERS = (
 def without_counters(runs: Iterator[Rows | Lines], reading: Reading) -> Iterator[Rows | Lines]:
     """HTSeq and STAR list the reads that belong to no gene as if they were genes, and merged tables keep them."""
     found: list[str] = []
-    yield from without_rows(runs, _COUNTERS, found)
+    yield from runs if reading.options.as_version_1 else without_rows(runs, _COUNTERS, found)
     if found:
         text = f"{counted(len(found), 'row')} of reads that belong to no gene left out: {listed(found)}."
         reading.note("counter-rows", text)

@@ -5,7 +5,14 @@ import re
 import numpy as np
 
 from eigenlens_engine.core.notices import counted
-from eigenlens_engine.formats.exports.features import FeatureRows, Runs, Samples, chosen_intensity, column_called, folded
+from eigenlens_engine.formats.exports.features import (
+    FeatureRows,
+    Runs,
+    Samples,
+    chosen_intensity,
+    column_called,
+    folded,
+)
 from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.reading import Reading

@@ -53,7 +53,9 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
             cells.orders[at] = _words(written)
         if role := next((_ROLES[word] for word in _words(flag.casefold()) if word in _ROLES), None):
             role = "annotation" if role == "target" and role in cells.roles.values() else role
-            cells.roles[at] = "id" if (role, kind) == ("annotation", "text") and "id" not in cells.roles.values() else role
+            cells.roles[at] = (
+                "id" if (role, kind) == ("annotation", "text") and "id" not in cells.roles.values() else role
+            )
     if stated := [f"{quoted(names[at])} ({role})" for at, role in cells.roles.items()]:
         reading.note("stated-roles", f"Not features, as the header in Orange's form states: {listed(stated)}.")
     return read_body(chain([top.part(start)], later), Layout(names, cells.units, 0), reading, cells)

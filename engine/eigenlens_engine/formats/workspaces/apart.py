@@ -52,11 +52,15 @@ def table_from(module: str, file: BinaryIO, folder: Path, reading: Reading) -> T
         file.seek(0)
         with open(path := str(folder / "content"), "wb") as copy:
             shutil.copyfileobj(file, copy)
-    (folder / "request").write_bytes(msgspec.json.encode(_Request(module, os.fsencode(path).hex(), reading.name, reading.options)))
+    (folder / "request").write_bytes(
+        msgspec.json.encode(_Request(module, os.fsencode(path).hex(), reading.name, reading.options))
+    )
     if not _has_run(folder, _SPARE_SECONDS + os.path.getsize(path) / _SLOWEST_BYTES_A_SECOND, reading):
         return None
     answer = msgspec.json.decode(
-        (folder / "answer").read_bytes(), type=_Answer, dec_hook=lambda _, name: np.load(folder / name, allow_pickle=False)
+        (folder / "answer").read_bytes(),
+        type=_Answer,
+        dec_hook=lambda _, name: np.load(folder / name, allow_pickle=False),
     )
     reading.sheets = answer.sheets
     reading.settle(sheet=answer.found.sheet, transpose=answer.found.transpose)

@@ -33,7 +33,10 @@ def chosen_table(variables: Mapping[Path, Variable], joint: str, reading: Readin
         vectors = [each for own, each in variables.items() if isinstance(each, Vector) and own[:-1] == path[:-1]]
         frames = [each for each in variables.values() if isinstance(each, Table) and each.rows and each.vectors]
         chosen = _with_companions(chosen, vectors, frames, reading)
-    elif sum(matrix.values.shape[1] for matrix in chosen.matrices) > len(chosen.vectors) and not reading.options.transpose:
+    elif (
+        sum(matrix.values.shape[1] for matrix in chosen.matrices) > len(chosen.vectors)
+        and not reading.options.transpose
+    ):
         reading.settle(transpose=False)
     limits.check_table(reading.name, *chosen.shape)
     return chosen
@@ -78,7 +81,9 @@ def _with_companions(matrix: Matrix, vectors: list[Vector], frames: list[Table],
     about = [each for each in vectors if len(each) == height]
     if about:
         names = listed([quoted(each.name) for each in about])
-        reading.note("companions", f"With a value for each sample, and so put beside the matrix in their order: {names}.")
+        reading.note(
+            "companions", f"With a value for each sample, and so put beside the matrix in their order: {names}."
+        )
     about += [vector for frame in frames if frame.rows == matrix.rows for vector in frame.vectors]
     return Table(about, [matrix if matrix.columns else replace(matrix, name="")], matrix.rows)
 

@@ -18,7 +18,9 @@ _LABELS = ("gene_symbols", "gene_symbol", "feature_name", "gene_name", "gene_nam
 def load(path: Path, reading: Reading) -> Table:
     with Hdf5(path, reading) as file:
         root = file.root
-        inside = [f"{group}/{name}" for group in ("layers", "obsm") if is_group(root.get(group)) for name in root[group]]
+        inside = [
+            f"{group}/{name}" for group in ("layers", "obsm") if is_group(root.get(group)) for name in root[group]
+        ]
         names = [name for name in ("X", "raw/X", "raw.X", *inside) if name in root and len(_shape(root[name])) == 2]
         if "obs" not in root or not names:
             raise ReadError(f"{reading.name} is an HDF5 file, but no h5ad with a matrix. Save it as h5ad or as CSV.")
@@ -33,7 +35,9 @@ def load(path: Path, reading: Reading) -> Table:
         values = _values(file, root[name])
     if is_turned:
         values, samples, features = values.T, features, samples
-    if any(table.rows and len(table.rows) != size for table, size in zip((samples, features), values.shape, strict=True)):
+    if any(
+        table.rows and len(table.rows) != size for table, size in zip((samples, features), values.shape, strict=True)
+    ):
         raise ReadError(f"{reading.name} is damaged: its matrix and its names differ in size. Save it again.")
     labels = next((each.texts for each in features.vectors if each.name.casefold() in _LABELS), [])
     samples.matrices.append(Matrix(name.rpartition("/")[2], values, columns=features.rows, labels=labels))
@@ -61,7 +65,9 @@ def _frame(file: Hdf5, node: Any) -> Table:
     if not is_group(node):
         # The first versions kept records, with the classes' names elsewhere.
         records = file.array(node)
-        vectors = [_plain(name, records[name], file, file.root.get(f"uns/{name}_categories")) for name in node.dtype.names]
+        vectors = [
+            _plain(name, records[name], file, file.root.get(f"uns/{name}_categories")) for name in node.dtype.names
+        ]
     else:
         names = _texts(np.array([node.attrs["_index"], *np.ravel(node.attrs["column-order"])], dtype=object))
         vectors = [_column(file, name, node[name]) for name in names]

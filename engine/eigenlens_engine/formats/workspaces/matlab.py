@@ -37,7 +37,9 @@ def load(path: Path, reading: Reading) -> Table:
     return choosing.chosen_table(variables, ".", reading)
 
 
-def _variables(where: choosing.Path, value: Any, reading: Reading) -> Iterator[tuple[choosing.Path, Matrix | Vector | None]]:
+def _variables(
+    where: choosing.Path, value: Any, reading: Reading
+) -> Iterator[tuple[choosing.Path, Matrix | Vector | None]]:
     name = where[-1]
     if value is _OBJECT:
         yield where, None

@@ -34,7 +34,9 @@ def load(path: Path, reading: Reading) -> Table:
         limits.check_table(reading.name, state.value[0], 1)
         return DEFAULT_ALTREP_MAP[kind](state)
 
-    sequences = {kind: lambda state, kind=kind: sequence(state, kind) for kind in (b"compact_intseq", b"compact_realseq")}
+    sequences = {
+        kind: lambda state, kind=kind: sequence(state, kind) for kind in (b"compact_intseq", b"compact_realseq")
+    }
     top = parse_data(content, altrep_constructor_dict={**DEFAULT_ALTREP_MAP, **sequences}).object
     named = _pairs(top).items() if is_workspace else [("data", top)]
     found = (each for name, value in named for each in _variables((name,), value, set(), reading))
@@ -55,7 +57,9 @@ def _unpacked(path: Path, reading: Reading) -> bytes:
     return content
 
 
-def _variables(where: choosing.Path, item: Any, seen: set[int], reading: Reading) -> Iterator[tuple[choosing.Path, choosing.Variable]]:
+def _variables(
+    where: choosing.Path, item: Any, seen: set[int], reading: Reading
+) -> Iterator[tuple[choosing.Path, choosing.Variable]]:
     item = item.referenced_object or item
     if id(item) in seen or len(where) > _DEEPEST or where[-1].startswith("."):
         return
@@ -103,8 +107,12 @@ def _variable(name: str, item: Any, reading: Reading) -> choosing.Variable | Non
     if "integer64" in kinds:
         return vector_of(name, np.ma.masked_equal(values.view(np.int64), np.iinfo(np.int64).min))
     if {"Date", "POSIXct"} & set(kinds):
-        times = np.ma.filled(values.astype(float), np.nan).astype("datetime64[D]" if "Date" in kinds else "datetime64[s]")
-        return Vector(name, texts=["" if text == "NaT" else text.replace("T", " ") for text in times.astype(str).tolist()])
+        times = np.ma.filled(values.astype(float), np.nan).astype(
+            "datetime64[D]" if "Date" in kinds else "datetime64[s]"
+        )
+        return Vector(
+            name, texts=["" if text == "NaT" else text.replace("T", " ") for text in times.astype(str).tolist()]
+        )
     shape = about["dim"].value.tolist() if "dim" in about else [len(values)]
     if math.prod(shape[1:]) == 1:
         return vector_of(name, values)

@@ -81,9 +81,14 @@ def _apply_labels(vectors: list[Vector], labels: dict[str, dict[Any, str]], read
             continue
         # Two codes of one label are still two classes.
         repeats = Counter(own[code] for code in codes)
-        names = {code: own[code] if own[code] and repeats[own[code]] == 1 else f"{own[code]} {number_text(code)}" for code in codes}
+        names = {
+            code: own[code] if own[code] and repeats[own[code]] == 1 else f"{own[code]} {number_text(code)}"
+            for code in codes
+        }
         vector.texts = [names.get(value, "") for value in vector.numbers.tolist()]
         vector.numbers, vector.levels = None, list(names.values())
     if kept:
-        text = f"Read by their codes, as scales that several columns share or that are labelled in part: {listed(kept)}."
+        text = (
+            f"Read by their codes, as scales that several columns share or that are labelled in part: {listed(kept)}."
+        )
         reading.note("coded-answers", text)
