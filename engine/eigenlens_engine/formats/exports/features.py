@@ -102,8 +102,7 @@ class FeatureRows:
             values[values == 0] = np.nan
             reading.note("zeros-missing", f"{counted(n_zeros, 'zero')} read as missing: nothing was measured there.")
         described = _about_samples([["sample", *self._samples.values()], *about], reading)
-        cells = with_matrix(described, [names[at] for at in kept], values, [words.compact()], reading)
-        return cells
+        return with_matrix(described, [names[at] for at in kept], values, [words.compact()], reading)
 
 
 def peak_names(ids: Sequence[str], masses: Sequence[str], times: Sequence[str]) -> list[str]:

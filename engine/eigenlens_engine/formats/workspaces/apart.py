@@ -22,7 +22,6 @@ from eigenlens_engine.formats.reading import Reading
 from eigenlens_engine.formats.workspaces.variables import Table
 from eigenlens_engine.settings.reading import ReadOptions
 
-FLAG = "--read-apart"  # of the packaged program, which has no Python to start but itself
 _ERRORS = {error.__name__: error for error in (ReadError, LimitError, SettingsError)}
 _SPARE_SECONDS = 120
 _SLOWEST_BYTES_A_SECOND = 20_000
@@ -47,15 +46,16 @@ class _Answer:
 
 def table_from(module: str, file: BinaryIO, folder: Path, reading: Reading) -> Table | None:
     """None if the library failed."""
-    path = getattr(file, "name", None)
-    if not isinstance(path, str):
+    name = getattr(file, "name", None)
+    path = Path(name) if isinstance(name, str) else folder / "content"
+    if not isinstance(name, str):
         file.seek(0)
-        with open(path := str(folder / "content"), "wb") as copy:
+        with path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
     (folder / "request").write_bytes(
         msgspec.json.encode(_Request(module, os.fsencode(path).hex(), reading.name, reading.options))
     )
-    if not _has_run(folder, _SPARE_SECONDS + os.path.getsize(path) / _SLOWEST_BYTES_A_SECOND, reading):
+    if not _has_run(folder, _SPARE_SECONDS + path.stat().st_size / _SLOWEST_BYTES_A_SECOND, reading):
         return None
     answer = msgspec.json.decode(
         (folder / "answer").read_bytes(),
@@ -71,7 +71,8 @@ def table_from(module: str, file: BinaryIO, folder: Path, reading: Reading) -> T
 
 
 def _has_run(folder: Path, most_seconds: float, reading: Reading) -> bool:
-    start = [FLAG] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]
+    # The packaged program has no Python to start but itself.
+    start = ["--read-apart"] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]
     process = subprocess.Popen(
         [sys.executable, *start, str(folder)],
         stdin=subprocess.DEVNULL,
