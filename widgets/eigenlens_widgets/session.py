@@ -19,7 +19,7 @@ from eigenlens_engine.project.links import linked_paths, take_checksums
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.selection import SelectionSettings
 from eigenlens_engine.settings.source import Source
-from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.settings.study import Study
 from eigenlens_engine.sources.loading import source_table
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.row_selection import RowSelection
@@ -82,11 +82,21 @@ class Session(QObject):
         self.edit("Restore excluded rows", {"excluded_rows": ()})
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        found = partial(self.open_source, since=self._recipe)
-        self.runner.submit(_OPENING, lambda _: source_for(paths), found, lambda why: self.open_failed.emit(why, None))
+        since = self._recipe
 
-    def open_source(self, source: Source, since: Recipe | None = None) -> None:
-        self.open_recipe(Recipe(source, selection=SelectionSettings(annotations=False)), since=since)
+        def look(progress: Progress) -> tuple[Source, Study]:
+            from eigenlens_engine.sources.sheets.finding import study_for
+
+            return study_for(paths, progress)
+
+        def found(both: tuple[Source, Study]) -> None:
+            self.open_source(both[0], since, both[1])
+
+        self.runner.submit(_OPENING, look, found, lambda why: self.open_failed.emit(why, None))
+
+    def open_source(self, source: Source, since: Recipe | None = None, study: Study | None = None) -> None:
+        selection = SelectionSettings(annotations=False)
+        self.open_recipe(Recipe(source, study=study or Study(), selection=selection), since=since)
 
     def open_recipe(
         self, recipe: Recipe, then: Callable[[], object] = lambda: None, since: Recipe | None = None

@@ -14,6 +14,7 @@ from eigenlens.window.exporting import Exporting
 from eigenlens.window.help_window import HelpWindow
 from eigenlens.window.large_data import add_large_data_action
 from eigenlens.window.opening import Opening, is_imported
+from eigenlens.window.sheets import ask_for_group, ask_for_sheet
 from eigenlens.window.start_page import StartPage
 from eigenlens.window.status_bar import StatusBar
 from eigenlens.window.tabs import TITLES, Tabs
@@ -68,7 +69,7 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.opening.drop([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -85,6 +86,10 @@ class MainWindow(QMainWindow):
         menu.addAction("Open &folder…", QKeySequence("Ctrl+Shift+O"), self.opening.choose_folder)
         menu.addMenu(self.opening.recent_menu)
         self._import_action = menu.addAction("&Import options…", QKeySequence("Ctrl+I"), self.opening.change_import)
+        self._sheet_actions = (
+            menu.addAction("Add a sa&mple sheet…", partial(ask_for_sheet, self.session, self, "samples")),
+            menu.addAction("Add feature &names…", partial(ask_for_sheet, self.session, self, "features")),
+        )
         add_large_data_action(menu, self.session, self)
         menu.addSeparator()
         self.opening.projects.add_actions(menu)
@@ -104,6 +109,9 @@ class MainWindow(QMainWindow):
         menu.addSeparator()
         self._selection_actions = (
             menu.addAction("&Exclude selected rows", QKeySequence("Ctrl+E"), session.exclude_selected),
+            menu.addAction(
+                "Save selected rows as a &group…", QKeySequence("Ctrl+G"), partial(ask_for_group, session, self)
+            ),
             menu.addAction("&Deselect all", QKeySequence("Ctrl+Shift+A"), session.selection.clear),
         )
         self._restore_action = menu.addAction("Re&store excluded rows", session.restore_excluded)
@@ -138,6 +146,8 @@ class MainWindow(QMainWindow):
         recipe = self.session.recipe
         self.setWindowTitle(self.opening.projects.title)
         self._import_action.setEnabled(recipe.source is not None and is_imported(recipe.source))
+        for action in self._sheet_actions:
+            action.setEnabled(recipe.source is not None and recipe.source.kind == "table")
         self._restore_action.setEnabled(bool(recipe.excluded_rows))
         for action in self._selection_actions:
             action.setEnabled(len(self.session.selection.ids) > 0)

@@ -12,9 +12,12 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from eigenlens.window.model_files import ModelFiles
 from eigenlens.window.project_files import ProjectFiles
+from eigenlens.window.sheets import offer_as_sheet
 from eigenlens_engine.core.errors import EigenlensError, ReadError
 from eigenlens_engine.core.stamps import stamp_of
+from eigenlens_engine.formats.known import SUFFIXES
 from eigenlens_engine.project.contents import MODEL_SUFFIX, PROJECT_SUFFIX, MissingDataError
+from eigenlens_engine.project.links import restamped
 from eigenlens_engine.settings.source import Source
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_folder, ask_open_paths
 from eigenlens_widgets.controls.messages import message_box, show_error
@@ -51,6 +54,12 @@ class Opening(QObject):
         else:
             self.projects.when_settled(partial(self._session.open_paths, paths))
 
+    def drop(self, paths: Sequence[Path]) -> None:
+        if self._session.recipe.source and len(paths) == 1 and paths[0].suffix.lower() in SUFFIXES:
+            offer_as_sheet(self._session, self._window, paths[0], partial(self.open_paths, paths))
+        else:
+            self.open_paths(paths)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """macOS hands over a double-clicked file as an event, and not as an argument."""
         if isinstance(event, QFileOpenEvent):
@@ -85,7 +94,9 @@ class Opening(QObject):
 
         anew = replace(source, stamp=stamp_of(source.paths), resolved=None)
         dialog = ImportDialog(self._session, anew, self._window)
-        dialog.accepted.connect(lambda: self._session.open_source(dialog.source))
+        recipe = self._session.recipe
+        study = restamped(recipe).study if recipe.source and recipe.source.paths == source.paths else None
+        dialog.accepted.connect(lambda: self._session.open_source(dialog.source, study=study))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 

@@ -36,6 +36,15 @@ class Column:
     def is_categorical(self) -> bool:
         return self.kind != "number" or self.coded
 
+    @property
+    def aliases(self) -> tuple[str, str, str]:
+        """What a search may find it by."""
+        return self.name, self.key, self.about
+
+    def described(self, heading: str) -> str:
+        """For a tooltip."""
+        return "\n".join(filter(None, (heading, self.key and f"{self.key} in the file", self.about[:1000])))
+
     def spelled(self, value: float) -> str:
         return self.spellings.get(value) or number_text(value)
 

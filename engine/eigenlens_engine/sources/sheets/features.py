@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from eigenlens_engine.core.dataset import Column, Dataset
-from eigenlens_engine.core.notices import Notice, counted, listed
+from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.formats.reading import quoted
 from eigenlens_engine.sources.derived.columns import free_name
 from eigenlens_engine.sources.sheets.keys import Link, texts_of
@@ -49,10 +50,16 @@ def described(data: Dataset, link: Link, chosen: str | None) -> tuple[Dataset, l
     )
     count = f"{len(found):,} of {counted(len(data.features), 'feature')}"
     text = f"{count} found in {table.name}, by {quoted(link.key.name)}"
-    notices = [Notice("features-named", f"{text}, and named by {quoted(label.name)}." if label else f"{text}.")]
-    if absent := [quoted(column.name) for column in data.features if column.name not in found]:
-        text = f"Without a row of their own in {table.name}, and so named as before: {listed(absent)}."
-        notices.append(Notice("features-unnamed", text))
+    if label:
+        text += f", and named by {quoted(label.name)}"
+    elif offered := label_column(link, None):
+        text += f". For the names in {quoted(offered.name)}, choose it on the Samples page or use --feature-info"
+    notices = [Notice("features-named", f"{text}.")]
+    if absent := [column.name for column in data.features if column.name not in found]:
+        text = f"Not found in {table.name}, and still features under their old names: {listed([*map(quoted, absent)])}."
+        # A few columns that a table of all the features lacks mostly describe the samples.
+        fix = Fix("Use as annotations", roles=tuple((name, "annotation") for name in absent))
+        notices.append(Notice("features-unnamed", text, fix=fix if 10 * len(absent) < len(found) else None))
     taken = set(matches.found.values())
     if twice := {quoted(key): 0 for row, key in enumerate(ids) if key in taken and titles[row] != titles[rows[key]]}:
         text = f"{listed(list(twice))}: {table.name} gives more than one name, and the first is used."
@@ -84,3 +91,14 @@ def renamed(names: Mapping[str, str], data: Dataset) -> Dataset:
         return data
     columns = (replace(one, name=names[one.name], key=one.name) if one.name in names else one for one in data.columns)
     return replace(data, columns=tuple(columns))
+
+
+def names_table(data: Dataset) -> ResultTable:
+    """The features of which more is known than the file's name for them."""
+    known = [column for column in data.columns if column.key or column.about]
+    columns = [
+        ("feature", [column.name for column in known]),
+        ("in the file", [column.key or column.name for column in known]),
+        ("description", [column.about.replace("\n", "; ") for column in known]),
+    ]
+    return ResultTable("Feature names", columns)

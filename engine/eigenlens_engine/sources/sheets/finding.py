@@ -16,11 +16,14 @@ from eigenlens_engine.core.stamps import stamp_of
 from eigenlens_engine.formats.reading import Reading
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.settings.study import Sheet, Study
+from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.sources.loading import source_table
 from eigenlens_engine.sources.sheets.features import label_column
 from eigenlens_engine.sources.sheets.keys import Link, feature_link, row_link
 from eigenlens_engine.sources.sheets.reading import is_transposed, read_sheet, sheet_names, sheet_read
 from eigenlens_engine.sources.tables.table import read_any_table
+from eigenlens_engine.stages import Run
 
 _ENOUGH_CELLS = 500_000
 _MOST_SHEET_BYTES = 2**26
@@ -45,6 +48,8 @@ def with_sheets(source: Source, study: Study, progress: Progress = silent) -> tu
         return source, study
     if len(source.paths) > 1:
         source, study = _among_files(source, study, progress)
+    elif not study.samples and source.paths and Path(source.paths[0]).is_dir():
+        study = _inside_folder(source, study, progress)
     if len(names := sheet_names(source)) > 1 and not (study.samples and study.features):
         source, study = _among_sheets(source, study, names, progress)
     return (facing(source, study.samples, progress) if study.samples else source), study
@@ -55,7 +60,7 @@ def facing(source: Source, sheet: Sheet, progress: Progress) -> Source:
     if source.options.transpose is not None or sheet.by_position or not (data := _glance(source, progress)):
         return source
     with suppress(EigenlensError):  # the join will say what is wrong
-        table = read_sheet(sheet.source or source, progress, sheet.sheet)
+        table = _peek(sheet.source or source, progress, sheet.sheet)
         rows, columns = row_link(data, table), feature_link(data, table)
         if columns and columns.share >= 0.5 and (not rows or rows.share < 0.5):
             return _turned(source, data)
@@ -85,7 +90,7 @@ def _among_files(source: Source, study: Study, progress: Progress) -> tuple[Sour
     for path in _odd_ones(paths):
         own = Source(paths=(str(path),), stamp=stamp_of([path]))
         with suppress(EigenlensError):
-            candidates[path] = _Candidate(Sheet(own), read_sheet(own, progress))
+            candidates[path] = _Candidate(Sheet(own), _peek(own, progress))
     # The matrix is among them too, and has the most numbers.
     order = sorted(candidates, key=lambda path: _weight(candidates[path].table))
     order = [path for path in order if _could_describe(candidates[path].table)][: len(paths) - 1]
@@ -101,6 +106,19 @@ def _among_files(source: Source, study: Study, progress: Progress) -> tuple[Sour
             # These cannot be stacked either, and the join says best why the ids do not match.
             return rest, replace(study, samples=candidates[chosen[0]].sheet)
     return source, study
+
+
+def _inside_folder(source: Source, study: Study, progress: Progress) -> Study:
+    candidates = []
+    with suppress(OSError):
+        files = sorted(Path(source.paths[0]).iterdir()) if source.kind == "table" else []
+        for path in _odd_ones([path for path in files if not path.name.startswith((".", "~$"))]):
+            own = Source(paths=(str(path),), stamp=stamp_of([path]))
+            with suppress(EigenlensError):
+                if _has_words(table := _peek(own, progress)):
+                    candidates.append(_Candidate(Sheet(own), table))
+    data = _glance(source, progress) if candidates else None
+    return replace(study, samples=_sorted_out(source, data, study, candidates)[1].samples) if data else study
 
 
 def _odd_ones(paths: list[Path]) -> list[Path]:
@@ -127,13 +145,13 @@ def _among_sheets(source: Source, study: Study, names: list[str], progress: Prog
     for name in names:
         if name != sheet_read(data):
             with suppress(EigenlensError):
-                candidates[name] = _Candidate(Sheet(None, name), read_sheet(source, progress, name))
+                candidates[name] = _Candidate(Sheet(None, name), _peek(source, progress, name))
     # The reader takes the first sheet with a few numbers, which may be ages and weights.
     larger = max(candidates, key=lambda name: _weight(candidates[name].table), default=None)
     if larger and source.options.sheet is None and _has_words(data):
         other = replace(source, options=replace(source.options, sheet=larger))
         if _weight(candidates[larger].table) > 2 * _weight(data) and (matrix := _glance(other, progress)):
-            first = _Candidate(Sheet(None, sheet_read(data)), read_sheet(source, progress, sheet_read(data)))
+            first = _Candidate(Sheet(None, sheet_read(data)), _peek(source, progress, sheet_read(data)))
             rest = [first, *(one for name, one in candidates.items() if name != larger)]
             other, found = _sorted_out(other, matrix, study, rest)
             if first.sheet in (found.samples, found.features) or first.sheet == study.samples:
@@ -192,3 +210,18 @@ def _is_alike(table: Dataset, data: Dataset) -> bool:
         names += data.groups(data.identifier).labels
     n_shared = len(own.intersection(name.casefold() for name in names))
     return 2 * n_shared >= min(table.numbers.shape[1], len(data.features)) and n_shared > 0
+
+
+def part_described(run: Run, path: Path) -> str | None:
+    """Whether a file is a sheet of the "samples" or "features" of the open data, or neither."""
+    source = open_source(run)
+    if source.kind != "table" or str(path) in source.paths or not _odd_ones([path]):
+        return None
+    own = Source(paths=(str(path),))
+    candidates = [_Candidate(Sheet(own), _peek(own, run.progress, name)) for name in sheet_names(own) or [None]]
+    _, study = _sorted_out(source, source_table(run), Study(), candidates)
+    return "samples" if study.samples else "features" if study.features else None
+
+
+def _peek(source: Source, progress: Progress, sheet: str | None = None) -> Dataset:
+    return read_sheet(source, progress, sheet, enough_cells=_ENOUGH_CELLS)

@@ -36,11 +36,17 @@ def sheet_names(source: Source) -> list[str]:
     return shown[:_MOST_SHEETS]
 
 
-def read_sheet(source: Source, progress: Progress, sheet: str | None = None, transpose: bool = False) -> Dataset:
+def read_sheet(
+    source: Source,
+    progress: Progress,
+    sheet: str | None = None,
+    transpose: bool = False,
+    enough_cells: int | None = None,
+) -> Dataset:
     options = ReadOptions(sheet=sheet, transpose=transpose, pivot=False, answers=())
-    data = read_any_table(source, Reading(source.title, options, progress))
+    data = read_any_table(source, Reading(source.title, options, progress, enough_cells))
     if data.reading.found.header_row == 0 and not transpose:
-        data = read_any_table(source, Reading(source.title, replace(options, header_row=1), progress))
+        data = read_any_table(source, Reading(source.title, replace(options, header_row=1), progress, enough_cells))
     title = f"the sheet {quoted(data.reading.found.sheet or sheet)}" if sheet else source.title
     notices = [Notice(one.code, f"In {title}: {one}", one.level) for one in data.notices]
     return replace(data, name=title, notices=tuple(one for one in notices if one.code not in _BESIDE_THE_POINT))

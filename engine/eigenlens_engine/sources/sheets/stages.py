@@ -18,7 +18,7 @@ from eigenlens_engine.sources.loading import source_rows, source_table
 from eigenlens_engine.sources.sheets.features import described, names_from_titles, renamed
 from eigenlens_engine.sources.sheets.groups import with_classes, with_groups
 from eigenlens_engine.sources.sheets.keys import Link, feature_link, row_link, texts_of
-from eigenlens_engine.sources.sheets.reading import is_transposed, linked, sheet_names
+from eigenlens_engine.sources.sheets.reading import is_transposed, linked, sheet_names, sheet_read
 from eigenlens_engine.sources.sheets.samples import Join, join_notices, join_of
 from eigenlens_engine.stages import Run, stage
 
@@ -108,12 +108,17 @@ def feature_names(run: Run) -> FeatureNames:
 
 
 @stage
-def _joined_rows(run: Run) -> Rows[Dataset]:
+def joined_rows(run: Run) -> Rows[Dataset]:
     rows, found = source_rows(run), feature_names(run)
     if found.link:
         rows = rows.map(_as_it_is, found.data)
     if join := sample_join(run):
         rows = rows.map(join)
+    if (join and sheet_read(join.table)) or (found.link and sheet_read(found.link.table)):
+        run.retract(lambda notice: notice.code == "sheet")  # it offers to read what has been joined
+        rows = replace(
+            rows, sample=replace(rows.sample, notices=tuple(n for n in rows.sample.notices if n.code != "sheet"))
+        )
     names = _free_names(run)
     return rows.map(partial(renamed, names)) if names else rows
 
@@ -132,7 +137,7 @@ def _free_names(run: Run) -> dict[str, str]:
 @stage
 def grouped_rows(run: Run) -> Rows[Dataset]:
     """With the classes still as they were read or typed."""
-    rows, groups = _joined_rows(run), run.read(lambda recipe: recipe.study.groups)
+    rows, groups = joined_rows(run), run.read(lambda recipe: recipe.study.groups)
     for group in groups:
         others = tuple(other for other in groups if other is not group)
         fix = Fix("Remove the groups", (("study.groups", others),))

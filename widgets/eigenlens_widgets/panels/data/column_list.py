@@ -88,7 +88,7 @@ class ColumnModel(QAbstractTableModel):
             return "Click to switch between number and category." if column.kind != "date" else None
         missing = self.profile.missing[place]
         text = (column.name, kind_text(column), f"{missing:,}", self.profile.range_text(place))[part]
-        return plain_tip(text) if role == TIP else text
+        return plain_tip(column.described(text) if part == NAME else text) if role == TIP else text
 
 
 class _ColumnDelegate(QStyledItemDelegate):

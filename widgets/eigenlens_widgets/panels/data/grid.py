@@ -57,7 +57,7 @@ class GridModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Horizontal and section < len(self.columns):
             column = self.columns[section]
             title = feature_title(column.name, column.unit)
-            return title if role == DISPLAY else plain_tip(f"{title}\n{column.role}\nClick to sort.")
+            return title if role == DISPLAY else plain_tip(f"{column.described(title)}\n{column.role}")
         return None
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:

@@ -101,7 +101,9 @@ class TablePage(Page):
         form.heading("Columns")
         self.search = QLineEdit(placeholderText="Search by name", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the columns")
-        form.add(self.search, tip="Lists the columns whose name holds this text. A * stands for anything.")
+        form.add(
+            self.search, tip="Lists the columns whose name or description holds this text. A * stands for anything."
+        )
         self.search.textChanged.connect(self._show_columns)
         self.scope = form.note("")
         layout = QGridLayout(buttons := QWidget())
@@ -155,7 +157,7 @@ class TablePage(Page):
         # Atomic groups: a row of stars would otherwise backtrack without end.
         matches = re.compile("".join(f"(?>.*?{re.escape(part)})" for part in wanted.split("*")), re.I | re.S).match
         everything = range(len(columns))
-        self._places = [place for place in everything if matches(columns[place].name)] if wanted else list(everything)
+        self._places = [place for place in everything if not wanted or any(map(matches, columns[place].aliases))]
         self.columns.listed.show_columns(columns, contents.profile, self._places)
         self.columns.viewport().update()
         self._offer_roles()
