@@ -82,6 +82,10 @@ class Dataset:
     notices: tuple[Notice, ...] = ()
     row_noun: str = "row"  # what a notice calls the rows that it counts: "sampled row" if there are more on disk
     together: Together | None = None  # None where every row is independent
+    # Rows that only the preparation reads. They stay whole when rows are taken, so every fold has them.
+    qc: "Dataset | None" = None
+    blanks: "Dataset | None" = None
+    averaged: "tuple[Dataset, Ints] | None" = None  # of means: the rows behind them, and the id of each one's mean
 
     @property
     def n_samples(self) -> int:

@@ -69,7 +69,14 @@ def described(data: Dataset, link: Link, chosen: str | None) -> tuple[Dataset, l
 
 def _details(table: Dataset, columns: list[Column]) -> list[str]:
     columns = sorted(columns, key=lambda column: (not _DESCRIPTION.search(column.name), column.kind == "number"))
-    cells = [[text and f"{one.name}: {text}" for text in texts_of(table, one)] for one in columns[:_MOST_DETAILS]]
+
+    def lines_of(column: Column) -> list[str]:
+        texts = texts_of(table, column)
+        if column.kind == "number":
+            texts = [f"{float(text):.7g}" if "." in text else text for text in texts]
+        return [text and f"{column.name}: {text}" for text in texts]
+
+    cells = map(lines_of, columns[:_MOST_DETAILS])
     return ["\n".join(filter(None, lines)) for lines in zip(*cells, strict=True)] or [""] * table.n_samples
 
 

@@ -156,7 +156,11 @@ def _among_sheets(source: Source, study: Study, names: list[str], progress: Prog
             other, found = _sorted_out(other, matrix, study, rest)
             if first.sheet in (found.samples, found.features) or first.sheet == study.samples:
                 return other, found
-    return _sorted_out(source, data, study, list(candidates.values()))
+    source, study = _sorted_out(source, data, study, list(candidates.values()))
+    if any(sheet and not sheet.source for sheet in (study.samples, study.features)):
+        # The reader then has no other sheet to offer in its place.
+        source = replace(source, options=replace(source.options, sheet=sheet_read(data)))
+    return source, study
 
 
 def _sorted_out(source: Source, data: Dataset, study: Study, candidates: list[_Candidate]) -> tuple[Source, Study]:

@@ -18,7 +18,7 @@ from eigenlens_engine.sources.loading import source_rows, source_table
 from eigenlens_engine.sources.sheets.features import described, names_from_titles, renamed
 from eigenlens_engine.sources.sheets.groups import with_classes, with_groups
 from eigenlens_engine.sources.sheets.keys import Link, feature_link, row_link, texts_of
-from eigenlens_engine.sources.sheets.reading import is_transposed, linked, sheet_names, sheet_read
+from eigenlens_engine.sources.sheets.reading import is_transposed, linked, sheet_names
 from eigenlens_engine.sources.sheets.samples import Join, join_notices, join_of
 from eigenlens_engine.stages import Run, stage
 
@@ -114,11 +114,6 @@ def joined_rows(run: Run) -> Rows[Dataset]:
         rows = rows.map(_as_it_is, found.data)
     if join := sample_join(run):
         rows = rows.map(join)
-    if (join and sheet_read(join.table)) or (found.link and sheet_read(found.link.table)):
-        run.retract(lambda notice: notice.code == "sheet")  # it offers to read what has been joined
-        rows = replace(
-            rows, sample=replace(rows.sample, notices=tuple(n for n in rows.sample.notices if n.code != "sheet"))
-        )
     names = _free_names(run)
     return rows.map(partial(renamed, names)) if names else rows
 
