@@ -27,6 +27,7 @@ class Reading:
     found: ReadOptions = field(default_factory=ReadOptions)  # the choices in force, detected or given
     sheets: tuple[str, ...] = ()
     intensities: tuple[str, ...] = ()
+    long_columns: tuple[str, ...] = ()  # the names in a table that may be long
     first_rows: list[list[str]] = field(default_factory=list)  # as they stand in the file
     missing_marks: dict[str, int] = field(default_factory=dict)  # with how often each was read as missing
     decimals: dict[str, str] = field(default_factory=dict)  # of the columns whose mark is not the table's

@@ -11,6 +11,7 @@ from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.parsing.spellings import any_numbers
 
 MOST_ROWS = 60
+_MOST_TOTALS = 8
 _MOST_HEADINGS = 20
 _TITLE_ROWS = 3  # between a gap and the header below it
 SUBTOTAL = r"(?i)^(sub[- ]?total|zwischensumme|sous-total)"
@@ -67,6 +68,16 @@ def count_footer_rows(rows: Rows, width: int) -> int:
     while row > max(len(tail) - MOST_ROWS, 1) and is_footer(row - 1):
         row -= 1
     return len(rows) - end + len(tail) - row
+
+
+def count_totals_apart(rows: Rows) -> int:
+    """A few last rows, after an empty one, that begin with a total: whatever follows it is no sample either."""
+    filled = np.flatnonzero(rows.n_filled)
+    starts = filled[1:][np.diff(filled) > 1]
+    if not len(starts) or filled[-1] - starts[-1] >= min(_MOST_TOTALS, len(filled) / 3):
+        return 0
+    label = next(filter(None, rows.row(int(starts[-1]))))
+    return len(rows) - int(starts[-1]) if _SUMMARY.fullmatch(label) or label.casefold().strip(".:") == "tot" else 0
 
 
 def find_second_table(rows: Rows, names: list[str]) -> tuple[int, int] | None:

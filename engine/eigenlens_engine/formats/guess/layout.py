@@ -1,6 +1,7 @@
 """Where a file's names, units and numbers are. It is settled on the first rows, before the bulk is parsed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +9,11 @@ import numpy as np
 from eigenlens_engine.core.arrays import Bools
 from eigenlens_engine.core.errors import ReadError, SettingsError
 from eigenlens_engine.core.notices import counted
+from eigenlens_engine.formats import version_1
+from eigenlens_engine.formats.guess.annotations import count_annotation_rows, labels_above
 from eigenlens_engine.formats.guess.head import Head
 from eigenlens_engine.formats.guess.header import find_header, holds_units, usual_length
-from eigenlens_engine.formats.guess.orientation import count_annotation_rows, has_variables_in_rows
+from eigenlens_engine.formats.guess.orientation import has_variables_in_rows
 from eigenlens_engine.formats.parsing.names import bare_unit
 from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
@@ -29,6 +32,7 @@ class Layout:
     start: int  # the first row of data
     is_transposed: bool = False
     n_annotation_rows: int = 0
+    above: Sequence[list[str]] = ()  # rows above the names that describe the samples
 
     @property
     def width(self) -> int:
@@ -43,7 +47,7 @@ def detect_layout(rows: Rows, reading: Reading) -> Layout:
     if chosen is not None and not 0 <= chosen <= len(rows):
         raise SettingsError(f"Row {chosen:,} cannot be the header: it is not among the first rows of {reading.name}.")
     offset = chosen - 1 if chosen else skipped
-    rows = rows.part(offset)
+    whole, rows = rows, rows.part(offset)
     head = Head.of(rows)
     if chosen is None:
         header, start = _guess_header(head, offset, reading)
@@ -67,14 +71,23 @@ def detect_layout(rows: Rows, reading: Reading) -> Layout:
     width = max(len(names), length) if names else int(rows.lengths[start:][: len(head)].max(initial=0))
     if len(names) > len(units) == rows.lengths[header or 0] > 0:
         units = ["", *units]
-    is_transposed = has_variables_in_rows(head, header, start, reading)
+    is_old, is_transposed = reading.options.as_version_1, reading.options.transpose
+    top = whole.part(0, offset + (start if header is None else header))
+    above = version_1.geo_annotations(top, width) if is_old else labels_above(top, _padded(names, width))
+    if is_transposed is None and is_old:
+        is_transposed = version_1.has_variables_in_rows(head, header, start, reading)
+    elif is_transposed is None:
+        is_transposed = has_variables_in_rows(head, header, start, len(rows), reading, bool(above))
+    if is_transposed and above and len(above) == np.count_nonzero(top.n_filled):
+        reading.notices[:] = [notice for notice in reading.notices if notice.code != "title-rows"]
     if header is not None and not is_transposed and not reading.options.keep_footer:
         start = _first_sample(head, start, numeric, offset, reading)
     n_annotation_rows = reading.options.annotation_rows
     if n_annotation_rows is None:
-        n_annotation_rows = count_annotation_rows(head, start) if is_transposed else 0
+        count = version_1.count_annotation_rows if is_old else count_annotation_rows
+        n_annotation_rows = count(head, start) if is_transposed else 0
     reading.settle(units_row=has_units, transpose=is_transposed, annotation_rows=n_annotation_rows)
-    return Layout(_padded(names, width), _padded(units, width), offset + start, is_transposed, n_annotation_rows)
+    return Layout(_padded(names, width), _padded(units, width), offset + start, is_transposed, n_annotation_rows, above)
 
 
 def _guess_header(head: Head, offset: int, reading: Reading) -> tuple[int | None, int]:

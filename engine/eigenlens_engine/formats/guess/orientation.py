@@ -1,161 +1,141 @@
-"""Whether a table has its variables in rows, and which rows on top then describe the samples."""
+"""Whether a table has its variables in rows. Each sign has a weight, and a close result is a question."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Bools
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.formats.guess.annotations import count_annotation_rows, describes_variables, is_grouping
 from eigenlens_engine.formats.guess.head import Head, is_monotonic
+from eigenlens_engine.formats.guess.sizes import explained, likeness
+from eigenlens_engine.formats.guess.words import vote
+from eigenlens_engine.formats.parsing.names import is_unit, unit_in
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 
-_MOST_ANNOTATION_ROWS = 30
-_VARIABLES = re.compile(
-    r"#?(gene|probe(?=s?[ _.]?id)|probeset|transcript|metabolite|analyte|feature|variable|parameter"
-    r"|element|otu|asv|taxon|id_ref"
-    r"|wave ?(length|number)|raman shift|m/z)s?([ _.]?(id|name|symbol))?( ?[(\[].*)?",
-    re.IGNORECASE,
-)
-_AXIS = re.compile(r"nm|1/cm|cm\^?(-1|⁻¹)|ppm|ev|(2|two)[ -]?(theta|θ)( ?[(\[].*)?", re.IGNORECASE)
+_NEEDED = 2.5  # most tables have their samples in rows, so no weak sign turns one on its own
+_CLOSE = 1.0
 _FEWEST_POINTS = 50  # of a spectrum; fewer rows of “ppm” are a calibration
-_ACCESSION = re.compile(r"ENS[A-Z]*[GT]\d{11}(\.\d+)?|\d+(_[a-z])?_at|ILMN_\d+|cg\d{8}|(?i:otu|asv)_?\d+")
-_DESCRIPTION = re.compile(r"taxonomy|description|entrez.*", re.IGNORECASE)
-# These count only together: alone, “start” is a time point and “RT” a temperature.
-_COORDINATES = (("chr", "start", "end", "length", "strand"), ("mz", "m/z", "rt", "retention time"))
-_CLASS = re.compile(r"(class|label|group)s?", re.IGNORECASE)
-_SAMPLE = re.compile(
-    r"(s|sample|gsm|patient|subject|mouse|ctrl|control|treat(ed|ment)?|wt|ko|qc|.*rep)[ _.-]?(\d+|(?<=[ _.-])[a-z])",
-    re.IGNORECASE,
-)
-_ELEMENT = re.compile(
-    r"(Li|Be|Na|Mg|Al|Si|Cl|Ca|Sc|Ti|Cr|Mn|Fe|Co|Ni|Cu|Zn|Ga|As|Se|Br|Rb|Sr|Zr|Nb|Mo|Ag|Cd|Sn|Sb|Cs|Ba|La|Ce|Hg|Pb|Th)"
-    r"(\d?O\d?)?\b"
-)
+_AXIS = re.compile(r"nm|1/cm|cm\^?(-1|⁻¹)|ppm|ev|(2|two)[ -]?(theta|θ)( ?[(\[].*)?", re.IGNORECASE)
+_NUMBERED = re.compile(r"(.*?)[ _.-]*(\d+|(?<=[ _.-])[A-Za-z])")
+
+Sign = tuple[float, str]  # positive for variables in rows, with the reason
 
 
-def has_variables_in_rows(head: Head, header: int | None, start: int, reading: Reading) -> bool:
-    """The user's choice, or else a guess with a notice. `start` is the first row below the names and units."""
-    if reading.options.transpose is not None:
-        return reading.options.transpose
+def has_variables_in_rows(
+    head: Head, header: int | None, start: int, n_rows: int, reading: Reading, has_groups: bool = False
+) -> bool:
+    """`start` is the first row below the names and units, and the table has `n_rows` at least."""
     rows = start + np.flatnonzero(head.n_filled[start:] > 0)
-    numeric = head.numeric_columns(rows)
-    if header is None or len(rows) < 3 or numeric.sum() < 3:
+    if header is None or len(rows) < 3 or not (signs := list(_signs(head, header, rows, n_rows))):
         return False
-    first = int(head.is_filled[rows].any(axis=0).argmax())
-    names = head.texts[rows, first]
-    is_description = describes_variables(head.texts[header].tolist())
-    numeric &= ~is_description
-    if len(set(names)) < 0.9 * len(names) or numeric.sum() < 3:
-        return False
-    is_one_block = numeric[np.argmax(numeric) : len(numeric) - np.argmax(numeric[::-1])].all()
-    is_text = (head.is_word[rows].mean(axis=0) > 0.5) & ~is_description
-    is_matrix = is_one_block and not is_text[np.argmax(numeric) :].any()
-    if is_matrix and (reason := _evidence(head, header, start, numeric, first)):
+    signs.append((1.0 * has_groups, "a row above the names sorts the columns into groups"))
+    total, reason = sum(weight for weight, _ in signs) - _NEEDED, max(signs)[1]
+    if total > 0:
         text = f"Each row was read as a variable and each column as a sample, since {reason}."
+        tell = reading.ask if total < _CLOSE else reading.note
         fix = option_fix("Read rows as samples", transpose=False)
-        reading.note("transposed", f"{text} If the rows are the samples, use --no-transpose.", fix)
-        return True
-    titles = head.filled_texts(header, numeric)
-    look_like_samples = sum(bool(_SAMPLE.fullmatch(title)) for title in titles) > 0.8 * len(titles)
-    if is_matrix:
-        is_doubtful = look_like_samples or _rows_differ_in_scale(head, start, numeric)
-    else:
-        is_doubtful = bool(_what_rows_are_called(head, header, start, numeric, first))
-    if is_doubtful and not numeric[first]:
-        text = f"Each row was read as a sample, but columns such as {quoted(head.texts[header, numeric][0])} may be the"
+        tell("transposed", f"{text} If the rows are the samples, use --no-transpose.", fix)
+    elif total > -_CLOSE:
+        text = f"Each row was read as a sample, but the columns may be the samples, since {reason}."
         fix = option_fix("Read columns as samples", transpose=True)
-        reading.warn("maybe-transposed", f"{text} samples. If they are, use --transpose.", fix)
-    return False
+        reading.ask("maybe-transposed", f"{text} If they are, use --transpose.", fix)
+    return total > 0
 
 
-def heads_variables(corner: str) -> bool:
-    return bool(_VARIABLES.fullmatch(corner))
-
-
-def describes_variables(names: Sequence[str]) -> Bools:
-    """The columns that, with variables in rows, are no samples even if they hold numbers."""
-    folded = [name.casefold().removeprefix("row ") for name in names]
-    is_description = np.array([bool(_DESCRIPTION.fullmatch(name)) for name in folded])
-    for together in _COORDINATES:
-        is_one = np.array([name in together for name in folded])
-        is_description |= is_one & (2 * is_one.sum() >= len(together))
-    return is_description
-
-
-def count_annotation_rows(head: Head, start: int) -> int:
-    """Down to the last row of labels, or the last that leaves the variables' descriptions empty."""
-    rows = start + np.flatnonzero(head.n_filled[start:] > 0)
-    if not len(rows):
-        return 0
-    numeric = head.numeric_columns(rows)
-    top = rows[: min(_MOST_ANNOTATION_ROWS, len(rows) // 2)]
-    labelled = np.flatnonzero([_holds_labels(head, row, numeric) for row in top])
-    count = int(labelled[-1]) + 1 if len(labelled) else 0
-    # Measurements above a row of labels show that the file does not keep its annotations on top.
-    values = head.values[top[:count]][:, numeric]
-    descriptions = ~numeric & head.is_filled[rows].any(axis=0)
-    descriptions[head.is_filled[rows].any(axis=0).argmax()] = False
-    is_described = head.is_filled[rows][:, descriptions].sum(axis=1) > 0
-    undescribed = int(is_described.argmax())
-    if undescribed <= len(top) and undescribed >= max(count, 1) and is_described[undescribed:].mean() > 0.9:
-        return undescribed
-    return count if np.all(np.isnan(values) | (values == np.round(values))) else 0
-
-
-def _evidence(head: Head, header: int, start: int, numeric: Bools, first: int) -> str:
-    for row in range(start, min(start + _MOST_ANNOTATION_ROWS, len(head) - 2)):
-        labels = head.filled_texts(row, numeric)
-        is_named = head.is_word[row, first] and not numeric[first]
-        is_whole = len(labels) == numeric.sum() and (row == start or len(labels) >= 4)
-        # One word all along a later row is more likely a sample that was “lost” or “broken”.
-        n_least = 1 if row > start and not head.is_filled[row, first + 1] else 2
-        is_grouping = n_least <= len(set(labels)) <= 0.7 * len(labels)
-        if is_named and is_whole and is_grouping and _holds_labels(head, row, numeric):
-            return f"the row {quoted(head.texts[row, first])} holds labels"
-    return _what_rows_are_called(head, header, start, numeric, first)
-
-
-def _what_rows_are_called(head: Head, header: int, start: int, numeric: Bools, first: int) -> str:
-    corner = head.texts[header, first]
-    measured = numeric.copy()
+def _signs(head: Head, header: int, rows: Ints, n_rows: int) -> Iterator[Sign]:
+    top, rows = np.split(rows, [count_annotation_rows(head, int(rows[0]))])
+    titles, is_used = head.texts[header], head.is_filled[rows].any(axis=0)
+    is_text, first = head.is_word[rows].sum(axis=0) > head.is_number[rows].sum(axis=0), int(is_used.argmax())
+    measured = head.numeric_columns(rows) & ~describes_variables(titles.tolist())
     measured[first] = False
-    if measured.sum() >= 3 and _columns_share_a_scale(head, start, measured):
-        values = head.values[start:, first][head.is_number[start:, first]]
-        is_axis = len(values) >= _FEWEST_POINTS and is_monotonic(values) and _AXIS.fullmatch(corner)
-        # Fractions in no order are measurements, whatever they are called, unless they are masses.
-        is_measured = np.any(values % 1) and not is_monotonic(values) and corner.casefold() != "m/z"
-        if is_axis or (heads_variables(corner) and not is_measured):
-            return f"the first column is called {quoted(corner)}"
-        accessions = list(filter(_ACCESSION.fullmatch, head.texts[start:, first]))
-        if 2 * len(accessions) > len(head) - start:
-            return f"the rows have names such as {quoted(accessions[0])}"
-    elements = {match[1] for name in head.texts[start:, first] if (match := _ELEMENT.match(name))}
-    n_rows = np.count_nonzero(head.n_filled[start:])
-    if len(elements) >= max(5, 0.3 * n_rows):
-        return "the rows are named after chemical elements"
-    return ""
+    if measured.sum() < 2:
+        return
+    leading = np.flatnonzero(is_used[: measured.argmax()])
+    named = max(leading, key=lambda at: min(len(set(head.texts[rows, at])), 0.9 * len(rows)))
+    corner, names, values = titles[named], head.texts[rows, named].tolist(), head.values[rows][:, measured]
+    if len(set(names)) < 0.7 * len(names):
+        return
+    for row in top:
+        if is_grouping(head.texts[row, measured].tolist()) and measured.sum() > 2:
+            yield 7, f"the row {quoted(head.texts[row, first] or str(row + 1))} holds labels"
+            break
+    yield from _of_sizes(values, n_rows / max(head.lengths[header], 1))
+    yield from _of_titles(titles[measured].tolist(), head.values[header, measured])
+    if is_text[named]:
+        yield from _of_names(names)
+    elif not (yield from _of_numbers(corner, head.values[rows, named], values)):
+        yield -5, ""
+    yield 3.5 * vote(corner), f"the first column is called {quoted(corner)}"
+    for at in np.flatnonzero(is_text & (np.arange(len(titles)) != named) & ~describes_variables(titles.tolist())):
+        labels = head.texts[rows, at].tolist()
+        if 2 * sum(map(is_unit, labels)) > len(labels) and len(set(labels)) > 1:
+            yield 3, f"{quoted(titles[at])} gives each row a unit"
+        elif len(set(labels)) <= min(len(labels) / 2, 12) and all(labels):
+            yield -1.5, ""  # it may be the samples' class
+            break
+    if measured.sum() < 3:
+        yield -2, ""
 
 
-def _holds_labels(head: Head, row: int, numeric: Bools) -> bool:
-    if _CLASS.fullmatch(head.texts[row, 0]) and all(map(str.isdigit, head.filled_texts(row, numeric))):
-        return head.texts[row, 0] not in head.texts[row + 1 :, 0]
-    return bool(head.is_word[row, numeric].sum() > max(head.is_number[row, numeric].sum(), 0.3 * numeric.sum()))
+def _of_sizes(values: Floats, tallness: float) -> Iterator[Sign]:
+    """Answers on one scale are alike in every direction, and say nothing."""
+    if len(np.unique(values[~np.isnan(values)])) <= 11:
+        yield -1, ""
+        return
+    by_row, by_column = (explained(values.ravel(), places.ravel()) for places in np.indices(values.shape))
+    weight = float(np.clip(np.log((by_row + 0.1) / (by_column + 0.1)), -3, 2))
+    yield weight, "the values are of like size along each row"
+    if weight > 1 and tallness > 30 and len(values) >= 200:
+        yield 0.4, "the table is far longer than wide"
+    if tallness < 0.5:
+        yield -1, ""
 
 
-def _spreads(head: Head, start: int, columns: Bools) -> tuple[float, float]:
-    """How far the rows, and how far the columns, differ in size: standard deviations, in powers of ten."""
-    values = np.ma.masked_invalid(np.abs(head.values[start:, columns]))
-    sizes = np.ma.log10(values)
-    if sizes.count() == 0:
-        return 0.0, 0.0
-    return float(sizes.mean(axis=1).std()), float(sizes.mean(axis=0).std())
+def _of_titles(titles: list[str], numbers: Floats) -> Iterator[Sign]:
+    example = f"the columns have names such as {quoted(titles[0])}"
+    if not np.isnan(numbers).any():
+        # Years, times or wavelengths, unless they only count the columns.
+        yield -3 * (is_monotonic(numbers) and numbers[0] not in (0, 1)), ""
+    elif 2 * sum(bool(unit_in(title)) for title in titles) > len(titles):
+        yield -2, ""
+    elif is_grouping(titles):
+        yield 2, f"the name {quoted(titles[0])} heads several columns"
+    else:
+        yield _like_samples(titles), example
 
 
-def _columns_share_a_scale(head: Head, start: int, columns: Bools) -> bool:
-    of_rows, of_columns = _spreads(head, start, columns)
-    return of_columns < max(0.3, of_rows / 2)
+def _of_names(names: list[str]) -> Iterator[Sign]:
+    example = f"the rows have names such as {quoted(names[0])}"
+    if 2 * sum(bool(unit_in(name)) and is_unit(unit_in(name)) for name in names) > len(names):
+        yield 2.5, example
+    elif 2 * sum(bool(re.fullmatch(r"ENS[A-Z]+\d{11}.*|\w+_at|ILMN_\d+|cg\d{8}", name)) for name in names) > len(names):
+        yield 4, example
+    else:
+        weight = _like_samples(names)
+        yield -weight if abs(weight) > 1 else -weight / 2, example
 
 
-def _rows_differ_in_scale(head: Head, start: int, columns: Bools) -> bool:
-    of_rows, of_columns = _spreads(head, start, columns)
-    return of_rows > max(0.7, 5 * of_columns)
+def _like_samples(names: Sequence[str]) -> float:
+    """Samples have codes, often a group's name with a number. Variables have words, or are x1, x2 and so on."""
+    stems = Counter(match[1] for name in names if (match := _NUMBERED.fullmatch(name)))
+    if stems.total() < 0.6 * len(names):
+        return 0.7 if sum(any(map(str.isdigit, name)) for name in names) > 0.8 * len(names) else -0.5
+    commonest = stems.most_common(1)[0][0]
+    if voted := vote(commonest) or -(commonest in ("S", "s")):
+        return -2.0 * voted
+    return 1.0 if len(stems) > 1 and max(map(len, stems)) > 1 else 0.0
+
+
+def _of_numbers(corner: str, numbers: Floats, values: Floats) -> Generator[Sign, None, bool]:
+    """Returns whether the first column's numbers can be names at all: an axis, masses or ids."""
+    if len(numbers) >= _FEWEST_POINTS and is_monotonic(numbers):
+        if _AXIS.fullmatch(corner) or _AXIS.fullmatch(unit_in(corner)):
+            yield 3.5, f"the first column is called {quoted(corner)}"
+        elif re.search(r"(?i)time|date|year|day|depth|^t\b", corner):
+            yield -2, ""
+        is_smooth = likeness(values[1:, 0], values[:-1, 0]) > 0.9
+        yield 1.0 * (is_smooth and numbers[0] not in (0, 1)), "the columns are curves along the first"
+        return True
+    return vote(corner) > 0 and (is_monotonic(numbers) or not np.any(numbers % 1) or corner.casefold() == "m/z")

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Column, Dataset, Role
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.formats.guess.head import is_monotonic
+from eigenlens_engine.formats.guess.prose import prose_column
+from eigenlens_engine.formats.guess.words import vote
 
 # What the layout knows of a column, given as its `why` before the guess.
 ROW_NAMES = "it comes first and has no name"
@@ -22,6 +26,8 @@ _FEWEST_RUNNING = 8  # fewer rows count up by chance
 _FEWEST_WAVELENGTHS = 20
 _FEWEST_SETS = 10
 _MOST_REPEATS = 10
+_FEWEST_QUESTIONS = 3
+_MOST_PAIRED_COLUMNS = 1000
 _PROBED_ROWS = 128
 
 
@@ -45,18 +51,27 @@ _NUMBERING = _named(r"(?-i:No|no|Nr|N°)\.? (?!of )\w+|.*[ _.](code|(?-i:No|no|N
 _YEAR = _named(r"(.*[ _.])?(year|yr|année|annee|jahr|año)|#?yy(yy)?")
 _DATE = _named(r"(.*[ _.])?(date|datum|datetime)")
 _DATE_PART = _named(r"month|day|hour|minute|mm|mo|dd|hh|mn")
+_TIME = _named(r"time.*|week|visit|age|period")
+_ERROR = _named(
+    r"(.*?)[ _.(\[-]*(error ?[123]?s?|\berr|_err|uncertainty|\bunc|[123] ?(σ|sigma|s[de]?)|±|\+/-|[ _.(]%?r?sd)[)\]]?(_\d+)?"
+)
 _WAVELENGTH = _named(r"(x|nir\.?)?\d*[.,]?\d+ ?(nm|cm-1|cm⁻¹|ppm|hz|ev)|\d*[.,]?\d+")
 
 
-def with_guessed_roles(data: Dataset) -> Dataset:
-    guess = _Guess(data)
+def with_guessed_roles(data: Dataset, as_version_1: bool = False) -> Dataset:
+    guess = _Guess(data, as_version_1)
     guess.from_layout()
     guess.margin_notes()
     guess.empty_columns()
+    if not as_version_1:
+        guess.uncertainties()
+        guess.tags()
     guess.identifiers()
     guess.calendar()
     guess.axis()
     guess.named_classes()
+    if not as_version_1:
+        guess.questionnaire()
     guess.text_target()
     guess.beside_spectrum()
     guess.class_codes()
@@ -67,9 +82,17 @@ def names_rows(name: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(name))
 
 
+def names_classes(name: str) -> bool:
+    return any(pattern.fullmatch(name.rstrip(":")) for pattern in (_TARGET, _GROUP, _DESIGN))
+
+
+def tells_time(name: str) -> bool:
+    return any(pattern.fullmatch(name) for pattern in (_YEAR, _DATE, _DATE_PART, _TIME))
+
+
 class _Guess:
-    def __init__(self, data: Dataset) -> None:
-        self.data = data
+    def __init__(self, data: Dataset, is_old: bool) -> None:
+        self.data, self.is_old = data, is_old
         self.notices: list[Notice] = []
         self.columns = {
             column.name: column if column.kind == "number" else replace(column, role="annotation", why="")
@@ -136,6 +159,55 @@ class _Guess:
             text = f"{counted(len(empty), 'column')} without a single number left out: {listed(_names(empty))}."
             self.notices.append(Notice("empty-columns", text))
 
+    def uncertainties(self) -> None:
+        """An instrument follows each value with its error, and puts its settings before the first."""
+        columns = self.data.columns
+        if len(columns) > _MOST_PAIRED_COLUMNS:
+            return
+        errors = [
+            at
+            for at, (before, column) in enumerate(pairwise(columns), 1)
+            if (match := _ERROR.fullmatch(column.name)) and before.name.startswith(match[1]) and before.kind == "number"
+        ]
+        if len(errors) < 2:
+            return
+        features = {column.name for column in self.features}
+        if paired := [columns[at] for at in errors if columns[at].name in features]:
+            self._take_out(paired, "annotation", "give the errors of other columns")
+        settings = [column for column in columns[: errors[0] - 1] if column.name in features]
+        if settings and len(errors) >= max(2 * len(settings), 5):
+            self._take_out(settings, "annotation", "came before the measurements, without an error")
+
+    def tags(self) -> None:
+        """Whole numbers that name the samples, in no order."""
+        whole = self._whole_features()
+        for column in whole[:2]:
+            if vote(column.name) < 0 and not names_rows(column.name) and not _DESIGN.fullmatch(column.name):
+                if column.name == self.data.columns[0].name or len(whole) <= _MOST_CODED_COLUMNS:
+                    self._take_out([column], "id", "is named like an identifier")
+                continue
+            values = self.data.values(column)
+            is_alone = column.name == self.data.columns[0].name and len(whole) == 1 and len(self.features) > 3
+            is_unnamed = not any(other.kind == "text" for other in self.data.columns) and not column.unit
+            if is_alone and is_unnamed and self.has_no_repeats[column.slot] and len(values) >= _FEWEST_RUNNING:
+                is_tag = values.min() >= 100 and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
+                if (
+                    is_tag
+                    and not names_rows(column.name)
+                    and np.ptp(values) >= len(values)
+                    and not is_monotonic(values)
+                ):
+                    self._doubt([column], "id", "may number the samples, with a new whole number in each row")
+
+    def questionnaire(self) -> None:
+        """With no number at all, the words are the measurements."""
+        classes = [column for column in self.columns.values() if column.kind == "category" and not column.why]
+        if not self.features and len(classes) >= _FEWEST_QUESTIONS and not prose_column(self.data):
+            for column in classes:
+                self._give(column, "feature", "the table has no numbers")
+            text = f"There are no numbers, so {counted(len(classes), 'column')} of labels are the features."
+            self.notices.append(Notice("labels-only", text))
+
     def identifiers(self) -> None:
         texts = [column for column in self.columns.values() if column.kind == "text" and not column.why]
         for column in texts:
@@ -192,7 +264,10 @@ class _Guess:
         possible = [
             column.name
             for column in self.columns.values()
-            if column.kind != "number" or self.is_whole[column.slot] or column.name.casefold() in _TARGET_NAMES
+            if column.kind != "number"
+            or self.is_whole[column.slot]
+            or self.has_few_values[column.slot]
+            or column.name.casefold() in _TARGET_NAMES
         ]
         for pattern in (_TARGET, _GROUP, _DESIGN):
             for column in [self.columns[name] for name in possible if pattern.fullmatch(name)]:
@@ -201,6 +276,8 @@ class _Guess:
                     self._give(column, role, "its name suggests classes" if role == "target" else "")
                 elif column.role == "feature" and self._codes(column, _MOST_CLASSES):
                     self._take_out([column], role, f"holds class codes ({self._codes(column, _MOST_CLASSES)})", True)
+                elif column.role == "feature" and pattern is _GROUP and self._are_doses(column):
+                    self._take_out([column], role, "is named like a class and has few values", True)
                 elif column.role == "feature" and column.name.casefold() in _TARGET_NAMES:
                     self._take_out([column], role, "is named like a target")
 
@@ -210,8 +287,12 @@ class _Guess:
         # Many small sets are rather the subjects that were measured several times.
         most = max(_FEWEST_SETS - 1, self.data.n_samples / _MOST_REPEATS)
         classes = [column for column in classes if len(column.labels) <= most] or classes
+        remarks = (
+            set() if self.is_old else {column.name for column in self.data.columns[-3:] if self._is_remark(column)}
+        )
+        classes = [column for column in classes if column.name not in remarks]
         if classes and not self.has_target:
-            is_last = classes[-1].name == self.data.columns[-1].name
+            is_last = classes[-1].name == next(name for name in reversed(self.columns) if name not in remarks)
             self._give(classes[-1 if is_last else 0], "target", "it sorts the rows into a few classes")
 
     def beside_spectrum(self) -> None:
@@ -255,6 +336,10 @@ class _Guess:
     def _whole_features(self) -> list[Column]:
         return [column for column in self.features if self.is_whole[column.slot]]
 
+    def _is_remark(self, column: Column) -> bool:
+        is_sparse = 2 * np.count_nonzero(np.isnan(self.data.values(column))) > self.data.n_samples
+        return is_sparse or bool(re.fullmatch(r"(?i)(remark|comment|note)s?", column.name))
+
     def _lies_in(self, column: Column, low: float, high: float) -> bool:
         values = self.data.values(column)
         return bool(low <= np.nanmin(values) and np.nanmax(values) <= high)
@@ -277,6 +362,11 @@ class _Guess:
         if not 2 <= len(levels) <= min(most, np.sum(~np.isnan(values)) / repeats) or np.any(levels != np.round(levels)):
             return ""
         return listed([f"{level:g}" for level in levels], 4)
+
+    def _are_doses(self, column: Column) -> bool:
+        return not self.is_old and 2 <= len(_levels(self.data.values(column))) <= min(
+            _MOST_CODES, self.data.n_samples / 3
+        )
 
     def _is_compact(self, column: Column) -> bool:
         levels = _levels(self.data.values(column))

@@ -16,9 +16,10 @@ from eigenlens_engine.formats.guess import footer
 from eigenlens_engine.formats.guess.layout import Layout, detect_layout
 from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.parsing.parser import Parser
+from eigenlens_engine.formats.parsing.pivoting import pivoted_if_long
 from eigenlens_engine.formats.parsing.regular import Regular
 from eigenlens_engine.formats.parsing.rows import Lines, Rows, as_rows
-from eigenlens_engine.formats.parsing.transposing import geo_annotations, transposed
+from eigenlens_engine.formats.parsing.transposing import transposed
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 
 _RUNS_AHEAD = 2
@@ -35,12 +36,11 @@ def read_rows(runs: Iterator[Rows | Lines], reading: Reading) -> Cells:
     layout = detect_layout(first, reading)
     body = first.part(layout.start)
     if not layout.is_transposed:
-        return read_body(chain([body], runs), layout, reading)
-    about = geo_annotations(first.part(0, layout.start), layout.width)
-    if about:
-        body = Rows.of(about, body.first - len(about)).followed_by(body)
+        return pivoted_if_long(read_body(chain([body], runs), layout, reading), reading)
+    if layout.above:
+        body = Rows.of(layout.above, body.first - len(layout.above)).followed_by(body)
     cells = read_body(chain([body], runs), layout, reading)
-    return transposed(cells, len(about) + layout.n_annotation_rows, reading) if cells.n_rows else cells
+    return transposed(cells, len(layout.above) + layout.n_annotation_rows, reading) if cells.n_rows else cells
 
 
 def read_body(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading, cells: Cells | None = None) -> Cells:
@@ -115,6 +115,8 @@ def _without_footer(runs: Iterator[Rows | Lines], layout: Layout, reading: Readi
         )
         held = held.part(0, end)
     n_below = footer.count_footer_rows(held, layout.width)
+    if not reading.options.as_version_1:
+        n_below = max(n_below, footer.count_totals_apart(held))
     below = held.part(len(held) - n_below)
     if texts := [next(filter(None, below.row(row))) for row in np.flatnonzero(below.n_filled).tolist()]:
         _note_footer(f"{counted(len(texts), 'row')} of totals or notes below the table", texts, reading)

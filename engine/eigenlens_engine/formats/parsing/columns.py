@@ -9,6 +9,8 @@ from eigenlens_engine.core.arrays import Bools, Ints
 from eigenlens_engine.core.dataset import Column, Kind, number_text
 from eigenlens_engine.core.notices import listed
 from eigenlens_engine.formats.guess.roles import ON_TOP, ROW_NAMES, UNNAMED, names_rows, with_guessed_roles
+from eigenlens_engine.formats.guess.suspects import codes_among_answers, gaps_by_class
+from eigenlens_engine.formats.parsing.answers import number_answers
 from eigenlens_engine.formats.parsing.cells import Cells, Words
 from eigenlens_engine.formats.parsing.labels import Labelled, Labeller
 from eigenlens_engine.formats.parsing.marks import report_missing_marks, settle_limits, settle_marks, warn_of_suspects
@@ -25,6 +27,9 @@ _NUMBERED_NAME = r"^[A-Za-z]+[-_]?[0-9]"  # such as S12: most words of a long ta
 def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None = None) -> ReadTable:
     names = unique_names(cells.names, reading)
     words = cells.all_words()
+    # The chunks of a streamed file are read apart, and would not agree on a scale.
+    if row_ids is None and not reading.is_streamed:
+        words = number_answers(cells, words, names, reading)
     text_sorts = text_sorts_of(words.texts, reading)
     sorts = text_sorts[words.codes]
     n_numbers = cells.n_numbers()
@@ -43,7 +48,8 @@ def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None 
     note_empty_columns(cells.names, is_used, reading)
 
     in_numbers = is_numeric[words.columns] & (sorts != Cell.NUMBER)
-    labeller = Labeller(reading, bool(((words.texts == "NA").to_numpy()[words.codes] & in_numbers).any()))
+    marks = words.where(in_numbers)
+    labeller = Labeller(reading, set(words.texts.filter(marks.is_used() & (text_sorts != Cell.WORD))))
     labelled: dict[int, Labelled] = {}
     by_column = np.flatnonzero(~is_numeric[words.columns])
     by_column = by_column[np.argsort(words.columns[by_column], kind="stable")]
@@ -60,7 +66,6 @@ def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None 
     numeric = np.flatnonzero(is_numeric & is_used)
     slots = np.cumsum(is_numeric & is_used) - 1
     numbers = cells.take_block(numeric)
-    marks = words.where(in_numbers)
     numeric_names = [names[position] for position in numeric]
     settle_limits(numbers, numeric_names, reading)
     settle_marks(numbers, replace(marks, columns=slots[marks.columns]), sorts[in_numbers], numeric_names, reading)
@@ -75,8 +80,10 @@ def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None 
     notices = tuple(dict.fromkeys(reading.notices))
     row_ids = np.arange(cells.n_rows) if row_ids is None else row_ids
     data = ReadTable(title, columns, numbers, codes, row_ids, notices)
-    guessed = data if cells.roles else with_guessed_roles(data)
-    return replace(data, columns=guessed.columns, notices=guessed.notices, reading=resolved(guessed.columns, reading))
+    guessed = data if cells.roles else with_guessed_roles(data, reading.options.as_version_1)
+    suspects = filter(None, (codes_among_answers(guessed, reading.options), gaps_by_class(guessed)))
+    notices = (*guessed.notices, *suspects)
+    return replace(data, columns=guessed.columns, notices=notices, reading=resolved(guessed.columns, reading))
 
 
 def text_sorts_of(texts: pl.Series, reading: Reading) -> Ints:

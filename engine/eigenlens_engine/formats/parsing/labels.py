@@ -1,5 +1,6 @@
 """A column of text, as codes and labels: which marks are missing, which spellings merge, and in what order."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 
 _MOST_CATEGORIES = 2000
 _LISTED_AT_ONCE = 50_000
+_ALLELES = re.compile(r"(?i)(([a-z]\d?)/?\2[ ;,_]*)+")  # such as AaBb or A/a
 _MEANS = ("mean", "mittelwert", "moyenne")
 
 
@@ -32,11 +34,11 @@ class Labelled:
 
 
 class Labeller:
-    def __init__(self, reading: Reading, numbers_use_na: bool) -> None:
+    def __init__(self, reading: Reading, marks_among_numbers: set[str]) -> None:
         self._reading = reading
-        self._numbers_use_na = numbers_use_na
+        self._marks_among_numbers = marks_among_numbers
         self._merged: list[str] = []
-        self._kept_na: list[str] = []
+        self._kept: dict[str, list[str]] = {}  # marks that stayed labels, with their columns
         self.lost: dict[str, int] = {}  # marks read as missing that could have been labels
 
     def label(self, name: str, codes: Ints, texts: pl.Series, sorts: Ints, kind: Kind | None) -> Labelled:
@@ -87,32 +89,39 @@ class Labeller:
                 "To keep them apart, use --no-merge-labels.",
                 option_fix("Keep them apart", merge_labels=False),
             )
-        if self._kept_na:
-            marks = (*self._reading.options.missing_marks, "NA")
+        for mark, names in self._kept.items():
             self._reading.note(
                 "na-label",
-                f"NA was kept as a label in {listed(self._kept_na)}. If it means missing, use --missing-mark NA.",
-                option_fix("Read NA as missing", missing_marks=marks),
+                f"{mark} was kept as a label in {listed(names)}. If it means missing, use --missing-mark {mark}.",
+                option_fix(f"Read {mark} as missing", missing_marks=(*self._reading.options.missing_marks, mark)),
             )
 
     def _missing(self, name: str, texts: pl.Series, sorts: Ints, counts: Ints) -> Bools:
-        is_kept = texts.is_in(list(self._reading.options.kept_labels)).to_numpy()
+        options, like = self._reading.options, self._reading.like
+        fitted = like.special[name].labels if like and name in like.special else ()
+        is_kept = texts.is_in([*options.kept_labels, *fitted]).to_numpy()
         is_missing = (sorts == Cell.MISSING) & ~is_kept
-        is_na = (texts == "NA").to_numpy() & ~is_kept & ~is_missing
-        if is_na.any():
-            # R writes NA in every kind of column. Among codes such as EU, or as a class of fair size, it is a label.
-            is_among_codes = texts.str.contains(r"^[A-Z]{2,4}$").all()
-            is_rare = counts[is_na].sum() < counts.mean() / 2 or len(texts) > counts.sum() / 2
-            if self._numbers_use_na and is_rare and not is_among_codes:
-                return is_missing | is_na
-            self._kept_na.append(quoted(name))
+        doubtful = ["NA"] if options.as_version_1 else ["NA", "NULL", "Null", "null"]
+        for at in np.flatnonzero(texts.is_in(doubtful).to_numpy() & ~is_kept).tolist():
+            if (mark := texts[at]) in options.missing_marks:
+                continue
+            is_rare = counts[at] < counts.mean() / 2 or len(texts) > counts.sum() / 2
+            is_usual = mark in self._marks_among_numbers
+            if mark == "NA":
+                # R writes it in every kind of column. Among codes such as EU, or as a class of fair size, it is a label.
+                is_missing[at] = is_usual and is_rare and not texts.str.contains(r"^[A-Z]{2,4}$").all()
+            else:
+                # A database writes it for nothing, and a geneticist for a knock-out.
+                is_missing[at] = is_usual or is_rare or len(texts) < 2 or bool(fitted)
+            if not is_missing[at]:
+                self._kept.setdefault(mark, []).append(quoted(name))
         return is_missing
 
     def _merge(self, codes: Ints, texts: pl.Series, kept: Ints, counts: Ints) -> Labelled:
         """The commonest spelling stands for the others."""
         commonest = kept[np.argsort(-counts[kept], kind="stable")]
         spellings = [tidy(text) for text in texts.gather(commonest)]
-        keys = label_keys(spellings, self._reading.options.merge_labels)
+        keys = label_keys(spellings, self._reading.options.merge_labels, not self._reading.options.as_version_1)
         chosen: dict[str, str] = {}
         for key, spelling in zip(keys, spellings, strict=True):
             chosen.setdefault(key, spelling)
@@ -139,14 +148,17 @@ class Labeller:
         return Labelled(kind, new_codes[codes], labels)
 
 
-def label_keys(spellings: list[str], merges: bool) -> list[str]:
+def label_keys(spellings: list[str], merges: bool, keeps_alleles: bool = True) -> list[str]:
     """Labels with the same key are one."""
     # Aa and AA, or A and a, are different genotypes.
     is_genotypes = all(len(text) <= 2 for text in spellings) and any(text[1:].islower() for text in spellings)
     if not merges or (is_genotypes and any(map(str.isupper, spellings))):
         return spellings
     folded = strings(spellings).str.normalize("NFKC").str.to_lowercase()
-    return folded.str.replace_all(r"\s|(\p{L}{3})\.$", "${1}").to_list()
+    keys = folded.str.replace_all(r"\s|(\p{L}{3})\.$", "${1}")
+    return [
+        text if keeps_alleles and _ALLELES.fullmatch(text) else key for text, key in zip(spellings, keys, strict=True)
+    ]
 
 
 def _are_few(n_labels: int, n_cells: int) -> bool:

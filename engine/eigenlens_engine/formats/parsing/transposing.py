@@ -3,17 +3,19 @@
 import numpy as np
 
 from eigenlens_engine.core import limits
+from eigenlens_engine.core.arrays import Bools
 from eigenlens_engine.core.notices import counted, listed
+from eigenlens_engine.formats import version_1
+from eigenlens_engine.formats.guess.annotations import count_strangers, describes_variables, is_grouping
 from eigenlens_engine.formats.guess.head import is_monotonic
-from eigenlens_engine.formats.guess.orientation import describes_variables, heads_variables
+from eigenlens_engine.formats.guess.words import vote
 from eigenlens_engine.formats.parsing.cells import Cells, Words, words_of
 from eigenlens_engine.formats.parsing.names import note_empty_columns
-from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.parsing.spellings import Cell, sort_words
 from eigenlens_engine.formats.reading import Reading, quoted
 
 _DESCRIPTIONS = ("unit", "units")
-_GEO_ROWS = r"^!Sample_(title|source_name|characteristics)"
+_PROBED_ROWS = 500
 
 
 def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
@@ -21,22 +23,31 @@ def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
     limits.check_table(reading.name, len(cells.names), cells.n_rows)
     width = len(cells.names)
     words = cells.all_words()
-    is_word = (sort_words(words.texts)[words.codes] == Cell.WORD) & (words.rows >= n_annotation_rows)
+    is_old = reading.options.as_version_1
+    sorts = sort_words(words.texts, () if is_old else reading.options.missing_marks)
+    is_word = (sorts[words.codes] == Cell.WORD) & (words.rows >= n_annotation_rows)
     is_text = np.bincount(words.columns[is_word], minlength=width) > cells.n_numbers()
-    is_text |= describes_variables(cells.names)
+    is_text |= describes_variables(cells.names, with_ids=not is_old)
     is_used = cells.is_filled()
     note_empty_columns(cells.names, is_used, reading)
     first = int(is_used.argmax())
     has_header = any(cells.names)
     corner = cells.names[first]
-    has_names = is_text[first] or heads_variables(corner)
-    has_names |= has_header and (not corner or is_monotonic(cells.column(first)))
+    has_names = is_text[first] or (version_1.heads_variables(corner) if is_old else vote(corner) > 0)
+    axis = cells.column(first)[0 if is_old else n_annotation_rows :]
+    has_names |= has_header and (not corner or is_monotonic(axis))
     names = cells.texts(first) if has_names else [""] * cells.n_rows
+    named = first
+    if has_names and not is_old:
+        named, names = _best_names(cells, first, names, is_text, n_annotation_rows)
+        numeric = np.flatnonzero(is_used & ~is_text & (np.arange(width) > first))[:100]
+        some = cells.parts[0][n_annotation_rows:_PROBED_ROWS, numeric]
+        is_text[numeric[: count_strangers([cells.names[at] for at in numeric], some)]] = True
     is_sample = is_used & ~is_text
     is_sample[first] &= not has_names
     units = [""] * cells.n_rows
     described = []
-    for column in (np.flatnonzero(is_text[first + 1 :]) + first + 1).tolist():
+    for column in np.flatnonzero(is_text & is_used & (np.arange(width) != named)).tolist():
         if cells.names[column].casefold() in _DESCRIPTIONS:
             units = cells.texts(column)
         else:
@@ -60,20 +71,22 @@ def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
     ]
     result = Cells(["sample"] * lead + names, [""] * lead + units, annotations=range(lead, lead + n_annotation_rows))
     if has_header:
-        turned.append(words_of([cells.names[column] for column in samples], 0))
-        result.declared[0] = "text"
+        titles = [cells.names[column] for column in samples]
+        turned.append(words_of(titles, 0))
+        are_classes = is_grouping(titles) and not is_old
+        result.declared[0] = "category" if are_classes else "text"
+        result.names[0] = "class" if are_classes else "sample"
     result.add(reading.name, values, *turned)
     return result
 
 
-def geo_annotations(above: Rows, width: int) -> list[list[str]]:
-    """A GEO series matrix keeps its samples' groups above the header, in cells such as “tissue: liver”."""
-    firsts = above.cells.gather(above.starts[:-1])
-    annotations = []
-    for row in np.flatnonzero(firsts.str.contains(_GEO_ROWS).to_numpy() & (above.lengths == width)).tolist():
-        name, *values = above.row(row)
-        key = next(filter(None, values), "").partition(": ")[0]
-        if "characteristics" in name and all(value.startswith(f"{key}: ") for value in values if value):
-            name, values = key, [value.removeprefix(f"{key}: ") for value in values]
-        annotations.append([name.removeprefix("!Sample_"), *values])
-    return annotations
+def _best_names(cells: Cells, first: int, names: list[str], is_text: Bools, n_on_top: int) -> tuple[int, list[str]]:
+    """The first column may only group the variables, and the next one name them."""
+    named, on_top = first, names[:n_on_top]
+    if first + 1 < len(is_text) and is_text[first + 1] and len(set(names)) < 0.7 * len(names):
+        others = cells.texts(first + 1)
+        if len(set(others)) > len(set(names)):
+            named, names = first + 1, others
+    # A row of classes often starts with the heading of the names below it.
+    on_top = [own or other for own, other in zip(on_top, names, strict=False)]
+    return named, [name if name and vote(name) < 1 else "class" for name in on_top] + names[n_on_top:]

@@ -8,13 +8,18 @@ import polars as pl
 import polars.selectors as cs
 
 from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.dataset import number_text
+from eigenlens_engine.formats.guess.head import Head
+from eigenlens_engine.formats.guess.orientation import has_variables_in_rows
 from eigenlens_engine.formats.parsing.cells import Cells, Words, words_of
 from eigenlens_engine.formats.parsing.parser import Parser
+from eigenlens_engine.formats.parsing.pivoting import pivoted_if_long
 from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.parsing.spellings import plain_numbers, strings
 from eigenlens_engine.formats.parsing.transposing import transposed
 from eigenlens_engine.formats.reading import Reading
 
+_HEAD_ROWS, _HEAD_COLUMNS = 250, 60
 _PANDAS_INDEX = "__index_level_0__"
 
 
@@ -73,7 +78,22 @@ def marks_in(values: Floats, reading: Reading) -> list[Words]:
 
 
 def as_chosen(cells: Cells, reading: Reading) -> Cells:
-    """Turned round if the user says so."""
+    """Turned round or pivoted if the user says so, or if a table with named rows shows it."""
     options = reading.options
-    reading.settle(transpose=bool(options.transpose))
-    return transposed(cells, options.annotation_rows or 0, reading) if options.transpose and cells.n_rows else cells
+    is_turned = options.transpose
+    if is_turned is None and not options.as_version_1 and cells.words and not cells.roles:
+        is_turned = has_variables_in_rows(_head(cells), 0, 1, cells.n_rows, reading)
+    reading.settle(transpose=bool(is_turned))
+    if is_turned and cells.n_rows:
+        return transposed(cells, options.annotation_rows or 0, reading)
+    return pivoted_if_long(cells, reading)
+
+
+def _head(cells: Cells) -> Head:
+    corner = cells.parts[0][:_HEAD_ROWS, :_HEAD_COLUMNS]
+    texts = [[number_text(value) for value in row] for row in corner.tolist()]
+    for part in cells.words:
+        own = part.where((part.rows < len(corner)) & (part.columns < _HEAD_COLUMNS))
+        for row, column, text in zip(own.rows, own.columns, own.texts.gather(own.codes), strict=True):
+            texts[row][column] = text
+    return Head.of(Rows.of([cells.names, *texts], 0))

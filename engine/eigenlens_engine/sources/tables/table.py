@@ -43,7 +43,7 @@ def read_any_table(source: Source, reading: Reading) -> ReadTable:
 
 
 def checked(data: Dataset) -> Dataset:
-    has_numbers = any(column.kind == "number" and column.role != "ignored" for column in data.columns)
+    has_numbers = bool(data.features) or any(each.kind == "number" and each.role != "ignored" for each in data.columns)
     if not has_numbers and len(data.columns) > 1 and (prose := prose_column(data)):
         text = f"There are no numbers, but {quoted(prose.name)} holds texts: see the Texts page."
         fix = Fix("Add its features to the table", (("text.column", prose.name),))
