@@ -47,6 +47,7 @@ def add_table_arguments(
     add("--below-limit", choices=get_args(BelowLimit), help="what <0.05, <LOD and n.d. become (default: missing)")
     add("--no-merge-labels", dest="merge_labels", action="store_false", help="keep Male and male apart")
     add("--keep-footer", action="store_true", help="read totals and notes below the table as samples")
+    add("--skip-bad-files", action="store_true", help="leave out files that cannot be read, and name them")
     add_streaming_arguments(parser)
 
 

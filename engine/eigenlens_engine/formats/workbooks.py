@@ -11,7 +11,7 @@ import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from eigenlens_engine.core import limits
-from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.errors import LimitError, ReadError
 from eigenlens_engine.formats.guess.head import Head
 from eigenlens_engine.formats.parsing.body import read_rows
 from eigenlens_engine.formats.parsing.cells import Cells
@@ -20,6 +20,7 @@ from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.parsing.sheet_xml import SheetXml, sheets_in
 from eigenlens_engine.formats.reading import Reading
 
+_FEWEST_NUMBERS = 6  # in a sheet that is more than a cover
 _CELLS_AT_ONCE = 100_000
 _FEWEST_ROWS_AT_ONCE = 30
 
@@ -42,7 +43,7 @@ def read_workbook(file: BinaryIO, reading: Reading) -> Cells:
     percentages = marked_up[sheet.name].survey() if sheet.name in marked_up else set()
     cells = read_rows(_runs(sheet, _unmerged(sheet, reading)), reading)
     left = sheet.start[1] if sheet.start else 0
-    if not reading.found.transpose:
+    if not reading.found.transpose and not reading.found.pivot:
         cells.units = [FRACTION if left + at in percentages else unit for at, unit in enumerate(cells.units)]
     return cells
 
@@ -50,11 +51,16 @@ def read_workbook(file: BinaryIO, reading: Reading) -> Cells:
 def _chosen_sheet(workbook: CalamineWorkbook, marked_up: dict[str, SheetXml], reading: Reading) -> CalamineSheet:
     chosen = reading.chosen_table(workbook.sheet_names)
     shown = [about.name for about in workbook.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
-    best, most = None, -1
+    best, most, refusal = None, -1, None
     for name in [chosen] if chosen is not None else shown or reading.sheets:
         reading.report(None)
-        if name in marked_up:
-            marked_up[name].check_size()
+        try:
+            if name in marked_up:
+                marked_up[name].check_size()
+        except LimitError as error:
+            # A stray cell in one sheet is no reason to refuse the others.
+            refusal = refusal or error
+            continue
         sheet = workbook.get_sheet_by_name(name)
         n_numbers = Head.of(next(_runs(sheet, sheet.iter_rows()))).is_number.sum(axis=1)
         # A cover sheet has a number here and there; a table has several rows with more than one.
@@ -64,6 +70,10 @@ def _chosen_sheet(workbook: CalamineWorkbook, marked_up: dict[str, SheetXml], re
         if np.count_nonzero(n_numbers > 1) >= 3:
             best = sheet
             break
+    if refusal and most < _FEWEST_NUMBERS:
+        raise refusal
+    if refusal:
+        reading.warn("sheet-too-large", str(refusal))
     if best is None:
         raise ReadError(f"{reading.name} has no sheets.")
     reading.took_table(best.name, [name for name in shown if name != best.name], "sheet")

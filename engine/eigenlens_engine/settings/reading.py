@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 
 from eigenlens_engine.core.dataset import Kind, Role
 from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.settings.naming import Naming
 
 BelowLimit = Literal["missing", "zero", "half", "limit"]
 
@@ -54,6 +55,7 @@ class ReadOptions:
     absent_zero: bool | None = None  # what a long table does not list is 0, and not missing
     answers: tuple[str, ...] | None = None  # scales such as "never < sometimes < often", read as 1, 2, 3
     intensity: str | None = None  # which of a program's several measures, such as LFQ intensity
+    skip_bad_files: bool = False  # of several files with a sample each
     as_version_1: bool = False  # guess as the release did whose projects do not store their reading
 
     def laid_out_like(self, other: "ReadOptions", choices: Sequence[str]) -> "ReadOptions":
@@ -103,6 +105,7 @@ class ResolvedReading:
     found: ReadOptions = ReadOptions()  # the layout and marks in force, whether given or guessed
     names: tuple[str, ...] = ()
     columns: tuple[ResolvedColumn, ...] = ()  # only those that are more than a plain numeric feature
+    naming: Naming = Naming()  # of a model: what the user called its features and classes
 
     @property
     def is_complete(self) -> bool:

@@ -170,8 +170,9 @@ def test_genes_in_rows_are_turned_with_a_notice_and_can_be_turned_back():
     assert read_text(text, **fixed_options(notice(data, "transposed"))).n_samples == 50
 
 
-def test_columns_named_like_samples_raise_the_question_of_the_direction():
-    text = ",S1,S2,S3,S4,S5,S6\n" + GENES
+def test_sizes_alone_raise_the_question_of_the_direction_and_sample_names_settle_it():
+    assert read_text(",S1,S2,S3,S4,S5,S6\n" + GENES).n_samples == 6
+    text = ",k1,k2,k3,k4,k5,k6\n" + GENES
     assert read_text(text).n_samples == 50
     assert "--transpose" in notice(read_text(text), "maybe-transposed").text
     assert features(read_text(text, transpose=True))[:2] == ["g0", "g1"]

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from eigenlens_engine.core.dataset import Kind
 from eigenlens_engine.formats.known import BY_KEY
-from eigenlens_engine.settings.reading import ALIGNED, WHITESPACE, ReadOptions
+from eigenlens_engine.settings.reading import ALIGNED, PIVOT, WHITESPACE, ReadOptions
 from eigenlens_engine.sources.tables.preview import Preview
 from eigenlens_widgets.controls.fields import Check, Choice, Text
 from eigenlens_widgets.controls.form import SettingsForm
@@ -39,6 +39,14 @@ _DETECTED: dict[str, tuple[str, Mapping[Any, str], str]] = {
         {count: str(count or "None") for count in range(_ROW_CHOICES)},
         "How many rows below the names describe the samples, such as their class, and are not measurements.",
     ),
+    "pivot": (
+        "Each row holds",
+        {False: "A sample", True: "One value"},
+        "Choose One value for a long table, in which a column says which variable each row is about.",
+    ),
+    "names_from": ("Variables are named in", {}, "Each name in this column becomes a column of its own."),
+    "values_from": ("Values are in", {}, "The column that holds the measured numbers."),
+    "absent_zero": ("What is not listed", {False: "Missing", True: "Zero"}, "For a sample without a variable's row."),
     "header_row": (
         "Names are in",
         {row: f"Row {row}" if row else "No row" for row in range(_ROW_CHOICES)},
@@ -64,6 +72,10 @@ class ReadChoices(SettingsForm):
         self.fields: dict[str, Choice | Check | Text] = {}
         for name, (label, _, tip) in _DETECTED.items():
             self._add(name, Choice({None: "Detect"}), label, tip)
+            if name == "values_from":
+                self._add("rows_from", Text(""), "Samples are named in", "One column, or several between semicolons.")
+        tip = "Answers from low to high, read as 1, 2, 3. Put a semicolon between two scales."
+        self._add("answers", Text("such as never < often"), "Ordered answers", tip)
         self._add("below_limit", Choice(_BELOW_LIMIT), "Below a detection limit", "What <0.05, <LOD and n.d. become.")
         self._add("missing_marks", Text("such as -999; lost"), "Also missing", "Further marks, between semicolons.")
         self._add("kept_labels", Text("such as NA"), "Keep as labels", "Marks that name a class, between semicolons.")
@@ -83,7 +95,8 @@ class ReadChoices(SettingsForm):
         for name, field in self.fields.items():
             value = getattr(options, name)
             if isinstance(field, Text):
-                value = "; ".join(value)
+                found = getattr(preview.reading.found, name) if preview else None
+                value = "; ".join((found or ()) if value is None else value)
             field.show_value(value)
 
     def pick_column(self, name: str) -> None:
@@ -106,6 +119,7 @@ class ReadChoices(SettingsForm):
     def _show_detected(self, preview: Preview) -> None:
         reading = preview.reading
         offered = {"sheet": reading.sheets, "intensity": reading.intensities}
+        offered |= dict.fromkeys(("names_from", "values_from"), reading.long_columns)
         for name, (_, listed, _) in _DETECTED.items():
             labels = {**listed, **{each: each for each in offered.get(name, ())}}
             found, chosen = getattr(reading.found, name), getattr(self._options, name)
@@ -131,6 +145,9 @@ class ReadChoices(SettingsForm):
             **{name: name in heeded for name in BY_KEY["text"].choices},
             "sheet": len(reading.sheets) > 1 or options.sheet is not None,
             "intensity": len(reading.intensities) > 1,
+            "pivot": not reading.found.transpose and "transpose" in heeded,
+            **dict.fromkeys(PIVOT[1:], bool(reading.found.pivot or options.pivot)),
+            "answers": bool(reading.found.answers) or options.answers is not None or self._has_questions(),
             "annotation_rows": bool(reading.found.transpose),
             "encoding": "encoding" in heeded and not preview.is_pasted,
             "day_first": "ambiguous-dates" in codes or options.day_first is not None,
@@ -140,3 +157,6 @@ class ReadChoices(SettingsForm):
         }
         for name, is_shown in applies.items():
             self.set_shown(self.fields[name], is_shown)
+
+    def _has_questions(self) -> bool:
+        return sum(kind == "category" for kind in self._kinds.values()) > 1

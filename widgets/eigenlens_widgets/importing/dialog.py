@@ -11,17 +11,17 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QSplitter, QVBoxL
 
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.notices import Fix, Notice
-from eigenlens_engine.settings.reading import ReadOptions
+from eigenlens_engine.formats.reading import choices_in
+from eigenlens_engine.settings.reading import PIVOT, ReadOptions
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.tables.preview import Preview, preview_of
-from eigenlens_widgets.controls.labels import plain_label, push_button
+from eigenlens_widgets.controls.labels import plain_label, push_button, without_flags
 from eigenlens_widgets.controls.notice_bar import NoticeBar
 from eigenlens_widgets.importing.choices import ReadChoices
 from eigenlens_widgets.importing.grids import MOST_COLUMNS, Grid
 from eigenlens_widgets.session import Session
 
-_OPTION_PATH = "source.options."
-_OF_ONE_SHEET = ("header_row", "units_row", "transpose", "annotation_rows", "kinds")
+_OF_ONE_SHEET = ("header_row", "units_row", "transpose", "annotation_rows", "kinds", "answers", *PIVOT)
 
 
 class ImportDialog(QDialog):
@@ -92,7 +92,7 @@ class ImportDialog(QDialog):
             self._read()
 
     def _apply(self, fix: Fix) -> None:
-        self._change({path.removeprefix(_OPTION_PATH): value for path, value in fix.changes})
+        self._change(choices_in(fix))
 
     def _take_as_header(self, index: QModelIndex) -> None:
         self._change({"header_row": index.row() + 1})
@@ -128,7 +128,7 @@ class ImportDialog(QDialog):
 
     def _show_failure(self, error: EigenlensError) -> None:
         self._preview = None
-        self.summary.setText(str(error))
+        self.summary.setText(without_flags(str(error), False))
         self.notice_bar.show_notices([])
         self.data_grid.show_data(None)
 

@@ -50,7 +50,7 @@ def labels_above(above: Rows, titles: Sequence[str]) -> list[list[str]]:
     """Rows of classes just above the samples' names. A merged cell leaves its class over the first of them alone."""
     found: list[list[str]] = []
     for row in range(len(above))[:-_MOST_ROWS:-1]:
-        name, *labels = (above.row(row) + [""] * len(titles))[: len(titles)]
+        name, *labels = (above.row(row) + [""] * len(titles))[: max(len(titles), 1)]
         lead = next((at for at, label in enumerate(labels) if label), len(labels))
         for at in range(lead + 1, len(labels)):
             labels[at] = labels[at] or labels[at - 1]

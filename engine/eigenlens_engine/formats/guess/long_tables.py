@@ -108,9 +108,13 @@ def _weighed(names: Field, keys: list[Field], values: Field | None, rest: list[F
         min(np.log(names.n_levels / 6), 0.7) - (names.values is not None) - 2 * tells_time(names.name),
         # Several measurements in a row are a table as it stands.
         -min(len(measures) - 1, 4) * (0.5 if vote(names.name) > 0 else 1.5) if measures else 0,
-        -4 * (1 - n_cells / len(samples)) - 3 * (n_samples < 3) - 5 * (n_cells < 2 * n_samples),
+        -4 * (1 - n_cells / len(samples))
+        - 1.5 * (n_samples < 5 and vote(names.name) < 1)
+        - 5 * (n_cells < 2 * n_samples),
     )
-    return [Long(names, values, tuple(keys), float(sum(signs)))]
+    # Each visit of a subject may well be a sample, so a course in time is only ever asked about.
+    most = 0.0 if tells_time(names.name) else np.inf
+    return [Long(names, values, tuple(keys), min(float(sum(signs)), most))]
 
 
 def _like_values(field: Field) -> tuple[bool, int]:

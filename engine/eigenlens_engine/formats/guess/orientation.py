@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator, Sequence
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.axis import known_unit
 from eigenlens_engine.formats.guess.annotations import count_annotation_rows, describes_variables, is_grouping
 from eigenlens_engine.formats.guess.head import Head, is_monotonic
 from eigenlens_engine.formats.guess.sizes import explained, likeness
@@ -14,10 +15,9 @@ from eigenlens_engine.formats.guess.words import vote
 from eigenlens_engine.formats.parsing.names import is_unit, unit_in
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 
-_NEEDED = 2.5  # most tables have their samples in rows, so no weak sign turns one on its own
-_CLOSE = 1.0
+_NEEDED = 2.7  # most tables have their samples in rows, so no weak sign turns one on its own
+_CLOSE = 1.3
 _FEWEST_POINTS = 50  # of a spectrum; fewer rows of “ppm” are a calibration
-_AXIS = re.compile(r"nm|1/cm|cm\^?(-1|⁻¹)|ppm|ev|(2|two)[ -]?(theta|θ)( ?[(\[].*)?", re.IGNORECASE)
 _NUMBERED = re.compile(r"(.*?)[ _.-]*(\d+|(?<=[ _.-])[A-Za-z])")
 
 Sign = tuple[float, str]  # positive for variables in rows, with the reason
@@ -34,7 +34,7 @@ def has_variables_in_rows(
     total, reason = sum(weight for weight, _ in signs) - _NEEDED, max(signs)[1]
     if total > 0:
         text = f"Each row was read as a variable and each column as a sample, since {reason}."
-        tell = reading.ask if total < _CLOSE else reading.note
+        tell = reading.ask if total < _CLOSE / 2 else reading.note
         fix = option_fix("Read rows as samples", transpose=False)
         tell("transposed", f"{text} If the rows are the samples, use --no-transpose.", fix)
     elif total > -_CLOSE:
@@ -67,14 +67,17 @@ def _signs(head: Head, header: int, rows: Ints, n_rows: int) -> Iterator[Sign]:
         yield from _of_names(names)
     elif not (yield from _of_numbers(corner, head.values[rows, named], values)):
         yield -5, ""
-    yield 3.5 * vote(corner), f"the first column is called {quoted(corner)}"
+    yield 4 * vote(corner), f"the first column is called {quoted(corner)}"
     for at in np.flatnonzero(is_text & (np.arange(len(titles)) != named) & ~describes_variables(titles.tolist())):
         labels = head.texts[rows, at].tolist()
         if 2 * sum(map(is_unit, labels)) > len(labels) and len(set(labels)) > 1:
             yield 3, f"{quoted(titles[at])} gives each row a unit"
-        elif len(set(labels)) <= min(len(labels) / 2, 12) and all(labels):
+        elif len(set(labels)) <= min(len(labels) / 2, 12) and all(labels) and not vote(titles[at]) > 0:
             yield -1.5, ""  # it may be the samples' class
             break
+    is_blank = ~head.is_filled[rows][:, measured].any(axis=1)
+    if is_blank.sum() > max(0.1 * len(rows), 2) and np.mean(np.isnan(values[~is_blank])) > 0.2:
+        yield 1.5, "the rows are a list of what was looked for, some of it never found"
     if measured.sum() < 3:
         yield -2, ""
 
@@ -85,7 +88,8 @@ def _of_sizes(values: Floats, tallness: float) -> Iterator[Sign]:
         yield -1, ""
         return
     by_row, by_column = (explained(values.ravel(), places.ravel()) for places in np.indices(values.shape))
-    weight = float(np.clip(np.log((by_row + 0.1) / (by_column + 0.1)), -3, 2))
+    noise = 0.1 + 6 / values.size
+    weight = float(np.clip(np.log((by_row + noise) / (by_column + noise)), -3, 2))
     yield weight, "the values are of like size along each row"
     if weight > 1 and tallness > 30 and len(values) >= 200:
         yield 0.4, "the table is far longer than wide"
@@ -131,8 +135,8 @@ def _like_samples(names: Sequence[str]) -> float:
 def _of_numbers(corner: str, numbers: Floats, values: Floats) -> Generator[Sign, None, bool]:
     """Returns whether the first column's numbers can be names at all: an axis, masses or ids."""
     if len(numbers) >= _FEWEST_POINTS and is_monotonic(numbers):
-        if _AXIS.fullmatch(corner) or _AXIS.fullmatch(unit_in(corner)):
-            yield 3.5, f"the first column is called {quoted(corner)}"
+        if known_unit(corner) not in ("", "min") or re.match(r"(?i)(2|two)[ -]?(theta|θ)", corner):
+            yield 4.5, f"the first column is called {quoted(corner)}"
         elif re.search(r"(?i)time|date|year|day|depth|^t\b", corner):
             yield -2, ""
         is_smooth = likeness(values[1:, 0], values[:-1, 0]) > 0.9

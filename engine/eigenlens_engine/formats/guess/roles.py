@@ -13,6 +13,7 @@ from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.formats.guess.head import is_monotonic
 from eigenlens_engine.formats.guess.prose import prose_column
 from eigenlens_engine.formats.guess.words import vote
+from eigenlens_engine.settings.reading import ReadOptions
 
 # What the layout knows of a column, given as its `why` before the guess.
 ROW_NAMES = "it comes first and has no name"
@@ -53,28 +54,31 @@ _DATE = _named(r"(.*[ _.])?(date|datum|datetime)")
 _DATE_PART = _named(r"month|day|hour|minute|mm|mo|dd|hh|mn")
 _TIME = _named(r"time.*|week|visit|age|period")
 _ERROR = _named(
-    r"(.*?)[ _.(\[-]*(error ?[123]?s?|\berr|_err|uncertainty|\bunc|[123] ?(σ|sigma|s[de]?)|±|\+/-|[ _.(]%?r?sd)[)\]]?(_\d+)?"
+    r"(.*?)[ _.(\[-]*(error ?[123]?s?|\berr|_err|uncertainty|\bunc|[123] ?(σ|sigma|s[de])|±|\+/-|[ _.(]%?r?sd)"
+    r"[)\]]?(_\d+)?"
 )
 _WAVELENGTH = _named(r"(x|nir\.?)?\d*[.,]?\d+ ?(nm|cm-1|cm⁻¹|ppm|hz|ev)|\d*[.,]?\d+")
 
 
-def with_guessed_roles(data: Dataset, as_version_1: bool = False) -> Dataset:
+def with_guessed_roles(data: Dataset, found: ReadOptions) -> Dataset:
+    as_version_1 = found.as_version_1
     guess = _Guess(data, as_version_1)
     guess.from_layout()
     guess.margin_notes()
     guess.empty_columns()
     if not as_version_1:
-        guess.uncertainties()
+        guess.uncertainties(bool(found.transpose))
         guess.tags()
+    if found.transpose and not as_version_1:
+        guess.subtotals()
     guess.identifiers()
     guess.calendar()
     guess.axis()
     guess.named_classes()
-    if not as_version_1:
-        guess.questionnaire()
-    guess.text_target()
-    guess.beside_spectrum()
-    guess.class_codes()
+    if as_version_1 or not guess.questionnaire():
+        guess.text_target()
+        guess.beside_spectrum()
+        guess.class_codes()
     return replace(data, columns=tuple(guess.columns.values()), notices=(*data.notices, *guess.notices))
 
 
@@ -159,7 +163,7 @@ class _Guess:
             text = f"{counted(len(empty), 'column')} without a single number left out: {listed(_names(empty))}."
             self.notices.append(Notice("empty-columns", text))
 
-    def uncertainties(self) -> None:
+    def uncertainties(self, is_turned: bool) -> None:
         """An instrument follows each value with its error, and puts its settings before the first."""
         columns = self.data.columns
         if len(columns) > _MOST_PAIRED_COLUMNS:
@@ -173,40 +177,52 @@ class _Guess:
             return
         features = {column.name for column in self.features}
         if paired := [columns[at] for at in errors if columns[at].name in features]:
+            # Instruments write columns. Someone has arranged rows, and may want them all.
+            if is_turned:
+                self._doubt(paired, "annotation", "seem to give the errors of other rows")
+                return
             self._take_out(paired, "annotation", "give the errors of other columns")
         settings = [column for column in columns[: errors[0] - 1] if column.name in features]
         if settings and len(errors) >= max(2 * len(settings), 5):
             self._take_out(settings, "annotation", "came before the measurements, without an error")
 
+    def subtotals(self) -> None:
+        """A row of the file that is named like a total, and adds up some rows just above it."""
+        totals = []
+        for column in [column for column in self.features if column.name[:3].lower() == "tot"][:_MOST_CODES]:
+            own, above = np.nan_to_num(self.data.values(column)), self.data.numbers[:, : column.slot][:, ::-1]
+            if own.any() and np.isclose(np.nancumsum(above, axis=1)[:, 1:], own[:, None]).all(axis=0).any():
+                totals.append(column)
+        if totals:
+            self._take_out(totals, "annotation", "add up other rows" if totals[1:] else "adds up other rows")
+
     def tags(self) -> None:
         """Whole numbers that name the samples, in no order."""
-        whole = self._whole_features()
+        whole, first = self._whole_features(), self.data.columns[0]
         for column in whole[:2]:
-            if vote(column.name) < 0 and not names_rows(column.name) and not _DESIGN.fullmatch(column.name):
-                if column.name == self.data.columns[0].name or len(whole) <= _MOST_CODED_COLUMNS:
-                    self._take_out([column], "id", "is named like an identifier")
+            if names_rows(column.name) or _DESIGN.fullmatch(column.name):
                 continue
-            values = self.data.values(column)
-            is_alone = column.name == self.data.columns[0].name and len(whole) == 1 and len(self.features) > 3
-            is_unnamed = not any(other.kind == "text" for other in self.data.columns) and not column.unit
-            if is_alone and is_unnamed and self.has_no_repeats[column.slot] and len(values) >= _FEWEST_RUNNING:
-                is_tag = values.min() >= 100 and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
-                if (
-                    is_tag
-                    and not names_rows(column.name)
-                    and np.ptp(values) >= len(values)
-                    and not is_monotonic(values)
-                ):
-                    self._doubt([column], "id", "may number the samples, with a new whole number in each row")
+            is_first, values = column.name == first.name, self.data.values(column)
+            if vote(column.name) < 0 and (is_first or len(whole) <= _MOST_CODED_COLUMNS):
+                self._take_out([column], "id", "is named like an identifier")
+            elif is_first and not whole[1:] and len(self.features) > 3 and not column.unit and _are_tags(values):
+                self._doubt([column], "id", "may number the samples, with a new whole number in each row")
 
-    def questionnaire(self) -> None:
+    def questionnaire(self) -> bool:
         """With no number at all, the words are the measurements."""
         classes = [column for column in self.columns.values() if column.kind == "category" and not column.why]
-        if not self.features and len(classes) >= _FEWEST_QUESTIONS and not prose_column(self.data):
-            for column in classes:
-                self._give(column, "feature", "the table has no numbers")
-            text = f"There are no numbers, so {counted(len(classes), 'column')} of labels are the features."
-            self.notices.append(Notice("labels-only", text))
+        if self.features or len(classes) < _FEWEST_QUESTIONS or self._has_texts():
+            return False
+        for column in classes:
+            self._give(column, "feature", "the table has no numbers")
+        text = f"There are no numbers, so {counted(len(classes), 'column')} of labels are the features."
+        self.notices.append(Notice("labels-only", text))
+        return True
+
+    def _has_texts(self) -> bool:
+        """Beside many questions, a column of prose is the comments."""
+        prose = prose_column(self.data)
+        return prose is not None and prose.kind == "text" and len(self.data.columns) < 10
 
     def identifiers(self) -> None:
         texts = [column for column in self.columns.values() if column.kind == "text" and not column.why]
@@ -334,7 +350,7 @@ class _Guess:
             self._doubt(coded, role, "may be class codes, with only a few whole numbers")
 
     def _whole_features(self) -> list[Column]:
-        return [column for column in self.features if self.is_whole[column.slot]]
+        return [column for column in self.features if column.kind == "number" and self.is_whole[column.slot]]
 
     def _is_remark(self, column: Column) -> bool:
         is_sparse = 2 * np.count_nonzero(np.isnan(self.data.values(column))) > self.data.n_samples
@@ -422,6 +438,13 @@ def _roles(names: Sequence[str], role: Role) -> tuple[tuple[str, Role], ...]:
 
 def _levels(values: Floats) -> Floats:
     return np.unique(values[~np.isnan(values)])
+
+
+def _are_tags(values: Floats) -> bool:
+    """All different and equally long. Those in order are seen to as running numbers."""
+    is_scattered = len(_levels(values)) == len(values) >= _FEWEST_RUNNING and np.ptp(values) >= len(values)
+    is_even = is_scattered and values.min() >= 100 and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
+    return bool(is_even and not is_monotonic(values))
 
 
 def _counts_up(values: Floats) -> bool:

@@ -42,7 +42,7 @@ _NO_ANSWER = re.compile(r"(i )?(don.?t|do not) know|not applicable|prefer not to
 
 
 def folded(answer: str) -> str:
-    return " ".join(answer.casefold().replace("_", " ").split())
+    return " ".join(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", answer).casefold().split())
 
 
 def is_no_answer(answer: str) -> bool:
@@ -60,16 +60,17 @@ def scale_of(answers: Collection[str]) -> tuple[str, list[str]] | None:
         steps = _steps(ladder)
         if all(answer in steps for answer in answers):
             return ladder, _in_order({answer: steps[answer] for answer in answers})
-    amounts = {}
-    for answer in answers:
-        match = _AMOUNTS.fullmatch(answer)
-        amounts[answer] = (
-            (match.groups().index(match[0].removesuffix(match[9]).strip()), match[9]) if match else (5, answer)
-        )
+    amounts = {answer: _amount(answer) for answer in answers}
     nouns = {noun for _, noun in amounts.values()}
     if len(nouns) == 1 and len(amounts) > 2:
         return f"amount {nouns.pop()}", _in_order({answer: rank for answer, (rank, _) in amounts.items()})
     return None
+
+
+def _amount(answer: str) -> tuple[float, str]:
+    """Its rank and what it is an amount of: “useful” lies between “quite useful” and “very useful”."""
+    match = _AMOUNTS.fullmatch(answer)
+    return (next(at for at, part in enumerate(match.groups()) if part), match[9]) if match else (5.5, answer)
 
 
 def _between(answers: Collection[str], low: str, high: str) -> dict[str, int] | None:

@@ -3,9 +3,11 @@
 from collections import defaultdict
 
 import numpy as np
+import polars as pl
 
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import counted, listed
+from eigenlens_engine.formats.guess.roles import names_classes
 from eigenlens_engine.formats.guess.scales import folded, is_no_answer, scale_of
 from eigenlens_engine.formats.parsing.cells import Cells, Words
 from eigenlens_engine.formats.parsing.spellings import Cell, sort_words
@@ -24,13 +26,13 @@ def number_answers(cells: Cells, words: Words, names: list[str], reading: Readin
     if scales == () or reading.options.as_version_1 or cells.roles:
         return words
     n_words = np.bincount(words.columns, minlength=len(names))
+    if scales is None and np.count_nonzero(n_words) < _FEWEST_QUESTIONS:
+        return words
     labelled = {name for name, kind in reading.options.kinds if kind != "number"}
     labelled |= {column.name for column in (reading.like.columns if reading.like else ()) if column.kind != "number"}
+    labelled |= set(filter(names_classes, names)) if scales is None and len(names) < 1000 else set()
     is_open = [at not in cells.declared and name not in labelled for at, name in enumerate(names)]
-    possible = np.flatnonzero((n_words > 0) & is_open)
-    if scales is None and len(possible) < _FEWEST_QUESTIONS:
-        return words
-    given = _answers_by_column(words, possible.tolist(), reading)
+    given = _answers_by_column(words, np.flatnonzero((n_words > 0) & is_open).tolist(), reading)
     if scales is None:
         scales = _guessed_scales(given, np.count_nonzero(n_words == 0))
         reading.settle(answers=scales)
@@ -55,8 +57,8 @@ def number_answers(cells: Cells, words: Words, names: list[str], reading: Readin
 def _answers_by_column(words: Words, columns: list[int], reading: Reading) -> dict[int, dict[int, str]]:
     """Those with few different words: each word's code and its folded spelling."""
     n_texts = len(words.texts)
-    pairs = np.unique(words.columns.astype(np.int64) * n_texts + words.codes)
-    starts, stops = (np.searchsorted(pairs, (np.array(columns) + side) * n_texts) for side in (0, 1))
+    pairs = np.sort(pl.Series(words.columns.astype(np.int64) * n_texts + words.codes).unique().to_numpy())
+    starts, stops = (np.searchsorted(pairs, (np.array(columns, dtype=np.int64) + side) * n_texts) for side in (0, 1))
     few = {at: pairs[a:b] % n_texts for at, a, b in zip(columns, starts, stops, strict=True) if b - a <= _MOST_ANSWERS}
     codes = np.unique(np.concatenate([np.arange(0), *few.values()]))
     texts = words.texts.gather(codes)
@@ -73,9 +75,11 @@ def _guessed_scales(given: dict[int, dict[int, str]], n_numeric: int) -> tuple[s
     for own in given.values():
         if not all(map(str.isdigit, own.values())) and (found := scale_of(set(own.values()))):
             kinds[found[0]].append(set(own.values()))
-    # Beside measurements, a few columns of yes and no describe the samples.
-    if len(kinds.get("yes", ())) + len(kinds.get("true", ())) < n_numeric + len(given) / 2:
-        kinds.pop("yes", None), kinds.pop("true", None)
+    # Beside measurements, a few columns of “yes” or “high” are the factors of an experiment.
+    for kind in ("yes", "true", "high", "positive", "numbered"):
+        is_graded = kind == "numbered" and all(len(own) > 2 for own in kinds[kind])
+        if not is_graded and n_numeric and len(kinds[kind]) < max(5 * n_numeric, len(given) / 2):
+            del kinds[kind]
     shared = [scale_of(set.union(*columns)) for columns in kinds.values() if len(columns) >= _FEWEST_QUESTIONS]
     scales = tuple(" < ".join(found[1]) for found in shared if found and found[1][1:])
     return scales if 2 * sum(map(len, kinds.values())) >= n_numeric else ()

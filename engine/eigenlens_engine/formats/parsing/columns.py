@@ -80,7 +80,8 @@ def dataset_of(cells: Cells, title: str, reading: Reading, row_ids: Ints | None 
     notices = tuple(dict.fromkeys(reading.notices))
     row_ids = np.arange(cells.n_rows) if row_ids is None else row_ids
     data = ReadTable(title, columns, numbers, codes, row_ids, notices)
-    guessed = data if cells.roles else with_guessed_roles(data, reading.options.as_version_1)
+    found = replace(reading.options, transpose=reading.found.transpose)
+    guessed = data if cells.roles else with_guessed_roles(data, found)
     suspects = filter(None, (codes_among_answers(guessed, reading.options), gaps_by_class(guessed)))
     notices = (*guessed.notices, *suspects)
     return replace(data, columns=guessed.columns, notices=notices, reading=resolved(guessed.columns, reading))

@@ -108,7 +108,7 @@ class Labeller:
             is_rare = counts[at] < counts.mean() / 2 or len(texts) > counts.sum() / 2
             is_usual = mark in self._marks_among_numbers
             if mark == "NA":
-                # R writes it in every kind of column. Among codes such as EU, or as a class of fair size, it is a label.
+                # R writes it in every kind of column. Among codes such as EU, or as a fair class, it is a label.
                 is_missing[at] = is_usual and is_rare and not texts.str.contains(r"^[A-Z]{2,4}$").all()
             else:
                 # A database writes it for nothing, and a geneticist for a knock-out.

@@ -14,6 +14,7 @@ from eigenlens_engine.formats.parsing.cells import Cells, Words
 from eigenlens_engine.formats.parsing.names import is_unit, unique_names
 from eigenlens_engine.formats.parsing.spellings import Cell, sort_words
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
+from eigenlens_engine.settings.reading import PIVOT, ReadOptions
 
 _CLOSE = 1.0
 _PROBED_ROWS = 300
@@ -22,10 +23,16 @@ _MOST_MEASURES = 5
 
 
 def pivoted_if_long(cells: Cells, reading: Reading) -> Cells:
-    options = reading.options
+    options, first = reading.options, reading.like
+    # A few new rows show too little, so they are pivoted as the first table was if they have its columns.
+    if first and first.found.pivot and {first.found.names_from, first.found.values_from} <= set(cells.names):
+        options = options.laid_out_like(first.found, PIVOT)
+    elif first and options.pivot:
+        options = options.laid_out_like(ReadOptions(), PIVOT)
     is_asked = options.pivot or (options.pivot is None and bool(options.names_from or options.values_from))
     reading.settle(pivot=False)
-    if not is_asked and (options.pivot is False or options.as_version_1 or not _may_be_long(cells)):
+    is_settled = options.pivot is False or options.as_version_1 or (reading.like and not reading.like.found.pivot)
+    if not is_asked and (is_settled or not _may_be_long(cells)):
         return cells
     words = cells.all_words()
     fields = _fields(cells, words, reading)
@@ -97,7 +104,7 @@ def _pivoted(cells: Cells, words: Words, fields: list[Field], long: Long, readin
     others = [field for field in fields if field not in (long.names, long.values) and not field.is_units]
     kept = [fields.index(field) for field in others if field.follows(samples)]
     limits.check_table(reading.name, len(firsts), len(kept) + len(name_rows))
-    units, unit_field = [cells.units[fields.index(long.values)]] * len(name_rows), None
+    units = [cells.units[fields.index(long.values)]] * len(name_rows)
     if unit_field := next((field for field in fields if field.is_units), None):
         units = _texts(cells, words, fields.index(unit_field), name_rows)
         if not unit_field.follows(long.names.codes):
@@ -109,7 +116,7 @@ def _pivoted(cells: Cells, words: Words, fields: list[Field], long: Long, readin
 
     source = fields.index(long.values)
     values = np.full((len(firsts), len(kept) + len(name_rows)), np.nan)
-    values[:, len(kept) :] = _absent_value(long, len(firsts) * len(name_rows), reading)
+    values[:, len(kept) :] = absent = _absent_value(long, len(firsts) * len(name_rows), reading)
     values[rows, len(kept) + columns] = cells.column(source)
     marks = words.where(words.columns == source)
     moved = [replace(marks, rows=rows[marks.rows], columns=len(kept) + columns[marks.rows])]
@@ -118,6 +125,12 @@ def _pivoted(cells: Cells, words: Words, fields: list[Field], long: Long, readin
         own = words.where((words.columns == at) & (firsts[rows[words.rows]] == words.rows))
         moved.append(replace(own, rows=rows[own.rows], columns=np.full(len(own.rows), place)))
     names = [cells.names[at] for at in kept] + _texts(cells, words, fields.index(long.names), name_rows)
+    # What no new sample lists was not found in them, and no column that they lack.
+    if reading.like and reading.like.found.pivot and absent == 0:
+        listed_names = {*names, *reading.like.special}
+        unlisted = [name for name in reading.wanted if name not in listed_names]
+        names, units = names + unlisted, units + [""] * len(unlisted)
+        values = np.column_stack([values, np.full((len(values), len(unlisted)), absent)])
     result = Cells(names, [cells.units[at] for at in kept] + units, annotations=range(len(kept)))
     if not long.keys[1:] and not n_repeats:
         result.declared[kept.index(fields.index(long.keys[0]))] = "text"

@@ -4,6 +4,7 @@ import numpy as np
 
 from eigenlens_engine.core import limits
 from eigenlens_engine.core.arrays import Bools
+from eigenlens_engine.core.axis import known_unit
 from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.formats import version_1
 from eigenlens_engine.formats.guess.annotations import count_strangers, describes_variables, is_grouping
@@ -45,7 +46,9 @@ def transposed(cells: Cells, n_annotation_rows: int, reading: Reading) -> Cells:
         is_text[numeric[: count_strangers([cells.names[at] for at in numeric], some)]] = True
     is_sample = is_used & ~is_text
     is_sample[first] &= not has_names
-    units = [""] * cells.n_rows
+    # The names of a spectrum's points stay as they are written, so the axis's unit goes beside them.
+    unit = known_unit(corner) if has_names and not is_text[first] and not is_old else ""
+    units = [""] * n_annotation_rows + [unit] * (cells.n_rows - n_annotation_rows)
     described = []
     for column in np.flatnonzero(is_text & is_used & (np.arange(width) != named)).tolist():
         if cells.names[column].casefold() in _DESCRIPTIONS:

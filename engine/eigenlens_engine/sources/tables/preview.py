@@ -1,6 +1,8 @@
 """A quick reading for the import preview. It never fails: what went wrong is part of the result."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import EigenlensError
@@ -37,3 +39,9 @@ def preview_of(source: Source, progress: Progress = silent) -> Preview:
         problem = str(error)
     reading.progress = silent
     return Preview(reading, data, summary, problem, not source.paths)
+
+
+def both_readings(source: Source, choices: Mapping[str, Any], progress: Progress) -> tuple[Preview, Preview]:
+    """As it stands, and with these other choices."""
+    other = replace(source, options=replace(source.options, **choices))
+    return preview_of(source, progress), preview_of(other, progress)
