@@ -5,6 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
+from eigenlens.cli.sheet_arguments import add_sheet_arguments, with_sheet_arguments
 from eigenlens.cli.streaming_arguments import add_streaming_arguments, compute_from
 from eigenlens_engine.core.dataset import Kind, Role
 from eigenlens_engine.recipe import Recipe
@@ -14,7 +15,9 @@ from eigenlens_engine.sources.identify import kind_of
 
 
 def add_table_arguments(
-    parser: argparse.ArgumentParser, metavar: str = "FILE", files_help: str = "a table; several are stacked"
+    parser: argparse.ArgumentParser,
+    metavar: str = "FILE",
+    files_help: str = "a table, and its sample sheet; alike tables are stacked",
 ) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar=metavar, help=files_help)
     add = parser.add_argument_group("columns").add_argument
@@ -48,6 +51,7 @@ def add_table_arguments(
     add("--no-merge-labels", dest="merge_labels", action="store_false", help="keep Male and male apart")
     add("--keep-footer", action="store_true", help="read totals and notes below the table as samples")
     add("--skip-bad-files", action="store_true", help="leave out files that cannot be read, and name them")
+    add_sheet_arguments(parser)
     add_streaming_arguments(parser)
 
 
@@ -61,7 +65,7 @@ def table_recipe(arguments: argparse.Namespace) -> Recipe:
     # Like the window, take texts, pictures and camera events by their features, unless told how to read a table.
     kind = kind_of(paths) if options == ReadOptions() and all(path.exists() for path in paths) else "table"
     source = Source(kind, tuple(map(str, paths)), options=options)
-    return Recipe(source, roles=tuple(roles.items()), compute=compute_from(arguments))
+    return with_sheet_arguments(Recipe(source, roles=tuple(roles.items()), compute=compute_from(arguments)), arguments)
 
 
 def _count(text: str) -> int:

@@ -73,7 +73,7 @@ def detect_layout(rows: Rows, reading: Reading) -> Layout:
         units = ["", *units]
     is_old, is_transposed = reading.options.as_version_1, reading.options.transpose
     top = whole.part(0, offset + (start if header is None else header))
-    above = version_1.geo_annotations(top, width) or ([] if is_old else labels_above(top, _padded(names, width)))
+    above = version_1.geo_annotations(top, width) if is_old else labels_above(top, _padded(names, width))
     if is_transposed is None and is_old:
         is_transposed = version_1.has_variables_in_rows(head, header, start, reading)
     elif is_transposed is None:

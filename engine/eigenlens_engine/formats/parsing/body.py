@@ -12,6 +12,8 @@ from eigenlens_engine.core import limits
 from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.notices import counted, listed
+from eigenlens_engine.formats.exports.known import read_export
+from eigenlens_engine.formats.exports.marked_rows import without_counters
 from eigenlens_engine.formats.guess import footer
 from eigenlens_engine.formats.guess.layout import Layout, detect_layout
 from eigenlens_engine.formats.parsing.cells import Cells
@@ -33,6 +35,10 @@ def read_rows(runs: Iterator[Rows | Lines], reading: Reading) -> Cells:
     first = as_rows(next(runs))
     reading.first_rows = [first.row(row, _SHOWN_COLUMNS) for row in range(min(len(first), _SHOWN_ROWS))]
     limits.check_table(reading.name, 1, int(first.lengths.max(initial=0)))
+    if (export := read_export(first, runs, reading)) is not None:
+        return export
+    runs = without_counters(chain([first], runs), reading)
+    first = as_rows(next(runs))
     layout = detect_layout(first, reading)
     body = first.part(layout.start)
     if not layout.is_transposed:

@@ -44,6 +44,8 @@ class Cells:
     declared: dict[int, Kind] = field(default_factory=dict)  # kinds that the format states, by column
     roles: dict[int, Role] = field(default_factory=dict)  # if a format states any, none is guessed
     orders: dict[int, list[str]] = field(default_factory=dict)  # of labels, where a format states one
+    titles: dict[int, str] = field(default_factory=dict)  # to show in place of a name
+    abouts: dict[int, str] = field(default_factory=dict)  # descriptions
     annotations: range = range(0)  # columns that describe the samples, even if they hold numbers
     n_rows: int = 0
     _word_bytes: float = 0

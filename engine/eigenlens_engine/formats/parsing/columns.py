@@ -213,4 +213,7 @@ def _columns(
             spelled = spellings.get(position, {})
             columns.append(Column(name, "number", n_numeric, role or "feature", unit, why=why, spellings=spelled))
             n_numeric += 1
+        if position in cells.titles or position in cells.abouts:
+            title, about = cells.titles.get(position, ""), cells.abouts.get(position, "")
+            columns[-1] = replace(columns[-1], title=title, about=about)
     return tuple(columns)

@@ -31,6 +31,9 @@ def cells_of_frames(frames: Iterator[pl.DataFrame], n_rows: int, reading: Readin
         if cells is None:
             cells = Cells(["row name" if name == _PANDAS_INDEX else name for name in frame.columns], [""] * frame.width)
         reading.report(cells.n_rows / max(n_rows, 1))
+        # polars would take a name such as * for a pattern.
+        frame = frame.clone()
+        frame.columns = [str(at) for at in range(frame.width)]
         # A float would round a long id, so it is read as its digits.
         wide = frame.select(cs.by_dtype(pl.Int64, pl.UInt64).max().cast(pl.Float64) > 2**53)
         if long := [series.name for series in wide if series[0]]:
