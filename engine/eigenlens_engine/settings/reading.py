@@ -1,7 +1,7 @@
 """The reader's choices that a user can override. None leaves a choice to the reader."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -105,7 +105,7 @@ class ResolvedReading:
     found: ReadOptions = ReadOptions()  # the layout and marks in force, whether given or guessed
     names: tuple[str, ...] = ()
     columns: tuple[ResolvedColumn, ...] = ()  # only those that are more than a plain numeric feature
-    naming: Naming = Naming()  # of a model: what the user called its features and classes
+    naming: Naming = field(default_factory=Naming)  # of a model: the user's names of features and classes
 
     @property
     def is_complete(self) -> bool:

@@ -17,6 +17,7 @@ from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 
 _NEEDED = 2.7  # most tables have their samples in rows, so no weak sign turns one on its own
 _CLOSE = 1.3
+_STRONG = 2.0  # such a sign is worth a question even if it is outvoted
 _FEWEST_POINTS = 50  # of a spectrum; fewer rows of “ppm” are a calibration
 _NUMBERED = re.compile(r"(.*?)[ _.-]*(\d+|(?<=[ _.-])[A-Za-z])")
 
@@ -37,7 +38,7 @@ def has_variables_in_rows(
         tell = reading.ask if total < _CLOSE / 2 else reading.note
         fix = option_fix("Read rows as samples", transpose=False)
         tell("transposed", f"{text} If the rows are the samples, use --no-transpose.", fix)
-    elif total > -_CLOSE:
+    elif total > -_CLOSE or (max(signs)[0] >= _STRONG and total > -4 * _CLOSE):
         text = f"Each row was read as a sample, but the columns may be the samples, since {reason}."
         fix = option_fix("Read columns as samples", transpose=True)
         reading.ask("maybe-transposed", f"{text} If they are, use --transpose.", fix)
@@ -89,7 +90,7 @@ def _of_sizes(values: Floats, tallness: float) -> Iterator[Sign]:
         return
     by_row, by_column = (explained(values.ravel(), places.ravel()) for places in np.indices(values.shape))
     noise = 0.1 + 6 / values.size
-    weight = float(np.clip(np.log((by_row + noise) / (by_column + noise)), -3, 2))
+    weight = float(np.clip(np.log((by_row + noise) / (by_column + noise)), -3, 1.9))
     yield weight, "the values are of like size along each row"
     if weight > 1 and tallness > 30 and len(values) >= 200:
         yield 0.4, "the table is far longer than wide"

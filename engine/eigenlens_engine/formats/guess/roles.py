@@ -187,14 +187,13 @@ class _Guess:
             self._take_out(settings, "annotation", "came before the measurements, without an error")
 
     def subtotals(self) -> None:
-        """A row of the file that is named like a total, and adds up some rows just above it."""
-        totals = []
-        for column in [column for column in self.features if column.name[:3].lower() == "tot"][:_MOST_CODES]:
-            own, above = np.nan_to_num(self.data.values(column)), self.data.numbers[:, : column.slot][:, ::-1]
-            if own.any() and np.isclose(np.nancumsum(above, axis=1)[:, 1:], own[:, None]).all(axis=0).any():
-                totals.append(column)
+        """Rows of the file that are named like totals. Among measurements, “Total N” may be one of them."""
+        features = self.features
+        totals = [column for column in features if re.match(r"(?i)tot(al)?\b", column.name)][:_MOST_CODES]
+        if not all(self.is_whole[column.slot] or self.is_blank[column.slot] for column in features):
+            totals = list(filter(self._adds_up, totals))
         if totals:
-            self._take_out(totals, "annotation", "add up other rows" if totals[1:] else "adds up other rows")
+            self._take_out(totals, "annotation", "are totals" if totals[1:] else "is a total")
 
     def tags(self) -> None:
         """Whole numbers that name the samples, in no order."""
@@ -351,6 +350,10 @@ class _Guess:
 
     def _whole_features(self) -> list[Column]:
         return [column for column in self.features if column.kind == "number" and self.is_whole[column.slot]]
+
+    def _adds_up(self, column: Column) -> bool:
+        sums = np.nancumsum(self.data.numbers[:, : column.slot][:, ::-1], axis=1)[:, 1:]
+        return bool(np.isclose(sums, self.data.values(column)[:, None]).all(axis=0).any())
 
     def _is_remark(self, column: Column) -> bool:
         is_sparse = 2 * np.count_nonzero(np.isnan(self.data.values(column))) > self.data.n_samples
