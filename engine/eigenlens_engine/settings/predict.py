@@ -1,6 +1,60 @@
-"""The choices of Fisher's discriminant."""
+"""The choices of the predictors, and of Fisher's discriminant."""
 
 from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from eigenlens_engine.core.options import FIT_COLUMN, NAMES_COLUMN
+from eigenlens_engine.settings.source import Source
+
+ModelName = Literal["pls", "opls", "pcr", "lda", "logistic", "forest", "svm"]
+MOST_COMPONENTS, MOST_REPEATS, MOST_PERMUTATIONS = 100, 100, 99_999
+
+
+@dataclass(frozen=True)
+class PredictSettings:
+    method: Annotated[ModelName, Meta(title="Model", description="the model")] = "pls"
+    components: Annotated[
+        Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)] | None,
+        Meta(title="Components", description="of pls, opls and pcr (default: chosen inside the folds)"),
+    ] = None
+    scale: Annotated[
+        Literal["auto", "standard", "none", "pareto", "range"],
+        Meta(title="Scaling", description="auto only centres a spectrum, and standardises other features"),
+    ] = "auto"
+    priors: Annotated[
+        Literal["shares", "equal"], Meta(title="Priors", description="how common the classes are taken to be")
+    ] = "shares"
+    kernel: Annotated[Literal["radial", "linear"], Meta(title="Kernel", description="of svm")] = "radial"
+    select: Annotated[
+        int, Meta(title="Select", description="use this many features, picked again in each fold; 0 uses all", ge=0)
+    ] = 0
+    folds: Annotated[int, Meta(title="Folds", description="of the cross-validation", ge=2)] = 5
+    leave_one_out: Annotated[bool, Meta(title="Leave one out", description="one fold for each row or group")] = False
+    leave_out: Annotated[
+        str | None, Meta(title="Leave out", description="one fold for each batch of this column", extra=FIT_COLUMN)
+    ] = None
+    repeats: Annotated[
+        Annotated[int, Meta(ge=1, le=MOST_REPEATS)] | None,
+        Meta(title="Repeats", description="of the cross-validation (default: up to 10, where that is quick)"),
+    ] = None
+    permutations: Annotated[
+        Annotated[int, Meta(ge=0, le=MOST_PERMUTATIONS)] | None,
+        Meta(title="Permutations", description="for the test against chance (default: up to 999, where that is quick)"),
+    ] = None
+    seed: Annotated[int, Meta(title="Seed", description="of the folds and the permutations", ge=0, le=10**9)] = 0
+    threshold: Annotated[
+        float, Meta(title="Threshold", description="the probability above which the class to find is named", ge=0, le=1)
+    ] = 0.5
+    further_targets: Annotated[tuple[str, ...], NAMES_COLUMN] = ()
+    positive: str | None = None  # the class to find; by default the rarest
+    against: str | None = None  # if given, only these two classes take part
+    test_column: Annotated[str | None, NAMES_COLUMN] = None  # the rows that have `test_value` in it are the test set
+    test_value: str = ""
+    test_file: Source | None = None
+    new_data: Source | None = None
+    is_wanted: bool = False  # whether the report holds it even if nothing was chosen or looked at
 
 
 @dataclass(frozen=True)
