@@ -1,16 +1,19 @@
 """The column of settings. Each control is bound to a path in the recipe: it edits that, and shows what stands there."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from eigenlens_engine.core.dataset import Column
+from eigenlens_engine.core.options import Option, options_of
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Check, Choice, Field, Integer, Number, Slider, Text
+from eigenlens_widgets.controls.form_fields import applies, field_for
 from eigenlens_widgets.controls.labels import plain_label, plain_tip, push_button
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch
@@ -95,13 +98,22 @@ class SettingsForm(QScrollArea):
     ) -> Choice:
         """A column of the open data, by name. `first` holds entries to put above them, such as {None: "Nothing"}."""
         choice = self.choice(label, path, first or {}, tip)
-
-        def options(run: Run) -> dict[Any, str]:
-            columns = sorted(filter(accepts, full_table(run).columns), key=lambda column: column.role == "feature")
-            return {**(first or {}), **{column.name: column.name for column in columns}}
-
-        Watch(self._session, choice, options, choice.set_options)
+        offer_columns(self._session, choice, first, accepts)
         return choice
+
+    def options(self, path: str, *names: str) -> dict[str, Field]:
+        """Controls for the annotated fields of the settings at this path: for those named, or else for all."""
+        known = {option.field: option for option in options_of(type(self._session.recipe.get(path)))}
+        fields = {}
+        for option in [known[name] for name in names] or known.values():
+            if not option.label or (field := field_for(option)) is None:
+                continue
+            self.add(field, "" if isinstance(field, Check) else option.label, option.help[:1].upper() + option.help[1:])
+            if option.column and isinstance(field, Choice):
+                offer_columns(self._session, field, {option.default: "None"} if option.default in ("", None) else {})
+            fields[option.field] = self.bind(field, option.label, f"{path}.{option.field}")
+            self.show_when(partial(_applies, option, path), field)
+        return fields
 
     def bind(self, field: AnyField, label: str, path: str) -> AnyField:
         """Tie a field, wherever it stands, to a path in the recipe."""
@@ -127,3 +139,22 @@ class SettingsForm(QScrollArea):
             field.show_value(recipe.get(path))
         for widget, condition in self._conditions:
             self.set_shown(widget, condition(recipe))
+
+
+def offer_columns(
+    session: Session,
+    choice: Choice,
+    first: Mapping[Any, str] | None = None,
+    accepts: Callable[[Column], bool] = lambda column: True,
+) -> None:
+    """Keep a choice filled with the open data's columns, the features last."""
+
+    def options(run: Run) -> dict[Any, str]:
+        columns = sorted(filter(accepts, full_table(run).columns), key=lambda column: column.role == "feature")
+        return {**(first or {}), **{column.name: column.name for column in columns}}
+
+    Watch(session, choice, options, choice.set_options)
+
+
+def _applies(option: Option, path: str, recipe: Recipe) -> bool:
+    return applies(option, lambda name: recipe.get(f"{path}.{name}"))
