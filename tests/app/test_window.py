@@ -10,7 +10,9 @@ from eigenlens.window.faults import report_faults
 from eigenlens.window.main_window import MainWindow
 from eigenlens.window.start_page import StartPage
 from eigenlens_engine.core.figure import Points
+from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
+from eigenlens_engine.stages import Run
 from eigenlens_widgets.theme import DARK, current_theme
 from support.cli import refusal_of, run_command
 from support.ui import LEFT, button, click, layers, legend, open_data, settle, wait_until
@@ -179,7 +181,8 @@ def test_long_work_shows_progress_and_cancel_stops_it(window):
 
 
 def test_closing_in_mid_computation_stops_the_work(window):
-    window.session.perform(endless, pytest.fail)
+    window.session.runner.submit(object(), lambda progress: endless(Run(Recipe(), progress=progress)), pytest.fail, str)
+    wait_until(lambda: window.session.runner.is_busy)
     assert window.close()
     assert not window.session.runner.is_busy
 

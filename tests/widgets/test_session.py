@@ -131,12 +131,12 @@ def test_an_error_replaces_the_result_and_its_fix_is_a_button(page, session):
     assert (page.pane.message_text, page.scale.currentText()) == ("", "standard")
 
 
-def test_notices_past_the_second_unfold(page):
+def test_routine_notices_fold_into_one_line(page):
     def shown():
         return [label.text() for label in page.notice_bar.findChildren(QLabel) if label.isVisible() and label.text()]
 
-    assert shown() == ["standard 0", "standard 1"]
-    click(button(page, "1 more"))
+    assert shown() == ["standard 0"]
+    click(button(page, "2 more"))
     assert shown() == ["standard 0", "standard 1", "standard 2"]
 
 

@@ -86,7 +86,7 @@ def test_a_cluster_gives_the_numbers_of_memory_until_its_last_worker_is_killed(c
     _, victim, last = cluster.processes
 
     def kill_a_worker(share, activity):
-        if activity.startswith("Computing covariances of all") and share > 0:
+        if activity.startswith("Computing covariances") and share > 0:
             victim.kill()
 
     recipe = Recipe(Source(paths=(str(parts),)), compute=compute).changed(changes)

@@ -29,7 +29,8 @@ _ROLES = {"feature": "Features", "target": "Target", "id": "Ids", "annotation": 
 
 def _size(run: Run) -> str:
     n_rows, columns = source_facts(run)
-    return size_sentence(full_table(run), columns, n_rows)
+    data = full_table(run)
+    return f"{data.name}: {size_sentence(data, columns, n_rows)}"
 
 
 def _n_missing(run: Run) -> int:
