@@ -41,6 +41,7 @@ class Opening(QObject):
         self.recent_menu.aboutToShow.connect(self._list_recent)
         session.file_requested.connect(self.choose_files)
         session.opened.connect(self._remember_source)
+        session.opened.connect(self._ask_if_unsure)
         session.open_failed.connect(self._explain)
         if sys.platform == "darwin" and (app := QGuiApplication.instance()):
             app.installEventFilter(self)
@@ -108,6 +109,12 @@ class Opening(QObject):
         if isinstance(error, MissingDataError):
             self.projects.offer_to_locate(box)
         box.open()
+
+    def _ask_if_unsure(self) -> None:
+        from eigenlens_widgets.importing.question import ask_if_unsure
+
+        if not self.projects.is_opening:
+            ask_if_unsure(self._session, self._window)
 
     def _remember_source(self) -> None:
         source = self._session.recipe.source

@@ -22,6 +22,7 @@ class GroupColumn:
     typed: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each label with its members
     by: str = ""  # the column that names the members. Without one they are row ids,
     n_rows: int = 0  # of a table of this length
+    from_values: bool = False  # computed from the features, as clusters are, so that a test of them is circular
 
 
 @dataclass(frozen=True)

@@ -86,12 +86,16 @@ def splitting(run: Run, name: str, split: Split) -> dict[str, object]:
     return _keeping(run, GroupColumn(name, split))
 
 
-def labelling(run: Run, name: str, labels: Mapping[str, Ints], rest: str = "") -> dict[str, object]:
+def labelling(
+    run: Run, name: str, labels: Mapping[str, Ints], rest: str = "", from_values: bool = False
+) -> dict[str, object]:
     """Give the rows with these ids these labels, in a new column or an old one. `rest` is for those that have none."""
     data = grouped_rows(run).sample
     if (column := data.by_name.get(name)) and column.kind == "number" and column.role == "feature":
         raise SettingsError(f"“{name}” holds measurements. Give the groups another name.")
     group = next((one for one in run.read(lambda recipe: recipe.study.groups) if one.name == name), GroupColumn(name))
+    if from_values:
+        group = GroupColumn(name, from_values=True)
     if not group.typed:
         rows = source_rows(run)
         by = _unique_ids(data, name) if rows.is_one_chunk else ""

@@ -14,6 +14,7 @@ from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.core.stamps import stamp_of
 from eigenlens_engine.formats.reading import Reading
+from eigenlens_engine.settings.reading import ReadOptions
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.settings.study import Sheet, Study
 from eigenlens_engine.sources.current import open_source
@@ -102,7 +103,12 @@ def _among_files(source: Source, study: Study, progress: Progress) -> tuple[Sour
         turned, found = _sorted_out(rest, data, study, [candidates[path] for path in chosen])
         if all(candidates[path].sheet in (found.samples, found.features) for path in chosen):
             return turned, found
-        if len(paths) == 2 and not study.samples and chosen[0] == order[0] and _has_words(candidates[chosen[0]].table):
+        if (
+            len(paths) == 2
+            and not study.samples
+            and chosen[0] == order[0]
+            and _is_stranger(candidates[chosen[0]].table, data)
+        ):
             # These cannot be stacked either, and the join says best why the ids do not match.
             return rest, replace(study, samples=candidates[chosen[0]].sheet)
     return source, study
@@ -173,7 +179,9 @@ def _sorted_out(source: Source, data: Dataset, study: Study, candidates: list[_C
         if not of_rows and (link := row_link(data, one.table)) and _is_enough(link, data.n_samples):
             of_rows, votes = one.sheet, votes + _leaning(link)
         elif not of_columns and (link := feature_link(data, one.table)) and _is_enough(link, len(data.features)):
-            of_columns, votes = one.sheet, votes - _leaning(link)
+            # A further batch of a matrix with its features in rows has the same ids, and mostly numbers.
+            if _leaning(link) > 0 or one.table.numbers.shape[1] <= 2 * (one.table.codes.shape[1] - 1):
+                of_columns, votes = one.sheet, votes - _leaning(link)
     if votes < 0 and source.options.transpose is None:
         source, of_rows, of_columns = _turned(source, data), of_columns, of_rows
     return source, replace(study, samples=study.samples or of_rows, features=study.features or of_columns)
@@ -202,6 +210,10 @@ def _has_words(table: Dataset) -> bool:
     return table.codes.shape[1] > 1 or any(column.kind == "category" for column in table.columns)
 
 
+def _is_stranger(table: Dataset, data: Dataset) -> bool:
+    return _has_words(table) and not feature_link(data, table)
+
+
 def _could_describe(table: Dataset) -> bool:
     return len(table.columns) > 1 and (_has_words(table) or table.numbers.shape[1] <= _MOST_NUMERIC_COLUMNS)
 
@@ -213,7 +225,7 @@ def _is_alike(table: Dataset, data: Dataset) -> bool:
     if is_transposed(data) and data.identifier:
         names += data.groups(data.identifier).labels
     n_shared = len(own.intersection(name.casefold() for name in names))
-    return 2 * n_shared >= min(table.numbers.shape[1], len(data.features)) and n_shared > 0
+    return 2 * n_shared >= len(data.features) or (n_shared > 2 and 2 * n_shared >= table.numbers.shape[1])
 
 
 def part_described(run: Run, path: Path) -> str | None:
@@ -228,4 +240,4 @@ def part_described(run: Run, path: Path) -> str | None:
 
 
 def _peek(source: Source, progress: Progress, sheet: str | None = None) -> Dataset:
-    return read_sheet(source, progress, sheet, enough_cells=_ENOUGH_CELLS)
+    return read_sheet(source, progress, ReadOptions(sheet=sheet), _ENOUGH_CELLS)

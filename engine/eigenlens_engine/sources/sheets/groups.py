@@ -9,6 +9,7 @@ import numpy as np
 from eigenlens_engine.core.dataset import Column, Dataset, Groups
 from eigenlens_engine.settings.naming import Classes, GroupColumn, Split
 from eigenlens_engine.sources.sheets.samples import before_features
+from eigenlens_engine.sources.sheets.spellings import undecorated
 
 
 def name_parts(name: str, separators: str) -> list[re.Match[str]]:
@@ -17,6 +18,7 @@ def name_parts(name: str, separators: str) -> list[re.Match[str]]:
 
 def part_of(name: str, split: Split) -> str:
     """Empty if the name has too few parts."""
+    name = undecorated(name)
     parts = name_parts(name, split.separators)
     if not all(-len(parts) <= at < len(parts) for at in (split.first, split.last)):
         return ""

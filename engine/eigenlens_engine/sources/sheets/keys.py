@@ -61,7 +61,7 @@ def _best(names: Mapping[str, Sequence[str]], table: Dataset, key: str | None, d
             for column in map(table.column, keys):
                 found = matched(probe, ids[column.name], tolerant)
                 hits = [*found.found, *found.ambiguous]
-                are_words = not all(hit.isdecimal() for hit in hits)
+                are_words = column.kind != "number" and not all(hit.isdecimal() for hit in hits)
                 if not hits or not (key or are_words or _are_numbered_alike(data, own, table, column)):
                     continue
                 share = len(hits) / len(probe)

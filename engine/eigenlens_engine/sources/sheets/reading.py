@@ -1,6 +1,6 @@
 """Reading a sheet. Its ids settle what a small table of words leaves open: which sheet, and which way round."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from eigenlens_engine.sources.tables.table import read_any_table
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _MOST_SHEETS = 12
+_LAYOUTS = (ReadOptions(), ReadOptions(header_row=0), ReadOptions(transpose=True, annotation_rows=0))
 # The join gives the roles, and chooses the sheet.
 _BESIDE_THE_POINT = ("guessed-role", "doubtful-feature", "sheet")
 
@@ -36,18 +37,12 @@ def sheet_names(source: Source) -> list[str]:
     return shown[:_MOST_SHEETS]
 
 
-def read_sheet(
-    source: Source,
-    progress: Progress,
-    sheet: str | None = None,
-    transpose: bool = False,
-    enough_cells: int | None = None,
-) -> Dataset:
-    options = ReadOptions(sheet=sheet, transpose=transpose, pivot=False, answers=())
+def read_sheet(source: Source, progress: Progress, layout: ReadOptions, enough_cells: int | None = None) -> Dataset:
+    options = replace(layout, transpose=bool(layout.transpose), pivot=False, answers=())
     data = read_any_table(source, Reading(source.title, options, progress, enough_cells))
-    if data.reading.found.header_row == 0 and not transpose:
-        data = read_any_table(source, Reading(source.title, replace(options, header_row=1), progress, enough_cells))
-    title = f"the sheet {quoted(data.reading.found.sheet or sheet)}" if sheet else source.title
+    if data.reading.found.header_row == 0 and layout.header_row is None:
+        return read_sheet(source, progress, replace(layout, header_row=1), enough_cells)
+    title = f"the sheet {quoted(data.reading.found.sheet or layout.sheet)}" if layout.sheet else source.title
     notices = [Notice(one.code, f"In {title}: {one}", one.level) for one in data.notices]
     return replace(data, name=title, notices=tuple(one for one in notices if one.code not in _BESIDE_THE_POINT))
 
@@ -56,32 +51,27 @@ def linked(
     sheet: Sheet, data_source: Source, data: Dataset, link: Callable[[Dataset], Link | None], progress: Progress
 ) -> tuple[Dataset, Link | None]:
     """The reading that matches best, or else the likeliest one."""
+    source, names = sheet.source or data_source, [sheet.sheet]
+    if sheet.sheet is None and len(every := sheet_names(source)) > 1:
+        names = [name for name in every if source.paths != data_source.paths or name != sheet_read(data)]
     best, first, failures = None, None, []
-    for source, name, transpose in _readings(sheet, data_source, data):
-        if best and (transpose or best.share == 1):
+    for layout in (replace(layout, sheet=name) for layout in _LAYOUTS for name in names):
+        if best and (best.share == 1 or layout.transpose):
             break
         try:
-            table = read_sheet(source, progress, name, transpose)
+            table = read_sheet(source, progress, layout)
             first = first or table
             found = link(table)
         except EigenlensError as error:
-            failures += [] if transpose else [error]
+            failures.append(error)
             continue
         if found and (not best or found.share > best.share):
             best = found
-    if not best and failures and (not first or sheet.key):
+    if best:
+        return best.table, best
+    if not first or (sheet.key and sheet.key not in first.by_name):
         raise failures[0]
-    assert first
-    return best.table if best else first, best
-
-
-def _readings(sheet: Sheet, data_source: Source, data: Dataset) -> Iterator[tuple[Source, str | None, bool]]:
-    source = sheet.source or data_source
-    names: list[str | None] = [sheet.sheet]
-    if sheet.sheet is None and len(every := sheet_names(source)) > 1:
-        own = sheet_read(data) if source.paths == data_source.paths else None
-        names = [name for name in every if name != own]
-    return ((source, name, transpose) for transpose in (False, True) for name in names)
+    return first, None
 
 
 def sheet_read(data: Dataset) -> str | None:

@@ -3,17 +3,23 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from os.path import commonprefix
 
-_QUANTITY = r"(?:peak[ ._](?:area|height)|(?:lfq[ ._]|max[ ._]?lfq[ ._])?intensity|ibaq|area|height|abundance)"
+_QUANTITY = (
+    r"(?:peak[ ._](?:area|height)|(?:lfq[ ._]|max[ ._]?lfq[ ._])?intensity|ibaq|abundance|(?:area|height)(?=:|$))"
+)
 _SUFFIX = (
-    r"(?:gz|bz2|zip|cel|idat|raw|d|wiff2?|mzml|mzxml|mzdata|cdf|mgf|lcd|fcs|bam|sam|cram|fastq|fq|sorted|counts?|htseq"
+    r"(?:0|gz|bz2|zip|cel|idat|raw|d|wiff2?|mzml|mzxml|mzdata|cdf|mgf|lcd|fcs|bam|sam|cram|fastq|fq|sorted|counts?|htseq"
     r"|csv|tsv|txt|dat|asc|dpt|prn|xy|xlsx?|jdx|dx|jcamp|spc|spa|sp|png|jpe?g|tiff?|pgm|bmp)"
 )
-_DECORATION = re.compile(rf"^.*[/\\](?=.*\.{_SUFFIX}\b)|^{_QUANTITY}[ ._:]+|(?:\.{_SUFFIX})*(?:[ ._:]+{_QUANTITY})?$")
+_DECORATION = re.compile(
+    rf"^.*[/\\](?=.*\.(?!0){_SUFFIX}\b)|^{_QUANTITY}[ ._:]+|(?:\.{_SUFFIX})*(?:[ ._:]+{_QUANTITY})?$", re.I
+)
 # A sign is part of a name, as in CD4+ and CD4-, and so are the zeros of 0.05.
 _PARTS = re.compile(r"(?<=\d[.,])\d+|0*(\d+)|[^\W\d_]+|\+|^-|-(?![^\W_])(?! +[^\W_])")
+_FEWEST_ALIKE = 3
 _R_PREFIX = re.compile(r"^x(?=[\d._])")
 
 
@@ -32,16 +38,23 @@ def _parts(name: str) -> str:
     return "".join(f"<{part}>" if part.isdecimal() else part for part in parts)
 
 
+def undecorated(name: str) -> str:
+    """Without the folder, the file suffix, and the quantity that a program adds to a sample's name."""
+    return _DECORATION.sub("", name)
+
+
 def _bare(name: str) -> str:
-    return _parts(_R_PREFIX.sub("", _DECORATION.sub("", _lower(name))))
+    return _parts(_R_PREFIX.sub("", undecorated(_lower(name))))
 
 
-def _without_extension(name: str) -> str:
-    """An instrument may number its files, as in leaf.0."""
-    return _bare(re.sub(r"(?<=[^\d.])\.\d{1,3}$", "", name))
+def _without_common_ends(texts: Collection[str]) -> Callable[[str], str]:
+    """What all the names share, such as the folder and the aligner's suffix, tells none of them apart."""
+    start = re.sub(r"[^\W_]+$", "", commonprefix(list(texts)))
+    end = re.sub(r"[^\W_]+$", "", commonprefix([text[::-1] for text in texts]))[::-1]
+    return lambda name: _bare(name.removeprefix(start).removesuffix(end))
 
 
-_FOLDS: tuple[Callable[[str], str], ...] = (str, _lower, _parts, _bare, _without_extension)
+_FOLDS: tuple[Callable[[str], str], ...] = (str, _lower, _parts, _bare)
 
 
 @dataclass
@@ -53,7 +66,7 @@ class Matches:
 def matched(names: Iterable[str], ids: Iterable[str], tolerant: bool = True) -> Matches:
     """One to one: two names that differ never get the same id."""
     left, spare = dict.fromkeys(filter(None, names)), dict.fromkeys(filter(None, ids))
-    result = Matches()
+    result, all_names, all_ids = Matches(), list(left), list(spare)
 
     def pair(of_names: dict[str, list[str]], of_ids: dict[str, list[str]]) -> None:
         for folded in filter(of_ids.__contains__, of_names):
@@ -74,6 +87,10 @@ def matched(names: Iterable[str], ids: Iterable[str], tolerant: bool = True) -> 
             # Only a name that R could have written may have lost its signs.
             pair(_by(_lower, left), _by(_as_r_writes, spare))
             pair(_by(_as_r_writes, left), _by(_lower, spare))
+    if tolerant and left and spare and min(len(all_names), len(all_ids)) >= _FEWEST_ALIKE:
+        # Only one side at a time: WT_1 is not KO_1.
+        pair(_by(_without_common_ends(all_names), left), _by(_bare, spare))
+        pair(_by(_bare, left), _by(_without_common_ends(all_ids), spare))
     return result
 
 

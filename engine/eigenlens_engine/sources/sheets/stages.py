@@ -186,7 +186,8 @@ def study_sentences(run: Run) -> list[str]:
     if link:
         sentences.append(f"The features were named from {link.table.name}.")
     for group in study.groups:
-        ways = ["taken from the sample names"] * bool(group.split) + ["assigned by the user"] * bool(group.typed)
+        typed = "computed from the features" if group.from_values else "assigned by the user"
+        ways = ["taken from the sample names"] * bool(group.split) + [typed] * bool(group.typed)
         sentences.append(f"Labels in {quoted(group.name)} were {' and '.join(ways)}.")
     for choice in study.classes:
         if changed := [f"{quoted(old)} as {quoted(new)}" for old, new in choice.names if old != new]:
