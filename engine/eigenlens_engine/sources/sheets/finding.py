@@ -13,7 +13,7 @@ from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.core.stamps import stamp_of
-from eigenlens_engine.formats.reading import Reading
+from eigenlens_engine.formats.reading import Reading, choices_in, is_question
 from eigenlens_engine.settings.reading import ReadOptions
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.settings.study import Sheet, Study
@@ -47,13 +47,14 @@ def with_sheets(source: Source, study: Study, progress: Progress = silent) -> tu
     """Takes the sheets out of the source, and lays the matrix the way round that its sheet asks for."""
     if source.sample or source.options.as_version_1 or any(not Path(path).exists() for path in source.paths):
         return source, study
+    given = study.samples
     if len(source.paths) > 1:
         source, study = _among_files(source, study, progress)
     elif not study.samples and source.paths and Path(source.paths[0]).is_dir():
         study = _inside_folder(source, study, progress)
     if len(names := sheet_names(source)) > 1 and not (study.samples and study.features):
         source, study = _among_sheets(source, study, names, progress)
-    return (facing(source, study.samples, progress) if study.samples else source), study
+    return (facing(source, given, progress) if given else source), study
 
 
 def facing(source: Source, sheet: Sheet, progress: Progress) -> Source:
@@ -65,11 +66,19 @@ def facing(source: Source, sheet: Sheet, progress: Progress) -> Source:
         rows, columns = row_link(data, table), feature_link(data, table)
         if columns and columns.share >= 0.5 and (not rows or rows.share < 0.5):
             return _turned(source, data)
+        if rows:
+            return _settled(source, data)
     return source
 
 
 def _turned(source: Source, data: Dataset) -> Source:
     return replace(source, options=replace(source.options, transpose=not is_transposed(data)))
+
+
+def _settled(source: Source, data: Dataset) -> Source:
+    """The sheet has answered the reader's question of which way round the table lies."""
+    asked = any(one.fix and is_question(one) and "transpose" in choices_in(one.fix) for one in data.notices)
+    return replace(source, options=replace(source.options, transpose=is_transposed(data))) if asked else source
 
 
 def _glance(source: Source, progress: Progress) -> Dataset | None:
@@ -178,17 +187,27 @@ def _sorted_out(source: Source, data: Dataset, study: Study, candidates: list[_C
             continue
         if not of_rows and (link := row_link(data, one.table)) and _is_enough(link, data.n_samples):
             of_rows, votes = one.sheet, votes + _leaning(link)
-        elif not of_columns and (link := feature_link(data, one.table)) and _is_enough(link, len(data.features)):
-            # A further batch of a matrix with its features in rows has the same ids, and mostly numbers.
-            if _leaning(link) > 0 or one.table.numbers.shape[1] <= 2 * (one.table.codes.shape[1] - 1):
-                of_columns, votes = one.sheet, votes - _leaning(link)
+        elif not of_columns and (link := feature_link(data, one.table)) and _describes_columns(link, data):
+            of_columns, votes = one.sheet, votes - _leaning(link)
     if votes < 0 and source.options.transpose is None:
         source, of_rows, of_columns = _turned(source, data), of_columns, of_rows
+    elif of_rows:
+        source = _settled(source, data)
     return source, replace(study, samples=study.samples or of_rows, features=study.features or of_columns)
 
 
 def _is_enough(link: Link, n_names: int) -> bool:
     return link.share >= 0.5 or link.share * n_names >= max(0.5 * link.table.n_samples, 3)
+
+
+def _describes_columns(link: Link, data: Dataset) -> bool:
+    """A further batch of a matrix with its features in rows has the same ids too, and the same words beside them."""
+    table = link.table
+    has_own_words = any(one.code == "variable-descriptions" for one in data.notices) or any(
+        c.title for c in data.features
+    )
+    is_batch = not _has_words(table) or (has_own_words and table.numbers.shape[1] > 2 * (table.codes.shape[1] - 1))
+    return _is_enough(link, len(data.features)) and (_leaning(link) > 0 or not is_batch)
 
 
 def _leaning(link: Link) -> int:

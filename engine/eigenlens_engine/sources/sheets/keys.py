@@ -76,6 +76,7 @@ def _best(names: Mapping[str, Sequence[str]], table: Dataset, key: str | None, d
 def _are_numbered_alike(data: Dataset, own: str, table: Dataset, key: Column) -> bool:
     """Any two columns of small numbers have some in common, and two that count the rows would join by position."""
     if _COUNTER.fullmatch(key.name):
-        return not np.array_equal(table.values(key), np.arange(table.n_samples) + table.values(key)[0])
+        values = table.values(key)
+        return not np.all(np.diff(values[~np.isnan(values)]) == 1)
     is_id = bool(_ID.fullmatch(key.name)) or key is table.columns[0]
     return own.casefold() == key.name.casefold() or (is_id and (not own or data.by_name[own].role == "id"))

@@ -1,8 +1,12 @@
 """Reading a sheet. Its ids settle what a small table of words leaves open: which sheet, and which way round."""
 
+import csv
+import io
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import EigenlensError
@@ -13,12 +17,14 @@ from eigenlens_engine.formats.reading import Reading, quoted
 from eigenlens_engine.settings.reading import ReadOptions
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.settings.study import Sheet
-from eigenlens_engine.sources.sheets.keys import Link
+from eigenlens_engine.sources.sheets.keys import Link, texts_of
 from eigenlens_engine.sources.tables.table import read_any_table
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _MOST_SHEETS = 12
-_LAYOUTS = (ReadOptions(), ReadOptions(header_row=0), ReadOptions(transpose=True, annotation_rows=0))
+_MOST_TURNED_ROWS = 200
+_AS_WRITTEN = ReadOptions(separator=",", decimal=".", header_row=1)
+_LAYOUTS = (ReadOptions(), ReadOptions(header_row=0), ReadOptions(transpose=True))
 # The join gives the roles, and chooses the sheet.
 _BESIDE_THE_POINT = ("guessed-role", "doubtful-feature", "sheet")
 
@@ -38,13 +44,23 @@ def sheet_names(source: Source) -> list[str]:
 
 
 def read_sheet(source: Source, progress: Progress, layout: ReadOptions, enough_cells: int | None = None) -> Dataset:
-    options = replace(layout, transpose=bool(layout.transpose), pivot=False, answers=())
+    options = replace(layout, transpose=False, pivot=False, answers=())
     data = read_any_table(source, Reading(source.title, options, progress, enough_cells))
     if data.reading.found.header_row == 0 and layout.header_row is None:
         return read_sheet(source, progress, replace(layout, header_row=1), enough_cells)
+    if layout.transpose:
+        return replace(read_sheet(_turned(data), progress, _AS_WRITTEN), name=source.title)
     title = f"the sheet {quoted(data.reading.found.sheet or layout.sheet)}" if layout.sheet else source.title
     notices = [Notice(one.code, f"In {title}: {one}", one.level) for one in data.notices]
     return replace(data, name=title, notices=tuple(one for one in notices if one.code not in _BESIDE_THE_POINT))
+
+
+def _turned(data: Dataset) -> Source:
+    """The reader turns only tables of numbers round."""
+    lines = io.StringIO()
+    top = data.take(np.arange(min(data.n_samples, _MOST_TURNED_ROWS)))
+    csv.writer(lines).writerows([column.name, *texts_of(top, column)] for column in data.columns)
+    return Source(pasted=lines.getvalue())
 
 
 def linked(
@@ -58,6 +74,8 @@ def linked(
     for layout in (replace(layout, sheet=name) for layout in _LAYOUTS for name in names):
         if best and (best.share == 1 or layout.transpose):
             break
+        if layout.header_row == 0 and not best:  # a first row that is no header is but one sample more
+            continue
         try:
             table = read_sheet(source, progress, layout)
             first = first or table

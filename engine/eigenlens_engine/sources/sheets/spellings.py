@@ -47,10 +47,14 @@ def _bare(name: str) -> str:
     return _parts(_R_PREFIX.sub("", undecorated(_lower(name))))
 
 
+def _common_start(texts: Collection[str]) -> str:
+    """Of whole words."""
+    return re.sub(r"[^\W_]+$", "", commonprefix(list(texts)))  # noqa: RUF071 (these are no paths)
+
+
 def _without_common_ends(texts: Collection[str]) -> Callable[[str], str]:
     """What all the names share, such as the folder and the aligner's suffix, tells none of them apart."""
-    start = re.sub(r"[^\W_]+$", "", commonprefix(list(texts)))
-    end = re.sub(r"[^\W_]+$", "", commonprefix([text[::-1] for text in texts]))[::-1]
+    start, end = _common_start(texts), _common_start([text[::-1] for text in texts])[::-1]
     return lambda name: _bare(name.removeprefix(start).removesuffix(end))
 
 
