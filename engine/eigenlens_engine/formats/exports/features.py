@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 import polars as pl
@@ -79,15 +79,26 @@ class FeatureRows:
         """The first of these columns that the table has; blanks if it has none."""
         return self.at(column_called(self._names, *names))
 
-    def rounded(self, digits: int, *names: str) -> list[str]:
+    def peaks(self, ids: Sequence[str], masses: Sequence[str], times: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Names and descriptions, from the columns so called. A number alone would match another alignment's peak."""
+        peaks = list(zip(self.texts(*ids), self._rounded(4, *masses), self._rounded(2, *times), strict=True))
+        places = [", ".join([f"m/z {mass}"] * bool(mass) + [f"RT {time}"] * bool(time)) for _, mass, time in peaks]
+        return ["_".join(filter(None, peak)) for peak in peaks], places
+
+    def _rounded(self, digits: int, *names: str) -> list[str]:
         if (column := column_called(self._names, *names)) is None:
             return self.at(None)
         return ["" if np.isnan(value) else f"{value:.{digits}f}" for value in self._cells.column(column)]
 
     def turned(
-        self, title: str, names: Sequence[str], labels: Sequence[str] = (), about: Sequence[list[str]] = ()
+        self,
+        title: str,
+        names: Sequence[str],
+        titles: Sequence[str] = (),
+        abouts: Sequence[str] = (),
+        on_top: Sequence[list[str]] = (),
     ) -> Cells:
-        """`labels` are what people call the features. Each of `about` is a name and a text for every sample."""
+        """`titles` are what people call the features. Each of `on_top` is a name and a text for every sample."""
         reading, columns, kept = self._reading, np.array(list(self._samples)), np.flatnonzero(self.is_kept)
         words = self._cells.all_words()
         words = words.where(self.is_kept[words.rows] & np.isin(words.columns, columns))
@@ -101,13 +112,12 @@ class FeatureRows:
         if self.is_zero_missing and (n_zeros := np.count_nonzero(values == 0)):
             values[values == 0] = np.nan
             reading.note("zeros-missing", f"{counted(n_zeros, 'zero')} read as missing: nothing was measured there.")
-        described = _about_samples([["sample", *self._samples.values()], *about], reading)
-        return with_matrix(described, [names[at] for at in kept], values, [words.compact()], reading)
-
-
-def peak_names(ids: Sequence[str], masses: Sequence[str], times: Sequence[str]) -> list[str]:
-    """Each alignment numbers its peaks anew, so the number alone would match the wrong peak of another file."""
-    return ["_".join(filter(None, parts)) for parts in zip(ids, masses, times, strict=True)]
+        described = _about_samples([["sample", *self._samples.values()], *on_top], reading)
+        names, titles, abouts = (list(compress(each, self.is_kept)) for each in (names, titles, abouts))
+        cells = with_matrix(described, names, values, [words.compact()], reading)
+        cells.titles = {at: text for at, text in enumerate(titles, len(described.names)) if text}
+        cells.abouts = {at: text for at, text in enumerate(abouts, len(described.names)) if text}
+        return cells
 
 
 def _about_samples(rows: Sequence[list[str]], reading: Reading) -> Cells:

@@ -8,7 +8,8 @@ from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.reading import Reading
 
-_LABELS = ("description", "pr gene symbol", "gene symbol", "genesymbol", "symbol")
+_SYMBOLS = ("pr gene symbol", "gene symbol", "genesymbol", "symbol")
+_ABOUT = ("description", "pr gene title")
 _MISSING = ("-666", "na")
 
 
@@ -35,8 +36,10 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
             f"{reading.name} states {n_features:,} features and {n_samples:,} samples, but has "
             f"{len(rows.is_kept):,} and {len(samples):,}. It was edited, or is cut short.",
         )
-    labels = [_stated(text) for text in rows.at(column_called(names[:first], *_LABELS))]
-    return rows.turned("a GCT file", rows.at(0), labels, about)
+    symbols, abouts = (list(map(_stated, rows.at(column_called(names[:first], *own)))) for own in (_SYMBOLS, _ABOUT))
+    # A description of one word is a gene's symbol.
+    titles = [symbol or text * (" " not in text) for symbol, text in zip(symbols, abouts, strict=True)]
+    return rows.turned("a GCT file", rows.at(0), titles, abouts, about)
 
 
 def _filled_rows(top: Rows, start: int, most: int) -> list[int]:

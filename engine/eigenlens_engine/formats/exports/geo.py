@@ -28,7 +28,7 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
     rows = FeatureRows(without_rows(chain([top.part(header + 1)], later), (_END,), ends), names, samples, reading)
     if not ends and not reading.is_partial:
         reading.warn("stated-size", f"{reading.name} lacks its last line, so it may be cut short.")
-    return rows.turned("a GEO series matrix", rows.at(0), about=_about(top.part(0, header), samples))
+    return rows.turned("a GEO series matrix", rows.at(0), on_top=_about(top.part(0, header), samples))
 
 
 def _about(above: Rows, samples: Samples) -> list[list[str]]:

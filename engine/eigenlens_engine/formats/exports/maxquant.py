@@ -11,7 +11,6 @@ from eigenlens_engine.formats.exports.features import (
     Samples,
     chosen_intensity,
     column_called,
-    folded,
 )
 from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.parsing.rows import Rows
@@ -55,18 +54,29 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
     if counts:
         flagged = counted(np.count_nonzero(~rows.is_kept), "protein group")
         reading.note("flagged-rows", f"{flagged} that MaxQuant flagged left out: {', '.join(counts)}.")
-    genes = zip(rows.texts("gene names"), rows.texts("protein names"), strict=True)
-    return rows.turned("MaxQuant's protein groups", ids, [(gene or name).partition(";")[0] for gene, name in genes])
+    headers = rows.texts("fasta headers")
+    genes = [
+        gene or "".join(re.findall(r" GN=([^ ;]+)", header)[:1])
+        for gene, header in zip(rows.texts("gene names"), headers, strict=True)
+    ]
+    abouts = [name or header for name, header in zip(rows.texts("protein names"), headers, strict=True)]
+    titles = [(gene or key).partition(";")[0] for gene, key in zip(genes, ids, strict=True)]
+    return rows.turned("MaxQuant's protein groups", ids, titles, abouts)
 
 
 def _intensities(names: list[str]) -> dict[str, Samples]:
     found = {}
+    is_silac = any(re.match(r"ratio.[hm].[lm]", name, re.IGNORECASE) for name in names)
     for title, start in _INTENSITIES.items():
         pattern = re.compile(rf"{start}[ ._](.+)", re.IGNORECASE)
         samples = {at: match[1] for at, name in enumerate(names) if (match := pattern.fullmatch(name))}
-        # With several experiments, a channel without an experiment's name is their sum.
-        words = [folded(name).split() for name in samples.values()]
-        channels = {name[0] for name in words if name[1:] and re.fullmatch(r"\d+|[lmh]", name[0])}
-        if samples := {at: name for at, name in samples.items() if name.casefold() not in channels}:
+        # A column that names only the channel, or only the experiment, is a sum of those that name both.
+        if channel := r"\d+" if title.startswith("Reporter") else "[LMH]" * is_silac:
+            ways = (
+                {at: name for at, name in samples.items() if re.fullmatch(channel + rest, name)}
+                for rest in ("[ ._].+", "")
+            )
+            samples = next(filter(None, ways), samples) if not title.startswith("Ratio") else samples
+        if samples:
             found[title] = samples
     return found

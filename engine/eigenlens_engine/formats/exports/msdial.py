@@ -1,7 +1,7 @@
 """MS-DIAL's alignment results, of LC-MS or GC-MS."""
 
 from eigenlens_engine.core.notices import counted
-from eigenlens_engine.formats.exports.features import FeatureRows, Runs, column_called, named_columns, peak_names
+from eigenlens_engine.formats.exports.features import FeatureRows, Runs, column_called, named_columns
 from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.reading import Reading
@@ -22,10 +22,10 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
     if n_summaries := len(every) - len(samples):
         reading.note("summary-columns", f"{counted(n_summaries, 'column')} of class means and deviations left out.")
     rows = FeatureRows.below(top, header, later, samples, reading)
-    masses, times = rows.rounded(4, "average mz", "quant mass"), rows.rounded(2, "average rt min")
-    labels = ["" if name.casefold().startswith(_UNNAMED) else name for name in rows.texts("metabolite name")]
+    peaks, places = rows.peaks(("alignment id",), ("average mz", "quant mass"), ("average rt min",))
+    titles = ["" if name.casefold().startswith(_UNNAMED) else name for name in rows.texts("metabolite name")]
     about = [[row[at] for at in (edge, *samples)] for row in above]
-    return rows.turned("MS-DIAL's alignment", peak_names(rows.texts("alignment id"), masses, times), labels, about)
+    return rows.turned("MS-DIAL's alignment"(rows.texts("alignment id"), masses, times), labels, about)
 
 
 def _last_description(top: Rows, header: int) -> int | None:

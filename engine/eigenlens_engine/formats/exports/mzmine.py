@@ -2,7 +2,7 @@
 
 import re
 
-from eigenlens_engine.formats.exports.features import FeatureRows, Runs, Samples, chosen_intensity, peak_names
+from eigenlens_engine.formats.exports.features import FeatureRows, Runs, Samples, chosen_intensity
 from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.reading import Reading
@@ -22,9 +22,9 @@ def header_of(top: Rows, row: int) -> int | None:
 
 def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
     rows = FeatureRows.below(top, header, later, chosen_intensity(_intensities(top.row(header)), reading), reading)
-    masses, times = rows.rounded(4, "row m z", "mz"), rows.rounded(2, "row retention time", "rt")
-    labels = [next(filter(None, names), "") for names in zip(*map(rows.texts, _IDENTITIES), strict=True)]
-    return rows.turned("MZmine's feature list", peak_names(rows.texts("row id", "id"), masses, times), labels)
+    names, places = rows.peaks(("row id", "id"), ("row m z", "mz"), ("row retention time", "rt"))
+    titles = [next(filter(None, names), "") for names in zip(*map(rows.texts, _IDENTITIES), strict=True)]
+    return rows.turned("MZmine's feature list"(rows.texts("row id", "id"), masses, times), labels)
 
 
 def _intensities(names: list[str]) -> dict[str, Samples]:

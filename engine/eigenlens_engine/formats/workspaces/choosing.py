@@ -15,6 +15,8 @@ from eigenlens_engine.formats.workspaces.variables import Matrix, Table, Vector
 Path = tuple[str, ...]  # a variable's name, after those of the lists or structures that it lies in
 Variable = Table | Matrix | Vector
 
+_NARROW = 10
+
 
 def chosen_table(variables: Mapping[Path, Variable], joint: str, reading: Reading) -> Table:
     """The one with most numbers, unless the user names another. `joint` is how the language writes a path."""
@@ -38,8 +40,22 @@ def chosen_table(variables: Mapping[Path, Variable], joint: str, reading: Readin
         and not reading.options.transpose
     ):
         reading.settle(transpose=False)
+        chosen = _with_narrow_matrices_apart(chosen)
     limits.check_table(reading.name, *chosen.shape)
     return chosen
+
+
+def _with_narrow_matrices_apart(frame: Table) -> Table:
+    """Beside a spectrum, a few columns are the design or the responses."""
+    widest = max(matrix.values.shape[1] for matrix in frame.matrices)
+    table = replace(frame, vectors=list(frame.vectors), matrices=[])
+    for matrix in frame.matrices:
+        if _NARROW * matrix.values.shape[1] > widest:
+            table.matrices.append(matrix)
+        else:
+            columns = zip(matrix.full_names, matrix.values.T, strict=True)
+            table.vectors += [Vector(name, values) for name, values in columns]
+    return table
 
 
 def _n_numbers(table: Table | Matrix) -> int:

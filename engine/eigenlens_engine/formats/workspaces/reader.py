@@ -48,14 +48,19 @@ def _cells(table: Table, reading: Reading) -> Cells:
         frame = pl.DataFrame({str(at): _series(vector) for at, vector in enumerate(vectors)})
         cells = cells_of_frames(iter([frame]), frame.height, reading)
         cells.names = [vector.name for vector in vectors]
+        cells.abouts = {at: vector.label for at, vector in enumerate(vectors) if vector.label}
     if table.rows:
         cells.declared[0] = "text"
     if not table.matrices:
         return cells
     names = [name for matrix in table.matrices for name in _names(matrix, len(table.matrices) > 1)]
+    if vectors and not any(names):
+        # As they are called with nothing beside them, so that new rows need no classes to match.
+        names = [f"column {number}" for number in range(1, len(names) + 1)]
     if vectors and reading.found.transpose is not None:
         _set_apart(cells, vectors, reading)
     values = np.hstack([matrix.values for matrix in table.matrices], dtype=np.float64)
+    cells.titles = dict(enumerate(table.matrices[0].labels, len(vectors)))
     return with_matrix(cells, names, values, marks_in(values, reading), reading)
 
 
@@ -72,8 +77,7 @@ def _set_apart(cells: Cells, vectors: list[Vector], reading: Reading) -> None:
 def _names(matrix: Matrix, is_one_of_several: bool) -> list[str]:
     if not matrix.columns and not matrix.name:
         return [""] * matrix.values.shape[1]
-    names = matrix.columns or [str(number + 1) for number in range(matrix.values.shape[1])]
-    return [f"{matrix.name}.{name}" for name in names] if is_one_of_several or not matrix.columns else names
+    return matrix.full_names if is_one_of_several or not matrix.columns else matrix.columns
 
 
 def _series(vector: Vector) -> pl.Series:

@@ -27,6 +27,10 @@ class Matrix:
     columns: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)  # of the columns
 
+    @property
+    def full_names(self) -> list[str]:
+        return [f"{self.name}.{name}" for name in self.columns or range(1, self.values.shape[1] + 1)]
+
     def turned(self) -> "Matrix":
         return Matrix(self.name, self.values.T, self.columns, self.rows)
 
