@@ -63,9 +63,7 @@ FORMATS = (
     ),
     FileFormat("h5ad", "AnnData", (".h5ad",), rb"\x89HDF\r\n", "workspaces.reader:read_h5ad"),
     FileFormat("arff", "ARFF", (".arff",), r"(?i)(\s*+%[^\r\n]*+)*+\s*@relation\b", "arff:read_arff", ("encoding",)),
-    FileFormat(
-        "markup", "a web page, XML, JSON or PDF", (), r'(?i)\s*(<!doctype|<html|<\?xml|<table|%pdf-|\[?\{"|[{\[][\r\n])'
-    ),
+    FileFormat("markup", "a web page, XML or JSON", (), r'(?i)\s*(<!doctype|<html|<\?xml|<table|\[?\{"|[{\[][\r\n])'),
     FileFormat(
         "text",
         "delimited text",

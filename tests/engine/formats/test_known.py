@@ -2,13 +2,16 @@
 
 import gzip
 import io
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import polars as pl
 import pytest
+from scipy.io import savemat
 
 from eigenlens_engine.core.errors import EigenlensError, ReadError
 from eigenlens_engine.formats import known
@@ -19,9 +22,11 @@ from eigenlens_engine.formats.reading import Reading
 from eigenlens_engine.settings.reading import LAYOUT, ReadOptions
 from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.sources.tables.preview import preview_of
+from support import programs
 from support.tables import cells, codes, features, notice, numbers, read_files
 
 VALUES = [[1.5, 20.25], [3.5, 4.75], [2.5, 6.5]]
+FRAME = pd.DataFrame(VALUES, columns=["a", "b"])
 LINES = "".join(f"{a},{b}\n" for a, b in VALUES)
 
 
@@ -37,10 +42,18 @@ WRITERS = {
     "numpy": lambda file: np.save(file, VALUES),
     "npz": lambda file: np.savez_compressed(file, X=VALUES),
     "workbook": workbook,
+    "spss": partial(programs.write_statistics, "sav", FRAME),
+    "stata": partial(programs.write_statistics, "dta", FRAME),
+    "xport": partial(programs.write_statistics, "xport", FRAME),
+    "r": partial(programs.write_r, FRAME),
+    "matlab": lambda file: savemat(file, {"X": VALUES}),
+    "h5ad": partial(programs.write_h5ad, np.array(VALUES)),
     "arff": lambda file: file.write(f"% x\n@relation r\n@attribute a real\n@attribute b real\n@data\n{LINES}".encode()),
     "text": lambda file: file.write(f"a,b\n{LINES}".encode()),
 }
-READ = pytest.mark.parametrize("listed", [each for each in FORMATS if each.read], ids=lambda each: each.key)
+LISTED = [each for each in FORMATS if each.read]
+# Only SAS writes sas7bdat. It shares its reader with SPSS and Stata.
+READ = pytest.mark.parametrize("listed", [each for each in LISTED if each.key != "sas"], ids=lambda each: each.key)
 
 
 def example(listed):
@@ -70,19 +83,18 @@ def test_a_folder_of_a_format_is_stacked(tmp_path, listed):
 
 
 @READ
-@pytest.mark.parametrize("share", [0.1, 0.5, 0.9])
-def test_a_file_cut_short_is_refused_by_name_or_has_fewer_cells(tmp_path, listed, share):
-    (path := tmp_path / "cut").write_bytes(content := example(listed))
-    whole = numbers(read_files(path))
-    path.write_bytes(content[: int(share * len(content))])
-    try:
-        outcome = numbers(read_files(path)) != whole and listed.is_text
-    except EigenlensError as error:
-        outcome = "cut" in str(error)
-    assert outcome
+def test_a_file_cut_short_is_refused_by_name_or_has_fewer_cells(tmp_path, listed):
+    content = example(listed)
+    for share in (0.1, 0.5, 0.9):
+        (path := tmp_path / "cut").write_bytes(content[: int(share * len(content))])
+        try:
+            outcome = numbers(read_files(path)) != VALUES and listed.is_text
+        except EigenlensError as error:
+            outcome = "cut" in str(error)
+        assert outcome
 
 
-@READ
+@pytest.mark.parametrize("listed", LISTED, ids=lambda each: each.key)
 def test_a_format_is_declared_whole_and_documented(listed):
     module, _, function = listed.read.partition(":")
     assert callable(getattr(import_module(f"eigenlens_engine.formats.{module}"), function))
@@ -92,11 +104,11 @@ def test_a_format_is_declared_whole_and_documented(listed):
     assert f"| {listed.title} | {' '.join(listed.suffixes)} |" in docs
 
 
-@pytest.mark.parametrize("start", ["<!DOCTYPE html><p>", "%PDF-1.7", '\n[{"a": 1}]', "{\r\n"])
+@pytest.mark.parametrize("start", ["<!DOCTYPE html><p>", '\n[{"a": 1}]', "{\r\n"])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_format_that_is_not_read_is_refused_by_its_name(tmp_path, start, encoding):
     (path := tmp_path / "t.xls").write_bytes(start.encode(encoding))
-    with pytest.raises(ReadError, match="a web page, XML, JSON or PDF"):
+    with pytest.raises(ReadError, match="a web page, XML or JSON"):
         read_files(path)
 
 

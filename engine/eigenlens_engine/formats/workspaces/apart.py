@@ -57,11 +57,11 @@ def table_from(module: str, file: BinaryIO, folder: Path, reading: Reading) -> T
     )
     if not _has_run(folder, _SPARE_SECONDS + path.stat().st_size / _SLOWEST_BYTES_A_SECOND, reading):
         return None
-    answer = msgspec.json.decode(
-        (folder / "answer").read_bytes(),
-        type=_Answer,
-        dec_hook=lambda _, name: np.load(folder / name, allow_pickle=False),
-    )
+
+    def loaded(kind: type, value: Any) -> Any:
+        return value if kind is object else np.load(folder / value, allow_pickle=False)
+
+    answer = msgspec.json.decode((folder / "answer").read_bytes(), type=_Answer, dec_hook=loaded)
     reading.sheets = answer.sheets
     reading.settle(sheet=answer.found.sheet, transpose=answer.found.transpose)
     reading.notices += answer.notices

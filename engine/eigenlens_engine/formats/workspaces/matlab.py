@@ -24,7 +24,7 @@ _OBJECT = object()  # a table, string or categorical array, whose form MathWorks
 
 def load(path: Path, reading: Reading) -> Table:
     with path.open("rb") as file:
-        is_hdf5 = file.read(_HEADER_BYTES).startswith(b"MATLAB 7.3")
+        is_hdf5 = file.read(_HEADER_BYTES).endswith((b"\0\2IM", b"\2\0MI"))
     workspace = (_new_workspace if is_hdf5 else _old_workspace)(path, reading)
     found = dict(each for name, value in workspace.items() for each in _variables((name,), value, reading))
     variables = {where: variable for where, variable in found.items() if variable is not None}
