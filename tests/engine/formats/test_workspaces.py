@@ -54,7 +54,9 @@ def test_stata_letters_for_missing_values_are_missing(tmp_path):
 
 
 def test_a_workspace_of_r_gives_its_largest_table_or_the_chosen_one(tmp_path):
-    frame = pd.DataFrame({"mass": X[:, 0], "dose": pd.Categorical(KINDS, ["low", "high"])}, index=list("uvwxyz"))
+    frame = pd.DataFrame(
+        {"mass": X[:, 0], "dose": pd.Categorical(KINDS, ["low", "high"])}, index=pd.Index(list("uvwxyz"), dtype=object)
+    )
     rdata.write_rda(
         path := tmp_path / "t.RData", {"sites": frame, "study": {"x": X, "y": np.array(KINDS)}}, compression="xz"
     )

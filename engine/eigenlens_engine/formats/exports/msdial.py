@@ -25,7 +25,7 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
     peaks, places = rows.peaks(("alignment id",), ("average mz", "quant mass"), ("average rt min",))
     titles = ["" if name.casefold().startswith(_UNNAMED) else name for name in rows.texts("metabolite name")]
     about = [[row[at] for at in (edge, *samples)] for row in above]
-    return rows.turned("MS-DIAL's alignment"(rows.texts("alignment id"), masses, times), labels, about)
+    return rows.turned("MS-DIAL's alignment", peaks, titles, places, about)
 
 
 def _last_description(top: Rows, header: int) -> int | None:

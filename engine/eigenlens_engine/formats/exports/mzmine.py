@@ -24,7 +24,7 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
     rows = FeatureRows.below(top, header, later, chosen_intensity(_intensities(top.row(header)), reading), reading)
     names, places = rows.peaks(("row id", "id"), ("row m z", "mz"), ("row retention time", "rt"))
     titles = [next(filter(None, names), "") for names in zip(*map(rows.texts, _IDENTITIES), strict=True)]
-    return rows.turned("MZmine's feature list"(rows.texts("row id", "id"), masses, times), labels)
+    return rows.turned("MZmine's feature list", names, titles, places)
 
 
 def _intensities(names: list[str]) -> dict[str, Samples]:

@@ -25,6 +25,7 @@ _ROLES: dict[str, Role] = {
 }
 _PREFIXED = re.compile(r"(?:([cmi]?)([CDST]?)#)?(.*)", re.DOTALL)
 _MOST_TITLE_ROWS = 10
+_SEEN_COLUMNS = 50
 
 
 def header_of(top: Rows, row: int) -> int | None:
@@ -33,7 +34,7 @@ def header_of(top: Rows, row: int) -> int | None:
     for header in range(max(row - 2, 0), row + 1):
         if _has_three_rows(top, header):
             return header
-    names = list(filter(None, top.row(row)))
+    names = list(filter(None, top.row(row, _SEEN_COLUMNS)))
     return row if 2 * sum(bool(re.match(r"[cmi]?[CDST]#\D", name)) for name in names) > len(names) else None
 
 
@@ -64,10 +65,10 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
 def _has_three_rows(top: Rows, header: int) -> bool:
     if header + 3 >= len(top) or not top.n_filled[header]:
         return False
-    kinds, flags = (list(filter(None, top.row(row))) for row in (header + 1, header + 2))
+    kinds, flags = (list(filter(None, top.row(row, _SEEN_COLUMNS))) for row in (header + 1, header + 2))
     are_kinds = all(kind.casefold() in _KINDS or len(_words(kind)) > 1 for kind in kinds)
     are_flags = all(word in _ROLES or "=" in word for flag in flags for word in _words(flag.casefold()))
-    return are_kinds and are_flags and 2 * len(kinds) > top.n_filled[header]
+    return are_kinds and are_flags and 2 * len(kinds) > min(top.n_filled[header], _SEEN_COLUMNS)
 
 
 def _words(text: str) -> list[str]:
