@@ -8,6 +8,8 @@ from eigenlens_engine.formats.decoding import decoded
 SNIFFED_BYTES = 1 << 16
 _LAYOUT = ("transpose", "header_row", "units_row", "decimal")
 _ENCODED = ("transpose", "encoding")
+# No magic word: flags, a version, then small codes and counts, whose zeros are not those of UTF-16.
+_SPC = rb".([KL][\0-\x0e].{4}\0.{0,60}\0\0|M.{14}[\0-\x1e].{0,200}\0\0\0)"
 _STATISTICS = "workspaces.reader:read_statistics"
 
 
@@ -23,6 +25,11 @@ class FileFormat:
     @property
     def is_text(self) -> bool:
         return isinstance(self.signature, str)
+
+    @property
+    def holds_spectra(self) -> bool:
+        """Its reader then returns a list of `Spectrum`, not cells."""
+        return self.read.startswith("spectra.")
 
     def fits(self, start: bytes, text: str) -> bool:
         if isinstance(self.signature, str):
@@ -62,6 +69,17 @@ FORMATS = (
         "workspaces.reader:read_matlab",
     ),
     FileFormat("h5ad", "AnnData", (".h5ad",), rb"\x89HDF\r\n", "workspaces.reader:read_h5ad"),
+    FileFormat("opus", "Bruker OPUS", (".0",), rb"\n\n\xfe\xfe", "spectra.opus:read_opus", ()),
+    FileFormat("omnic", "Thermo OMNIC", (".spa", ".spg"), rb"Spectral Data File", "spectra.omnic:read_omnic", ()),
+    FileFormat("spc", "Galactic SPC", (".spc",), _SPC, "spectra.spc:read_spc", ()),
+    FileFormat(
+        "jcamp",
+        "JCAMP-DX",
+        (".jdx", ".dx", ".jcm"),
+        r"(?is)(\s*+\$\$[^\r\n]*+)*+\s*+##\s*(TITLE|JCAMP).{0,900}?##\s*(JCAMP|DATA ?TYPE|XUNITS)",
+        "spectra.jcamp_dx:read_jcamp",
+        ("encoding",),
+    ),
     FileFormat("arff", "ARFF", (".arff",), r"(?i)(\s*+%[^\r\n]*+)*+\s*@relation\b", "arff:read_arff", ("encoding",)),
     FileFormat("markup", "a web page, XML or JSON", (), r'(?i)\s*(<!doctype|<html|<\?xml|<table|\[?\{"|[{\[][\r\n])'),
     FileFormat(

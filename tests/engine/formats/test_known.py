@@ -53,7 +53,8 @@ WRITERS = {
 }
 LISTED = [each for each in FORMATS if each.read]
 # Only SAS writes sas7bdat. It shares its reader with SPSS and Stata.
-READ = pytest.mark.parametrize("listed", [each for each in LISTED if each.key != "sas"], ids=lambda each: each.key)
+TABLES = [each for each in LISTED if each.key != "sas" and not each.holds_spectra]
+READ = pytest.mark.parametrize("listed", TABLES, ids=lambda each: each.key)
 
 
 def example(listed):

@@ -9,7 +9,7 @@ from eigenlens_engine.core.errors import ReadError, SettingsError
 from support.tables import cells, codes, features, notice, numbers, read_files, read_text
 
 MAXQUANT = """\
-Protein IDs|Gene names|Score|Intensity|Intensity a|Intensity b|LFQ intensity a|LFQ intensity b|Reverse|Potential contaminant
+Protein IDs|Gene names|Score|Intensity|Intensity a|Intensity b|LFQ intensity a|LFQ intensity b|Reverse|Contaminant
 P1;P2|ALB;AFP|3.5|30|10|20|1.5|0||
 REV__P3||1.5|3|1|2|7|8|+|
 P4||2.5|70|30|40|2.25|4.5||
