@@ -3,10 +3,11 @@
 import lzma
 import os
 import tarfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, takewhile
@@ -26,7 +27,8 @@ MOST_ARCHIVE_BYTES = 4 * 2**30  # unpacked
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "$recycle.bin", "@eadir"}
 # zipfile raises RuntimeError for a password and its subclass NotImplementedError for an unknown compression.
 _FAILURES = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
-_ZIP_ENCRYPTED = 0x1
+_ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
@@ -159,8 +161,8 @@ def _folder_entries(root: Path) -> Iterator[_Entry]:
             subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not _is_clutter(name))
-        for file in (Path(folder, name) for name in sorted(names) if not _is_clutter(name)):
+        subfolders[:] = sorted(name for name in subfolders if not is_clutter(name))
+        for file in (Path(folder, name) for name in sorted(names) if not is_clutter(name)):
             if file.is_file():
                 yield _file_entry(file, file.relative_to(root).as_posix())
 
@@ -173,8 +175,19 @@ def _zip_entries(archive: zipfile.ZipFile, path: Path) -> Iterator[_Entry]:
     for info in archive.infolist():
         if info.flag_bits & _ZIP_ENCRYPTED:
             raise ReadError(f"{path.name} is protected by a password. Unpack it and open the folder.")
+        if info.compress_type not in _ZIP_METHODS:
+            method = "Deflate64, as Windows does for large files" if info.compress_type == 9 else "an uncommon method"
+            raise ReadError(f"{path.name} is packed with {method}. Unpack it and open what it holds.")
         if not info.filename.endswith(("/", "\\")):
-            yield _Entry(info.filename, info.file_size, partial(_read, partial(archive.open, info)))
+            yield _Entry(_zip_name(info), info.file_size, partial(_read, partial(archive.open, info)))
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    """The Finder writes UTF-8 without saying so, and zipfile then takes it for the code page of DOS."""
+    if not info.flag_bits & _ZIP_UTF8:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
 
 
 def _tar_entries(archive: tarfile.TarFile) -> Iterator[_Entry]:
@@ -186,17 +199,17 @@ def _tar_entries(archive: tarfile.TarFile) -> Iterator[_Entry]:
 def _without_clutter(entries: Iterable[_Entry]) -> Iterator[_Entry]:
     for entry in entries:
         parts = [part for part in PurePosixPath(entry.path.replace("\\", "/")).parts if part.strip("/.")]
-        if parts and not any(map(_is_clutter, parts)):
+        if parts and not any(map(is_clutter, parts)):
             yield replace(entry, path=_printable("/".join(parts)))
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _CLUTTER or name.lower().endswith(OWN_SUFFIXES)
 
 
 def _printable(name: str) -> str:
-    """A name that is not valid Unicode could be neither shown nor exported."""
-    return name.encode(errors="replace").decode()
+    """A name that is not valid Unicode could be neither shown nor exported. macOS writes é as two signs."""
+    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
 def _read(opener: Callable[[], IO[bytes]], n_bytes: int) -> bytes:

@@ -5,6 +5,8 @@ import numpy as np
 from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.core.axis import SpectralAxis
 
+_LEAST_SMOOTHNESS = 0.7
+
 
 def covered(axis: SpectralAxis, positions: Floats, reach: float = 0.01) -> Bools:
     """Which positions lie within a measured stretch, or no more than `reach` of a step beyond its ends."""
@@ -30,3 +32,10 @@ def resampled(values: Floats, axis: SpectralAxis, positions: Floats, reach: floa
     # A point that is met exactly must not inherit its neighbour's missing value.
     low, high = values[..., order[left + (share == 1)]], values[..., order[left + (share > 0)]]
     return np.where(covered(axis, positions, reach), low + share * (high - low), np.nan)
+
+
+def is_smooth(profile: Floats) -> bool:
+    """Whether neighbours are so alike that there is something to interpolate."""
+    profile = profile / (np.abs(profile).max() or 1)
+    wiggle = profile - profile.mean()
+    return bool(wiggle[1:] @ wiggle[:-1] > _LEAST_SMOOTHNESS * (wiggle @ wiggle))

@@ -15,9 +15,11 @@ from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.reading import ResolvedColumn, ResolvedReading
 from eigenlens_engine.settings.source import Source
+from eigenlens_engine.settings.study import Sheet
 from eigenlens_engine.sources.derived.columns import with_derived
 from eigenlens_engine.sources.derived.formula import names_in
 from eigenlens_engine.sources.loading import source_table
+from eigenlens_engine.sources.sheets.stages import named_alike, naming_of
 from eigenlens_engine.sources.tables.table import read_any_table
 from eigenlens_engine.stages import Run, stage
 
@@ -37,14 +39,14 @@ def fitted_reading(run: Run) -> ResolvedReading:
     data, names = table(run), tuple(source_table(run).by_name)
     read = source_reading(run) or ResolvedReading(names=names)
     columns = []
-    for column in filter(None, map(data.by_name.get, names)):
-        own = read.special.get(column.name)
+    for key, column in ((key, data.by_key[key]) for key in names if key in data.by_key):
+        own = read.special.get(key)
         if own or column.role != "feature" or column.is_categorical or column.unit:
-            own = own or ResolvedColumn(column.name, column.kind, unit=column.unit)
+            own = own or ResolvedColumn(key, column.kind, unit=column.unit)
             has_classes = column.is_categorical and column.role in ("feature", "target")
             labels = tuple(data.groups(column).present().labels[:_MOST_LABELS]) if has_classes else ()
             columns.append(replace(own, role=column.role, coded=column.coded, labels=labels))
-    return replace(read, columns=tuple(columns))
+    return replace(read, columns=tuple(columns), naming=naming_of(run))
 
 
 def take_in(
@@ -53,6 +55,7 @@ def take_in(
     needed: Sequence[str],
     derived: Sequence[DerivedColumn] = (),
     progress: Progress = silent,
+    sheet: Sheet | None = None,
 ) -> Dataset:
     """The source's rows, even one, with the fitted names, units, labels and roles. Only `needed` must be there."""
     if source.kind != "table":
@@ -62,16 +65,18 @@ def take_in(
         wanted |= dict.fromkeys(names_in(each.formula) if each.name in wanted else ())
     derived = [each for each in derived if each.name in wanted]
     made = {each.name for each in derived}
-    inputs = tuple(name for name in wanted if name not in made)
-    options = fitted.given
+    keys = {name: key for key, name in fitted.naming.features}
+    inputs = tuple(keys.get(name, name) for name in wanted if name not in made)
+    options = replace(fitted.given, skip_bad_files=source.options.skip_bad_files)
     if any("NA" in column.labels for column in fitted.columns):
         options = replace(options, kept_labels=(*options.kept_labels, "NA"))
     like = fitted if fitted.names else replace(fitted, names=inputs)
     known = set(like.names)
     reading = Reading(source.title, options, progress, like=like, wanted=[name for name in inputs if name in known])
-    data = with_roles_of(read_any_table(source, reading), like)
+    data = named_alike(with_roles_of(read_any_table(source, reading), like), source, sheet, fitted.naming, progress)
     notices = [notice for notice in data.notices if notice.code not in _SETTLED_BY_THE_FIT]
     notices += _by_position(data, fitted)
+    known |= keys.keys()
     data = with_derived(
         replace(data, notices=()), [each for each in derived if each.name not in data.by_name], progress
     )
@@ -126,7 +131,9 @@ def _with_fitted_labels(data: Dataset, fitted: ResolvedReading) -> Dataset:
         codes[:, column.slot] = np.array([*map(places.get, spelled), -1])[codes[:, column.slot]]
         return replace(column, labels=list(places))
 
-    classes = {own.name: own.labels for own in fitted.columns if own.labels and own.name in data.by_name}
+    classes = {
+        data.by_key[own.name].name: own.labels for own in fitted.columns if own.labels and own.name in data.by_key
+    }
     columns = tuple(respelled(each, classes[each.name]) if each.name in classes else each for each in data.columns)
     data = replace(data, columns=columns, codes=codes)
     for column in map(data.column, classes):

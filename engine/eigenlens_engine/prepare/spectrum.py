@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.axis import SpectralAxis, axis_of
+from eigenlens_engine.maths.resampling import is_smooth
 
 _FEWEST_POINTS = 16
 _SHORTEST_STRETCH = 6  # on average
-_LEAST_SMOOTHNESS = 0.7
 
 
 def spectral_axis(names: Sequence[str], units: Sequence[str], profile: Floats) -> SpectralAxis | None:
@@ -22,9 +20,3 @@ def spectral_axis(names: Sequence[str], units: Sequence[str], profile: Floats) -
     if axis is None or len(axis.places) < max(_FEWEST_POINTS, _SHORTEST_STRETCH * len(axis.stretches)):
         return None
     return axis if axis.unit or is_smooth(profile[axis.places]) else None
-
-
-def is_smooth(profile: Floats) -> bool:
-    profile = profile / (np.abs(profile).max() or 1)
-    wiggle = profile - profile.mean()
-    return bool(wiggle[1:] @ wiggle[:-1] > _LEAST_SMOOTHNESS * (wiggle @ wiggle))

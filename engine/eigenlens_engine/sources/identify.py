@@ -9,7 +9,11 @@ from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.stamps import stamp_of
 from eigenlens_engine.formats.collection import Member, glance, is_archive
 from eigenlens_engine.formats.known import SUFFIXES
+from eigenlens_engine.formats.reading import Reading
+from eigenlens_engine.formats.refused import refuse_known
+from eigenlens_engine.settings.reading import ReadOptions
 from eigenlens_engine.settings.source import Source, SourceKind
+from eigenlens_engine.sources.tables.parts import Part, refuse_container
 
 _PICTURE_START = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|II[*+]\x00|MM\x00[*+]|RIFF....WEBP|BM....\x00\x00\x00\x00"
@@ -23,6 +27,7 @@ PICTURE_SUFFIXES = (".pgm", ".ppm", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".t
 _OTHER_PICTURES = (".heic", ".heif", ".avif", ".jp2", ".dcm", ".cr2", ".cr3", ".nef", ".arw", ".dng")
 _ZIPPED_TABLES = {".xlsx", ".xlsm", ".xlsb", ".ods", ".npz"}
 _TABLES = set(SUFFIXES) - {".txt", ".dat", ".data"}  # those may be prose
+_PROBED_FILES, _PROBED_BYTES = 12, 1 << 20
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 
 
@@ -46,8 +51,9 @@ def kind_of(paths: Sequence[Path]) -> SourceKind:
     first = paths[0]
     if not first.is_dir() and not first.is_file():
         return "table"  # a pipe can be read only once, so it gets no look
+    if holds_files := first.is_dir() or is_archive(first):
+        refuse_container(first)
     seen = glance(paths)
-    holds_files = first.is_dir() or is_archive(first)
     if not seen:
         raise ReadError(f"{first} holds no files. Open a table, or a folder or archive of pictures or texts.")
     names = {member.path for member in seen}
@@ -59,7 +65,10 @@ def kind_of(paths: Sequence[Path]) -> SourceKind:
     # Pictures often come with a label or landmark file each, so they need no majority.
     if 3 * votes["images"] >= len(seen) or (votes["images"] and not votes["table"] and not votes["texts"]):
         return "images"
-    return "texts" if holds_files and votes["texts"] > votes["table"] and not _are_table_parts(seen) else "table"
+    if not holds_files or votes["texts"] <= votes["table"] or _are_table_parts(seen) or _are_samples(paths):
+        return "table"
+    refuse_known(seen[0].path, seen[0].data)
+    return "texts"
 
 
 def _member_kind(member: Member) -> SourceKind | None:
@@ -75,6 +84,14 @@ def _are_table_parts(seen: Sequence[Member]) -> bool:
     """Instruments write tables as .txt or .dat: most of what such files hold is numbers."""
     words = [word for member in seen for word in re.split(rb"[\s,;]+", member.data.replace(b"\x00", b""))]
     return 2 * sum(re.fullmatch(rb"[-+]?[\d.]+([eE][-+]?\d+)?", word) is not None for word in words) > len(words)
+
+
+def _are_samples(paths: Sequence[Path]) -> bool:
+    """Counts have as many words as numbers, and a spectrum may start with pages of settings."""
+    from eigenlens_engine.sources.spectra.recognise import sample_files
+
+    parts = [Part(Path(member.path), member) for member in glance(paths, _PROBED_FILES, _PROBED_BYTES)]
+    return sample_files(parts, Reading("", ReadOptions())) is not None
 
 
 def _suffix(name: str) -> str:

@@ -21,6 +21,7 @@ from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 from eigenlens_engine.settings.compute import ComputeSettings, size_text
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.current import check_unchanged
+from eigenlens_engine.sources.spectra.recognise import sample_files
 from eigenlens_engine.sources.streaming.budget import PROGRAM_BYTES, Budget
 from eigenlens_engine.sources.streaming.files import File, glance
 from eigenlens_engine.sources.streaming.passes import results_of
@@ -28,7 +29,8 @@ from eigenlens_engine.sources.streaming.plan import CannotStream, Plan, plan_for
 from eigenlens_engine.sources.streaming.schema import Schema, schema_of
 from eigenlens_engine.sources.streaming.spans import Span
 from eigenlens_engine.sources.streaming.survey import Survey, survey_span
-from eigenlens_engine.sources.tables.files import table_parts
+from eigenlens_engine.sources.tables.files import tables_among
+from eigenlens_engine.sources.tables.parts import Part, listed_parts
 from eigenlens_engine.sources.tables.table import checked
 
 _SPARE = 1.5  # more rows are drawn than wanted, since the length of a text file is only estimated
@@ -69,11 +71,14 @@ def open_stream(source: Source, settings: ComputeSettings, progress: Progress) -
 
 
 def _files(source: Source, reading: Reading) -> list[File]:
-    """Empty if one of them is at fault, which the ordinary reader will explain."""
+    """Empty if each is a sample, or if one is at fault, which the ordinary reader will explain."""
     files: list[File | None] = []
+    folders = dict(listed_parts([path for path in map(Path, source.paths) if path.is_dir()], reading.progress))
+    if sample_files([part for path in map(Path, source.paths) for part in folders.get(path, [Part(path)])], reading):
+        return []
     for path in map(Path, source.paths):
-        if path.is_dir():
-            files += [glance(part.path) for part in table_parts(path, reading)]
+        if path in folders:
+            files += [glance(part.path) for part in tables_among(folders[path], path, reading)]
         elif (file := glance(path)) and file.format == "text" and is_archive(path):
             files.append(replace(file, format="other"))
         else:

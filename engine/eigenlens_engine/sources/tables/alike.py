@@ -11,6 +11,7 @@ from eigenlens_engine.formats.parsing.matching import matched_names, unit_factor
 from eigenlens_engine.formats.parsing.names import FRACTION, unique_names, unit_in
 from eigenlens_engine.formats.reading import Reading, quoted
 from eigenlens_engine.settings.reading import LAYOUT, ReadOptions, ResolvedReading
+from eigenlens_engine.sources.spectra.regrid import regridded
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 
@@ -22,7 +23,7 @@ def read_alike(read: Callable[[Reading], Cells], reading: Reading, first: Resolv
     as_first = guessed.laid_out_like(found, ("header_row", "transpose", "annotation_rows"))
     layouts = [given, guessed, as_first, as_first.laid_out_like(found, ("separator", "sheet"))]
     layouts += [replace(guessed, transpose=way) for way in (True, False)]
-    best, most, failures = None, -1, []
+    best, most, failures, off_grid = None, -1, [], None
     for options in dict.fromkeys(layouts):
         trial = replace(reading, options=options, found=ReadOptions(), notices=[])
         try:
@@ -30,13 +31,24 @@ def read_alike(read: Callable[[Reading], Cells], reading: Reading, first: Resolv
         except (ReadError, SettingsError) as error:
             failures.append(error)
             continue
+        as_written, n_notices = replace(cells), len(trial.notices)
         names = _rename(cells, trial, first)
+        if not wanted <= set(names):
+            anew = replace(trial, notices=trial.notices[:n_notices])
+            try:
+                if resampled := regridded(as_written, anew, first):
+                    cells, trial = resampled, anew
+                    names = _rename(cells, trial, first)
+            except ReadError as error:
+                off_grid = off_grid or error
         has_lost_a_row = 2 * sum(bool(_NUMBER.fullmatch(unit)) for unit in cells.units) > len(names)
         count = 0 if has_lost_a_row or not cells.n_rows else len(wanted.intersection(names))
         if count > most:
             best, most = (cells, names, trial), count
         if count == len(wanted):
             break
+    if off_grid and most < len(wanted):
+        raise off_grid
     if best is None or (not most and len(failures) > 1):
         raise failures[0]
     cells, names, trial = best

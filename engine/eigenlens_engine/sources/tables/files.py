@@ -1,11 +1,8 @@
 """A source's files, each handed to the reader of its format. The content decides, since names often lie."""
 
-import gzip
 import io
-import zipfile
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -16,30 +13,32 @@ from eigenlens_engine.core.dataset import Column
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.core.progress import within
-from eigenlens_engine.formats.collection import Member, is_archive, members, natural_key
 from eigenlens_engine.formats.known import SNIFFED_BYTES, SUFFIXES, WHAT_IS_READ, format_of
 from eigenlens_engine.formats.packing import check_unpacked_size, unpacked
 from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.parsing.names import unique_names
 from eigenlens_engine.formats.parsing.resolved import resolved
 from eigenlens_engine.formats.reading import Reading
+from eigenlens_engine.formats.refused import refuse_known
 from eigenlens_engine.settings.reading import ResolvedReading
 from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.spectra.gather import gathered
+from eigenlens_engine.sources.spectra.recognise import sample_files
 from eigenlens_engine.sources.tables.alike import read_alike
+from eigenlens_engine.sources.tables.parts import Part, listed_parts, opened
 from eigenlens_engine.sources.tables.stacking import Stack
-
-
-@dataclass(frozen=True, eq=False)
-class _Part:
-    path: Path
-    member: Member | None = None  # if it lies in an archive
 
 
 def parsed_cells(source: Source, reading: Reading) -> Cells:
     if not source.paths:
         reading.options = replace(reading.options, encoding="utf-8")
         return _read_opened(io.BytesIO(source.pasted.encode(errors="replace")), reading)
-    parts = [part for given in source.paths for part in table_parts(Path(given), reading)]
+    given = listed_parts(source.paths, reading.progress)
+    everything = [part for _, own in given for part in own]
+    if samples := sample_files(everything, reading):
+        _note_others(everything, samples.parts, reading, "as samples")
+        return gathered(samples, reading)
+    parts = [part for path, own in given for part in tables_among(own, path, reading)]
     if len(parts) == 1:
         return _read_file(parts[0], reading)
     paths = [part.path for part in parts]
@@ -84,37 +83,27 @@ def _keep_first_of_each_kind(reading: Reading) -> None:
     ]
 
 
-def table_parts(path: Path, reading: Reading) -> list[_Part]:
+def tables_among(parts: list[Part], path: Path, reading: Reading) -> list[Part]:
     """The file itself, or the tables in a folder or an archive."""
-    if path.is_dir():
-        inside = [file.relative_to(path) for file in path.rglob("*") if file.is_file()]
-        shown = [file for file in inside if not any(name.startswith((".", "_", "~$")) for name in file.parts)]
-        parts = [_Part(path / file) for file in sorted(shown, key=lambda file: natural_key(file.as_posix()))]
-    elif is_archive(path) and not _is_zipped_table(path):
-        parts = [_Part(path / member.path, member) for member in members([path], reading.progress)]
-    else:
-        return [_Part(path)]
+    if [part.path for part in parts] == [path]:
+        return parts
     tables = [part for part in parts if part.path.name.lower().removesuffix(".gz").endswith(SUFFIXES)]
     if not tables:
+        for part in parts[:1]:
+            with opened(part) as file:
+                refuse_known(part.path.name, file.read(SNIFFED_BYTES))
         raise ReadError(f"{path.name} holds no table. {WHAT_IS_READ}.")
     # Beside other tables, a .txt file is a read-me.
     tables = [part for part in tables if part.path.suffix.lower() != ".txt"] or tables
     tables = [part for part in tables if not part.path.name.lower().startswith("readme")] or tables
-    kept = set(tables)
-    if others := [part.path.name for part in parts if part not in kept]:
-        reading.note("other-files", f"{counted(len(others), 'file')} not read as tables: {listed(others)}.")
+    _note_others(parts, tables, reading, "as tables")
     return tables
 
 
-def _is_zipped_table(path: Path) -> bool:
-    if path.suffix.lower() in SUFFIXES and path.suffix.lower() != ".csv":
-        return True
-    try:
-        with zipfile.ZipFile(path) as archive:
-            names = archive.namelist()
-    except (OSError, zipfile.BadZipFile):
-        return False
-    return any(name == "content.xml" or name.startswith("xl/") for name in names)
+def _note_others(parts: list[Part], read: list[Part], reading: Reading, how: str) -> None:
+    kept = set(read)
+    if others := [part.path.name for part in parts if part not in kept]:
+        reading.note("other-files", f"{counted(len(others), 'file')} not read {how}: {listed(others)}.")
 
 
 def part_labels(paths: Sequence[Path]) -> list[str]:
@@ -123,23 +112,11 @@ def part_labels(paths: Sequence[Path]) -> list[str]:
     return names if len(set(names)) == len(names) else [f"{path.parent.name}/{path.name}" for path in paths]
 
 
-def _read_file(part: _Part, reading: Reading) -> Cells:
-    path = part.path
-    reading.name = path.name
+def _read_file(part: Part, reading: Reading) -> Cells:
+    reading.name = part.path.name
     reading.report(0.0)
-    if part.member and part.member.problem:
-        raise ReadError(f"{path.name} is {part.member.problem}. Unpack the archive and open the file itself.")
-    try:
-        with io.BytesIO(part.member.data) if part.member else path.open("rb") as opened:
-            return _read_opened(opened if opened.seekable() else io.BytesIO(opened.read()), reading)
-    except FileNotFoundError as error:
-        raise ReadError(f"There is no file {path}. It may have been moved or renamed.") from error
-    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
-        raise ReadError(f"{path.name} is damaged or cut short. Copy or download it again.") from error
-    except PermissionError as error:
-        raise ReadError(f"{path.name} may not be read. Close it in other programs, or check its rights.") from error
-    except OSError as error:
-        raise ReadError(f"{path.name} could not be read: {error.strerror or error}.") from error
+    with opened(part) as file:
+        return _read_opened(file, reading)
 
 
 def _read_opened(file: BinaryIO, reading: Reading) -> Cells:
@@ -148,7 +125,11 @@ def _read_opened(file: BinaryIO, reading: Reading) -> Cells:
 
 
 def _read_by_content(file: BinaryIO, reading: Reading) -> Cells:
-    found = format_of(unpacked(file).read(SNIFFED_BYTES), reading.options.encoding)
+    start = unpacked(file).read(SNIFFED_BYTES)
+    refuse_known(reading.name, start)
+    found = format_of(start, reading.options.encoding)
+    if found.holds_spectra:
+        raise ReadError(f"{reading.name} holds spectra, and the other files do not. Open each kind on its own.")
     if not found.read:
         raise ReadError(f"{reading.name} is {found.title}, which cannot be read. Save the table as CSV or xlsx.")
     reading.format = found.key

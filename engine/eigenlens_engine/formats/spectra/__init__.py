@@ -1,0 +1,1 @@
+"""Instruments' files. A reader here returns spectra, and `sources.spectra` makes one table of them."""

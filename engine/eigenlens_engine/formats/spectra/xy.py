@@ -1,0 +1,169 @@
+"""A spectrum as text: columns of numbers, between whatever the instrument writes above and below them."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.axis import known_unit
+from eigenlens_engine.formats.reading import Reading, quoted
+from eigenlens_engine.formats.spectra.spectrum import Spectrum, chosen_block, damaged, measure_of
+
+FEWEST_POINTS = 16
+MOST_COLUMNS = 24
+
+_MOST_HEADER_LINES = 1000
+_RUN = 5  # lines of numbers in a row: a header has fewer
+_CELL = r"(?:[-+]?+(?:\d++(?:\.\d*+)?+|\.\d++)(?:e[-+]?+\d++)?+|[-+]?+(?:nan|inf(?:inity)?+)|n/?a|#\S++)"
+_ROW = re.compile(rf'(?i)[\s"]*+(?=[-+.\d]){_CELL}(?:[\s,;|"]++{_CELL})++[\s,;|"]*+')
+_AXIS_WORD = re.compile(
+    r"(?i)wave.?(len|num|$)|wave\b|wellen|longueur d|raman ?shift|lambda|λ|^wvl|chemical shift|2.?(theta|θ)"
+)
+_STATES_X_UNIT = re.compile(r"(?i)\W*(x[ _-]?(units?|label|axis)|axisunit\[1\]|spectro \(|range \(|wavelength unit)")
+_STATES_MEASURE = re.compile(r"(?i)\W*(y[ _-]?(units?|label|axis)|axistype\[0\])")
+_SIGNAL_WORD = re.compile(
+    r"(?i)\bref|dark|raw|signal|subtr|sample(?!\W*\w{1,2}$)|target|pixel|err|std|backg|intens|count|scope|^[xyz]$"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class XyText:
+    header: list[str]  # the lines above the numbers
+    names: list[str]  # of the columns; each is empty if there are none
+    columns: Floats
+
+    @cached_property
+    def x_column(self) -> int:
+        """A pixel's number may stand before its wavelength, and that before its Raman shift."""
+        named = [at for at in range(len(self.names)) if self.names_axis(at)]
+        return next((at for at in named if "shift" in self.names[at].lower()), named[0] if named else 0)
+
+    @cached_property
+    def signals(self) -> dict[str, int]:
+        """The other columns that hold numbers, by name."""
+        others = [at for at in range(len(self.names)) if at != self.x_column and not self.names_axis(at)]
+        if len(others) > 1:  # some programs write every column that they know, whether it was measured or not
+            is_raman = "shift" in self.names[self.x_column].lower()
+            others = [at for at in others if np.nan_to_num(self.columns[at]).any()]
+            others = [at for at in others if not (is_raman and measure_of(self.names[at]))] or others
+        return {self.names[at] or f"column {at + 1}": at for at in others}
+
+    @cached_property
+    def unit(self) -> str:
+        stated = (line for line in self.header if _STATES_X_UNIT.match(line))
+        texts = [self.names[self.x_column], *(part for line in stated for part in (line, *line.split("=")))]
+        return next(filter(None, map(known_unit, texts)), "")
+
+    def names_axis(self, column: int) -> bool:
+        name = self.names[column]
+        # Further along, ppm or nm is more likely the unit of a value.
+        return bool(name and (_AXIS_WORD.search(name) or (column == 0 and known_unit(name) not in ("", "min"))))
+
+    @property
+    def has_one_sample(self) -> bool:
+        """Whether the signals are kinds of reading (dark, reference, absorbance), not “Absorbance A” and B."""
+        words = (measure_of(name) or _SIGNAL_WORD.findall(name.lower()) for name in self.signals)
+        return len(self.signals) == 1 or 2 * len(set(map(str, filter(None, words)))) > len(self.signals)
+
+    @cached_property
+    def x(self) -> Floats:
+        return self.columns[self.x_column]  # type: ignore[no-any-return]
+
+    @cached_property
+    def n_spectra(self) -> int:
+        """A map or a series has its spectra one below the other, on one axis."""
+        starts = np.flatnonzero(self.x == self.x[0]) if not np.isnan(self.x[0]) else [0]
+        is_repeated = len(starts) > 1 and len(self.x) >= FEWEST_POINTS * len(starts)
+        return len(starts) if is_repeated and np.array_equal(self.x, np.tile(self.x[: starts[1]], len(starts))) else 1
+
+    @property
+    def runs_one_way(self) -> bool:
+        steps = np.diff(self.x[: len(self.x) // self.n_spectra])
+        return bool(max(np.sum(steps > 0), np.sum(steps < 0)) >= 0.9 * np.isfinite(steps).sum() > 0)
+
+
+def xy_text(text: str, reading: Reading) -> XyText | None:
+    """None if the text holds no run of lines with a few numbers each."""
+    lines = text.splitlines()
+    if (start := _start(lines)) is None:
+        return None
+    stop = next(at for at in range(len(lines), start, -1) if _ROW.fullmatch(lines[at - 1]))
+    first, body = lines[start].strip(), lines[start:stop]
+    separator = next((mark for mark in ";|\t" if mark in first), None)
+    if separator is None and "," in first and not re.search(r'[\d"] +["\d.+-]', first):
+        separator = ","
+    if separator != "," and any("," in line for line in body[:FEWEST_POINTS] + body[-1:]):
+        body = "\n".join(body).replace(",", ".").splitlines()
+    elif separator == "," and re.search(r'"-?\d+,\d', first + body[1]):
+        body = re.sub(r'"(-?\d+),(\d[^",]*)"', r"\1.\2", "\n".join(body)).splitlines()
+    separator = separator or None
+    width = len(_cells(body[0], separator))
+    if not 2 <= width <= MOST_COLUMNS:
+        return None
+    try:
+        rows = np.loadtxt(body, delimiter=separator, usecols=range(width), quotechar='"', ndmin=2)
+    except ValueError:
+        rows = _uneven_rows(body, separator, width, reading)
+    header = [line for line in lines[:start] if line.strip(' \t,;"')]
+    return XyText(header, _names(header, separator, width), rows.T) if len(rows) >= FEWEST_POINTS else None
+
+
+def spectra_of(text: XyText, reading: Reading) -> list[Spectrum]:
+    name = (names := list(text.signals))[chosen_block(names, reading)]
+    stated = (line for line in text.header if _STATES_MEASURE.match(line))
+    measure = next(filter(None, map(measure_of, (name, *stated))), "")
+    x, y = (column.reshape(text.n_spectra, -1) for column in (text.x, text.columns[text.signals[name]]))
+    has_position = np.isfinite(x[0])  # a detector's unused pixels have none
+    return [Spectrum(x[0, has_position], row[has_position], text.unit, measure) for row in y]
+
+
+def _start(lines: list[str]) -> int | None:
+    run: list[int] = []
+    for at, line in enumerate(lines[:_MOST_HEADER_LINES]):
+        if _ROW.fullmatch(line):
+            run.append(at)
+        elif line.strip(' \t,;"'):
+            run = []
+        if len(run) == 2 * _RUN:
+            # The header may end in numbers of its own, such as the size of the table.
+            widths = [lines[each].count(";") or len(lines[each].split()) for each in run]
+            return run[widths.index(widths[-1])]
+    return None
+
+
+def _cells(line: str, separator: str | None) -> list[str]:
+    return [cell.strip(' "#\t') for cell in line.rstrip(f" {separator or ''}").split(separator)]
+
+
+def _names(header: list[str], separator: str | None, width: int) -> list[str]:
+    """From the last line that has a word for each column, or the last two if one holds the units."""
+    found = []
+    for line in header[-3:]:
+        line = line.lstrip("#% ")
+        ways = [_cells(line, separator), re.split(r"\t+| {2,}", line.strip()), re.split(r"\s+(?![(\[])", line.strip())]
+        cells = next((cells for cells in ways[: 1 if separator in (",", ";") else 3] if len(cells) == width), [])
+        if cells and not re.search(r"[:=]$|^>", cells[0]) and not any(re.fullmatch(_CELL, cell) for cell in cells):
+            found.append([cell.strip(' "#') for cell in cells])
+        elif re.search(r"\w", line) and not line.startswith(">"):
+            found = []
+    if len(found) > 1 and (known_unit(found[-1][0]) and not _AXIS_WORD.search(found[-1][0])):
+        return [f"{name} {unit}".strip() for name, unit in zip(*found[-2:], strict=True)]
+    return found[-1] if found else [""] * width
+
+
+def _uneven_rows(body: list[str], separator: str | None, width: int, reading: Reading) -> Floats:
+    """Line by line, where cells are empty or marked, or where notes below the spectrum have numbers too."""
+    rows = np.full((len(body), width), np.nan)
+    for at, line in enumerate(body):
+        for column, cell in enumerate(_cells(line, separator)[:width]):
+            with suppress(ValueError):
+                rows[at, column] = float(cell)
+    is_row = ~np.isnan(rows[:, 0])
+    if strays := [at for at in np.flatnonzero(~is_row).tolist() if re.search(r"\w", body[at])]:
+        if is_row[strays[0] :].sum() >= FEWEST_POINTS:
+            raise damaged(reading, f"{quoted(body[strays[0]])} stands among its numbers")
+        is_row[strays[0] :] = False
+    return rows[is_row]

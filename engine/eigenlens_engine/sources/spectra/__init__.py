@@ -1,0 +1,1 @@
+"""One file for each sample: spectra or counts, gathered into one table."""
