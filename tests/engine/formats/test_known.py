@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import zipfile
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -15,6 +16,7 @@ from scipy.io import savemat
 
 from eigenlens_engine.core.errors import EigenlensError, ReadError
 from eigenlens_engine.formats import known
+from eigenlens_engine.formats.exports.known import EXPORTS
 from eigenlens_engine.formats.known import FORMATS, SUFFIXES, FileFormat, format_of
 from eigenlens_engine.formats.parsing.columns import dataset_of
 from eigenlens_engine.formats.parsing.typed import cells_of_frames
@@ -111,6 +113,57 @@ def test_a_format_that_is_not_read_is_refused_by_its_name(tmp_path, start, encod
     (path := tmp_path / "t.xls").write_bytes(start.encode(encoding))
     with pytest.raises(ReadError, match="a web page, XML or JSON"):
         read_files(path)
+
+
+def test_each_program_is_documented():
+    docs = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
+    assert [export.title for export in EXPORTS if f"| {export.title} |" not in docs] == []
+
+
+def zipped(*names):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name in names:
+            archive.writestr(name, "<a>some words</a>")
+    return file.getvalue()
+
+
+MZML = b'<?xml version="1.0"?>\n<indexedmzML xmlns="x">\n'
+REFUSED = [
+    ("a.xml", MZML, "mzML.*MZmine"),
+    ("a.mzML.gz", gzip.compress(MZML), "mzML"),
+    ("runs/a.mzML", MZML, "mzML"),
+    ("a.raw", b"\x01\xa1" + "Finnigan".encode("utf-16-le"), "Thermo"),
+    ("a.cdf", b"CDF\x01\0\0\0\0", "netCDF"),
+    ("a.nc", b"\x89HDF\r\n\x1a\n\0", "netCDF"),
+    ("a.docx", zipped("[Content_Types].xml", "word/document.xml"), "Word.*paste"),
+    ("a.doc", b"\xd0\xcf\x11\xe0\0\0", "Word"),
+    ("a.xls", b"%PDF-1.7\n", "PDF"),
+    ("a.zip", b"7z\xbc\xaf\x27\x1c\0", "7z.*Unpack"),
+    ("a.rar", b"Rar!\x1a\x07\0", "RAR"),
+    ("a.JMP", b"\xff\xff\0\0", "JMP"),
+    ("a.prism", zipped("document.json"), "Prism"),
+    ("a.unsb", b"\0\1", "Unscrambler"),
+    ("a.wdf", b"WDF1\0\0\0\0", "WDF"),
+    ("a.d/analysis.bin", b"\0\1", "raw file"),
+]
+
+
+@pytest.mark.parametrize(("name", "content", "said"), REFUSED, ids=[each[0] for each in REFUSED])
+def test_a_known_format_is_refused_with_the_way_out(tmp_path, name, content, said):
+    (path := tmp_path / name).parent.mkdir(exist_ok=True)
+    path.write_bytes(content)
+    with pytest.raises(ReadError, match=f" is .*{said}"):
+        read_files(*source_for([tmp_path / Path(name).parts[0]]).paths)
+
+
+def test_a_text_table_is_read_whatever_its_suffix(tmp_path):
+    (path := tmp_path / "plink.raw").write_text(f"a,b\n{LINES}")
+    assert numbers(read_files(path)) == VALUES
+
+
+def test_a_column_may_be_called_like_a_pattern(tmp_path):
+    pl.DataFrame([pl.Series("*", [1, 4, 2]), pl.Series("^a$", [1.5, 2, 3])]).write_parquet(path := tmp_path / "t")
+    assert features(read_files(path)) == ["*", "^a$"]
 
 
 def test_one_line_adds_a_text_format_with_a_signature(monkeypatch):

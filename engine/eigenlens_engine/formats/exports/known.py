@@ -32,7 +32,9 @@ EXPORTS = (
     Export("GEO series matrix", "geo", r"!series_matrix_table_begin"),
     Export("featureCounts", "feature_counts", r"geneid"),
     Export("HTSeq or STAR counts", "htseq", r"__no_feature|n_nofeature", is_marked_on_top=False),
-    Export("Orange", "orange", r"continuous|discrete|class|meta|[cmi]?[cdst]#.+", has_samples_in_columns=False),
+    Export(
+        "Orange", "orange", r"continuous|discrete|string|[cds]|class|meta|[cmi]?[cdst]#.+", has_samples_in_columns=False
+    ),
 )
 _ANY_MARK = f"(?i)^({'|'.join(export.mark for export in EXPORTS)})$"
 

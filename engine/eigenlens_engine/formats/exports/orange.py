@@ -46,9 +46,11 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
     else:
         flags, kinds, names = map(list, zip(*(_PREFIXED.findall(name)[0] for name in names), strict=True))
     cells = Cells(names, [""] * len(names))
+    # With no measurement beside them, discrete columns of 0 and 1 are what there is to analyse.
+    has_numbers = any(_KINDS.get(written.casefold()) == "number" for written in kinds)
     for at, (written, flag) in enumerate(zip(kinds, flags, strict=True)):
         kind = _KINDS.get(written.casefold(), "category" if written else None)
-        if kind and kind != "number":
+        if kind and kind != "number" and (has_numbers or flag or kind != "category"):
             cells.declared[at] = kind
         if written and written.casefold() not in _KINDS:
             cells.orders[at] = _words(written)
@@ -63,12 +65,13 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
 
 
 def _has_three_rows(top: Rows, header: int) -> bool:
-    if header + 3 >= len(top) or not top.n_filled[header]:
+    if header + 2 >= len(top) or not top.n_filled[header]:
         return False
     kinds, flags = (list(filter(None, top.row(row, _SEEN_COLUMNS))) for row in (header + 1, header + 2))
-    are_kinds = all(kind.casefold() in _KINDS or len(_words(kind)) > 1 for kind in kinds)
+    n_named = sum(kind in _KINDS for kind in kinds)
+    are_kinds = n_named > 0 and all(kind in _KINDS or len(_words(kind)) > 1 for kind in kinds)
     are_flags = all(word in _ROLES or "=" in word for flag in flags for word in _words(flag.casefold()))
-    return are_kinds and are_flags and 2 * len(kinds) > min(top.n_filled[header], _SEEN_COLUMNS)
+    return are_kinds and are_flags and (n_named > 1 or len(kinds) == min(top.n_filled[header], _SEEN_COLUMNS))
 
 
 def _words(text: str) -> list[str]:

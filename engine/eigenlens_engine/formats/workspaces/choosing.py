@@ -20,7 +20,11 @@ _NARROW = 10
 
 def chosen_table(variables: Mapping[Path, Variable], joint: str, reading: Reading) -> Table:
     """The one with most numbers, unless the user names another. `joint` is how the language writes a path."""
-    tables = {path: variable for path, variable in variables.items() if not isinstance(variable, Vector)}
+    # The name of a file's only variable says nothing, and differs from file to file.
+    skipped = int(len({path[0] for path in variables}) == 1)
+    variables = {path[skipped:] or path: variable for path, variable in variables.items()}
+    tables = {path: each for path, each in variables.items() if not isinstance(each, Vector) and _n_numbers(each)}
+    tables = tables or {path: each for path, each in variables.items() if isinstance(each, Table)}
     tables |= _loose_columns(variables)
     paths = {joint.join(path) or "variables": path for path in tables}
     if not paths:
@@ -28,7 +32,8 @@ def chosen_table(variables: Mapping[Path, Variable], joint: str, reading: Readin
     name = reading.chosen_table(list(paths))
     if name is None:
         # Beside a matrix, loose vectors describe its samples.
-        name = max(paths, key=lambda name: (paths[name] in variables, _n_numbers(tables[paths[name]])))
+        merits = {path: (path in variables, _n_numbers(table), _is_usual(path)) for path, table in tables.items()}
+        name = max(paths, key=lambda name: merits[paths[name]])
     reading.took_table(name, [other for other in paths if other != name and paths[other] in variables])
     path = paths[name]
     if isinstance(chosen := tables[path], Matrix):
@@ -56,6 +61,11 @@ def _with_narrow_matrices_apart(frame: Table) -> Table:
             columns = zip(matrix.full_names, matrix.values.T, strict=True)
             table.vectors += [Vector(name, values) for name, values in columns]
     return table
+
+
+def _is_usual(path: Path) -> bool:
+    """Errors and weights are as many as the measurements."""
+    return bool(path) and path[-1].casefold() in ("x", "data", "exprs", "counts", "e", "m")
 
 
 def _n_numbers(table: Table | Matrix) -> int:
@@ -94,6 +104,7 @@ def _with_companions(matrix: Matrix, vectors: list[Vector], frames: list[Table],
     namer = None if matrix.columns else min(namers, key=lambda each: each.numbers is not None, default=None)
     if namer is not None and height != width:
         matrix = replace(matrix, columns=namer.texts or [number_text(value) for value in _numbers(namer)])
+    matrix.labels = next((frame.symbols for frame in frames if frame.rows == matrix.columns), [])
     about = [each for each in vectors if len(each) == height]
     if about:
         names = listed([quoted(each.name) for each in about])

@@ -12,8 +12,6 @@ from eigenlens_engine.formats.reading import Reading
 from eigenlens_engine.formats.workspaces.hdf5 import Hdf5, is_group
 from eigenlens_engine.formats.workspaces.variables import Matrix, Table, Vector, classes, vector_of
 
-_LABELS = ("gene_symbols", "gene_symbol", "feature_name", "gene_name", "gene_names", "symbol")
-
 
 def load(path: Path, reading: Reading) -> Table:
     with Hdf5(path, reading) as file:
@@ -39,8 +37,7 @@ def load(path: Path, reading: Reading) -> Table:
         table.rows and len(table.rows) != size for table, size in zip((samples, features), values.shape, strict=True)
     ):
         raise ReadError(f"{reading.name} is damaged: its matrix and its names differ in size. Save it again.")
-    labels = next((each.texts for each in features.vectors if each.name.casefold() in _LABELS), [])
-    samples.matrices.append(Matrix(name.rpartition("/")[2], values, columns=features.rows, labels=labels))
+    samples.matrices.append(Matrix(name.rpartition("/")[2], values, columns=features.rows, labels=features.symbols))
     return samples
 
 

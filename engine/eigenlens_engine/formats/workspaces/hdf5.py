@@ -32,6 +32,6 @@ class Hdf5:
         if dataset.external or dataset.is_virtual or dataset.file != self.root:
             raise ReadError(f"{self._name} keeps its data in other files. Save it as one file.")
         self._n_bytes += dataset.nbytes
-        limits.check_bytes(self._name, self._n_bytes, limits.MOST_TEXT_BYTES // 2)
+        limits.check_bytes(self._name, self._n_bytes, 8 * limits.MOST_CELLS)
         values: NDArray[Any] = dataset[...]
         return values

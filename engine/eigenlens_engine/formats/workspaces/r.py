@@ -39,9 +39,7 @@ def load(path: Path, reading: Reading) -> Table:
     }
     top = parse_data(content, altrep_constructor_dict={**DEFAULT_ALTREP_MAP, **sequences}).object
     named = _pairs(top).items() if is_workspace else [("data", top)]
-    found = (each for name, value in named for each in _variables((name,), value, set(), reading))
-    # The one object of an rds file has no name of its own.
-    variables = {where if is_workspace else where[1:] or where: variable for where, variable in found}
+    variables = dict(each for name, value in named for each in _variables((name,), value, set(), reading))
     return choosing.chosen_table(variables, "$", reading)
 
 

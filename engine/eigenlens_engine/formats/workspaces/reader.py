@@ -70,7 +70,7 @@ def _set_apart(cells: Cells, vectors: list[Vector], reading: Reading) -> None:
     if len(numeric) == 1 and "target" not in cells.roles.values():
         cells.roles[numeric[0]] = "target"
     if names := [quoted(vectors[at].name) for at in numeric]:
-        text = f"The file keeps {listed(names)} beside the matrix, so that is left out of the features."
+        text = f"Saved beside the matrix, and so left out of the features: {listed(names)}."
         reading.note("guessed-role", f"{text} To change that, use the Data tab or --feature.")
 
 

@@ -1,10 +1,13 @@
 """What these files hold, as plain values that can pass between processes."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+_SYMBOLS = re.compile(r"(gene.?)?symbols?|(gene|feature).?names?", re.IGNORECASE)
 
 
 @dataclass
@@ -41,6 +44,11 @@ class Table:
     matrices: list[Matrix] = field(default_factory=list)
     rows: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # columns that a table cannot hold
+
+    @property
+    def symbols(self) -> list[str]:
+        """Of a table about genes."""
+        return next((vector.texts for vector in self.vectors if _SYMBOLS.fullmatch(vector.name)), [])
 
     @property
     def shape(self) -> tuple[int, int]:
