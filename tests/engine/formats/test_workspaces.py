@@ -83,6 +83,11 @@ def test_classes_and_an_axis_tell_which_way_round_a_matrix_is(tmp_path):
     assert numbers(read_files(path, transpose=False)) == X.T.tolist()
 
 
+def test_sorted_concentrations_are_no_axis(tmp_path):
+    savemat(path := tmp_path / "t.mat", {"X": X, "sugar": np.linspace(0.5, 3, 6)})
+    assert (numbers(data := read_files(path)), data.target.name) == (X.tolist(), "sugar")
+
+
 def write_matlab_73(path, fill):
     with h5py.File(path, "w", userblock_size=512) as root:
         fill(root)

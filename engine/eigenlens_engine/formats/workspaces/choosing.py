@@ -1,5 +1,6 @@
 """One table out of a workspace's variables: a data frame, or a matrix with what belongs to it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ Path = tuple[str, ...]  # a variable's name, after those of the lists or structu
 Variable = Table | Matrix | Vector
 
 _NARROW = 10
+# By its values alone, an axis cannot be told from sorted concentrations or times.
+_AXIS = re.compile(r"wave|lambda|shift|ppm|axis|freq|energy|theta|^(nm|wl|wn|mz|cm)", re.IGNORECASE)
 
 
 def chosen_table(variables: Mapping[Path, Variable], joint: str, reading: Reading) -> Table:
@@ -98,7 +101,6 @@ def _with_companions(matrix: Matrix, vectors: list[Vector], frames: list[Table],
             fix = option_fix("Read rows as samples", transpose=False)
             reading.note("transposed", f"{text} If the rows are the samples, use --no-transpose.", fix)
     matrix = matrix.turned() if is_turned else matrix
-    reading.settle(transpose=is_turned)
     height, width = matrix.values.shape
     namers = [each for each in vectors if len(each) == width and _could_name(each)]
     namer = None if matrix.columns else min(namers, key=lambda each: each.numbers is not None, default=None)
@@ -106,6 +108,9 @@ def _with_companions(matrix: Matrix, vectors: list[Vector], frames: list[Table],
         matrix = replace(matrix, columns=namer.texts or [number_text(value) for value in _numbers(namer)])
     matrix.labels = next((frame.symbols for frame in frames if frame.rows == matrix.columns), [])
     about = [each for each in vectors if len(each) == height]
+    if about and not matrix.rows and about[0].texts and _could_name(about[0]):
+        matrix = replace(matrix, rows=about.pop(0).texts)
+    reading.settle(transpose=bool(is_turned) if about else is_turned)
     if about:
         names = listed([quoted(each.name) for each in about])
         reading.note(
@@ -119,7 +124,7 @@ def _evidence(matrix: Matrix, vectors: list[Vector], frames: list[Table]) -> flo
     """That the rows are the samples: classes belong to samples, and an axis to features."""
     height, width = matrix.values.shape
     count = sum(2 for each in vectors if len(each) == height and not _could_name(each))
-    count += sum(1 for each in vectors if len(each) == width and each.numbers is not None and _could_name(each))
+    count += sum(1 for each in vectors if len(each) == width and _AXIS.search(each.name) and _could_name(each))
     described = [frame for frame in frames if frame.rows == matrix.rows]
     # Bioconductor describes both ways, and keeps its samples in the columns, of which there are fewer.
     return count + bool(described) * (4 + (height < width))

@@ -42,7 +42,9 @@ read_h5ad = partial(_read, "h5ad", "Copy it again, or save the table as CSV")
 
 
 def _cells(table: Table, reading: Reading) -> Cells:
-    vectors = [Vector("row name", texts=table.rows)] * bool(table.rows) + table.vectors
+    vectors = [Vector("sample" if reading.found.transpose else "row name", texts=table.rows)] * bool(
+        table.rows
+    ) + table.vectors
     cells = Cells([], [])
     if vectors:
         frame = pl.DataFrame({str(at): _series(vector) for at, vector in enumerate(vectors)})
