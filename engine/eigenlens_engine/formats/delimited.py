@@ -51,8 +51,9 @@ def delimited_rows(pieces: Iterator[Piece], reading: Reading) -> Iterator[Rows |
         # Counted before the cells are made, since a small gzipped file can hold billions of them.
         if not reading.is_streamed:
             limits.check_table(reading.name, least_total(n_rows + n_lines, piece.share), 1)
+        has_open_quote = b'"' in data and np.count_nonzero(codes == ord('"')) % 2
         run: Rows | Lines
-        if separator in _GAPS or not separator.isascii() or ('"' in text and text.count('"') % 2) or piece is head:
+        if separator in _GAPS or not separator.isascii() or has_open_quote or piece is head:
             run = _split(text, pieces, separator, n_rows, reading)
         else:
             n_separators = int(np.count_nonzero(codes == ord(separator)))

@@ -11,12 +11,14 @@ from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.dataset import Column, Dataset, Role
 from eigenlens_engine.core.notices import Fix, counted, listed
 from eigenlens_engine.edits import excluding
+from eigenlens_engine.formats.guess.suspects import codes_among_answers, gaps_by_class
 from eigenlens_engine.maths.columns import means_and_deviations, missing_counts, missing_in_rows, varying
 from eigenlens_engine.prepare.duplicates import duplicates
 from eigenlens_engine.prepare.leaks import leaks
 from eigenlens_engine.prepare.replicates.stages import replication
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.reading import ReadOptions
 from eigenlens_engine.stages import Run, stage
 
 TINY_CLASS = 5
@@ -66,6 +68,7 @@ def health(run: Run) -> Health:
         _replicate_check(run),
         _id_check(data, numeric, values, labelled),
         *_duplicate_checks(run, data, set(constant), is_sparse),
+        *_suspect_checks(run, data),
         _constant_check(constant),
         _sparse_column_check(data, gaps),
         _sparse_row_check(run, data, is_sparse),
@@ -153,6 +156,15 @@ def _duplicate_checks(run: Run, data: Dataset, constant: set[str], is_sparse: Bo
         yield Check("Duplicate rows", "warning", text, _exclusion_fix(run, "Exclude the repeats", row_ids), row_ids)
     else:
         yield Check("Duplicate rows", "passed", "No row repeats another.")
+
+
+def _suspect_checks(run: Run, data: Dataset) -> Iterator[Check]:
+    options = run.read(lambda recipe: recipe.source.options if recipe.source else ReadOptions())
+    for title, found, passed in (
+        ("Codes for no answer", codes_among_answers(data, options), "No code such as 99 stands among a few answers."),
+        ("Gaps that follow the class", gaps_by_class(data), "No feature is missing in one class alone."),
+    ):
+        yield Check(title, "warning", found.text, found.fix) if found else Check(title, "passed", passed)
 
 
 def _first_few(names: list[str], count: int) -> str:

@@ -18,6 +18,7 @@ from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 _NEEDED = 2.7  # most tables have their samples in rows, so no weak sign turns one on its own
 _CLOSE = 1.3
 _STRONG = 2.0  # such a sign is worth a question even if it is outvoted
+_NAMES_LOOKED_AT = 200
 _FEWEST_POINTS = 50  # of a spectrum; fewer rows of “ppm” are a calibration
 _NUMBERED = re.compile(r"(.*?)[ _.-]*(\d+|(?<=[ _.-])[A-Za-z])")
 
@@ -62,10 +63,10 @@ def _signs(head: Head, header: int, rows: Ints, n_rows: int) -> Iterator[Sign]:
         if is_grouping(head.texts[row, measured].tolist()) and measured.sum() > 2:
             yield 7, f"the row {quoted(head.texts[row, first] or str(row + 1))} holds labels"
             break
-    yield from _of_sizes(values, n_rows / max(head.lengths[header], 1))
+    yield from _of_sizes(values[:: len(values) // 300 + 1], n_rows / max(head.lengths[header], 1))
     yield from _of_titles(titles[measured].tolist(), head.values[header, measured])
     if is_text[named]:
-        yield from _of_names(names)
+        yield from _of_names(names[:_NAMES_LOOKED_AT])
     elif not (yield from _of_numbers(corner, head.values[rows, named], values)):
         yield -5, ""
     yield 4 * vote(corner), f"the first column is called {quoted(corner)}"
@@ -92,7 +93,7 @@ def _of_sizes(values: Floats, tallness: float) -> Iterator[Sign]:
     noise = 0.1 + 6 / values.size
     weight = float(np.clip(np.log((by_row + noise) / (by_column + noise)), -3, 1.9))
     yield weight, "the values are of like size along each row"
-    if weight > 1 and tallness > 30 and len(values) >= 200:
+    if weight > 1 and tallness > 30 and len(values) >= 150:
         yield 0.4, "the table is far longer than wide"
     if tallness < 0.5:
         yield -1, ""

@@ -104,11 +104,13 @@ class _Guess:
         }
         # A few rows rule out most columns at once, so that only the rest are looked at in full.
         probe = np.sort(data.numbers[:: max(data.n_samples // _PROBED_ROWS, 1)], axis=0)
-        self.is_blank = np.isnan(probe).sum(axis=0) == len(probe)
-        self.is_whole = (np.isnan(probe) | (probe == np.round(probe))).all(axis=0) & ~self.is_blank
-        steps = (probe[1:] > probe[:-1]).sum(axis=0)
-        self.has_few_values = steps < _MOST_CODES
-        self.has_no_repeats = steps == len(probe) - 1
+        is_blank, steps = np.isnan(probe).all(axis=0), (probe[1:] > probe[:-1]).sum(axis=0)
+        # As lists, since a wide table asks them column by column.
+        self.is_blank = is_blank.tolist()
+        self.is_whole = ((np.isnan(probe) | (probe == np.round(probe))).all(axis=0) & ~is_blank).tolist()
+        self.has_few_values = (steps < _MOST_CODES).tolist()
+        self.has_no_repeats = (steps == len(probe) - 1).tolist()
+        self._whole = [column.name for column in data.columns if column.kind == "number" and self.is_whole[column.slot]]
 
     @property
     def features(self) -> list[Column]:
@@ -349,7 +351,7 @@ class _Guess:
             self._doubt(coded, role, "may be class codes, with only a few whole numbers")
 
     def _whole_features(self) -> list[Column]:
-        return [column for column in self.features if column.kind == "number" and self.is_whole[column.slot]]
+        return [self.columns[name] for name in self._whole if self.columns[name].role == "feature"]
 
     def _adds_up(self, column: Column) -> bool:
         sums = np.nancumsum(self.data.numbers[:, : column.slot][:, ::-1], axis=1)[:, 1:]

@@ -45,8 +45,10 @@ def detect_separator(head: str, decimal: str | None) -> str:
 
 def _is_one_column(lines: list[str], decimal: str | None) -> bool:
     """A name without a comma, over numbers such as -12,5."""
+    if not _COMMA_NUMBER.fullmatch(lines[-1].strip()):
+        return False
     numbers = [bool(_COMMA_NUMBER.fullmatch(line.strip())) for line in lines]
-    if not any(numbers) or not all(numbers[numbers.index(True) :]) or decimal == ".":
+    if not all(numbers[numbers.index(True) :]) or decimal == ".":
         return False
     start = numbers.index(True)
     return decimal == "," if start == 0 else not _UNCUT_ELSE.search(lines[start - 1])

@@ -6,10 +6,9 @@ from eigenlens_engine.core.arrays import Floats, Ints
 
 
 def ranks(values: Floats) -> Floats:
-    """Equal values share a rank, and NaN stays."""
-    ordered = np.sort(values, axis=None)
-    both = np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")
-    return np.where(np.isnan(values), np.nan, both / 2)
+    """Equal values share a rank."""
+    _, levels, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - counts / 2)[levels]
 
 
 def explained(values: Floats, groups: Ints) -> float:

@@ -64,7 +64,7 @@ def read_body(runs: Iterator[Rows | Lines], layout: Layout, reading: Reading, ce
     def add(run: Rows | Lines, regular: Regular | None) -> None:
         nonlocal parser
         if parser and regular:
-            cells.add(reading.name, *parser.finish(regular))
+            cells.add(reading.name, *parser.finish(regular), regular.marks.compact())
             return
         rows = as_rows(run)
         kept = sieve.samples(rows)

@@ -1,6 +1,7 @@
 """A parsed table whose columns have no kinds yet: its numbers, and beside them its words."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -96,11 +97,19 @@ class Cells:
         """These columns as one block. The parts are let go of on the way, so that the table is never held twice."""
         chosen = as_slice(columns)
         block = np.empty((self.n_rows, len(columns)))
-        stop = self.n_rows
-        while self.parts:
-            part = self.parts.pop()
+
+        def move(part: Floats, stop: int) -> None:
             block[stop - len(part) : stop] = part[:, chosen]
-            stop -= len(part)
+
+        stop = self.n_rows
+        with ThreadPoolExecutor(max_workers=2) as helper:
+            moves = []
+            while self.parts:
+                n_rows = len(self.parts[-1])
+                moves.append(helper.submit(move, self.parts.pop(), stop))
+                stop -= n_rows
+        for each in moves:
+            each.result()
         return block
 
 

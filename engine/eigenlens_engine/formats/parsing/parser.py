@@ -1,5 +1,6 @@
 """Rectangles of text, parsed into numbers and words, with the decimal mark settled column by column."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,6 @@ from eigenlens_engine.formats.parsing.spellings import (
     Cell,
     Numbers,
     factorized,
-    may_be_numbers,
     plain_numbers,
     read_numbers,
     sort_words,
@@ -23,6 +23,7 @@ from eigenlens_engine.formats.parsing.spellings import (
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 from eigenlens_engine.settings.reading import ALIGNED, ReadOptions, ResolvedReading
 
+_MARK = re.compile(r"^[A-Za-z<?#/. ]*[A-DF-Za-df-z?][A-Za-z/.]*$")  # it cannot be part of a number
 _SAMPLED_CELLS = 100_000
 _MOST_CODE_COLUMNS = 10  # more, and padding is simply how this table writes its numbers
 
@@ -35,6 +36,7 @@ class Parser:
         self._width = width = len(names)
         self._reading = reading
         self._has_warned = False
+        self._mark = ""  # the usual word among numbers, such as NA
         self.has_percent = np.zeros(width, dtype=bool)
         sample = first_rows.part(0, max(_SAMPLED_CELLS // width, 4))
         self._settle_decimal_marks(sample, names)
@@ -54,12 +56,12 @@ class Parser:
         """The fast way, for columns that have held only plain numbers so far. It may run on another thread."""
         if self._reading.options.missing_marks:
             return None
-        return read_regular(lines, self._is_unusual.copy(), self._is_comma)
+        return read_regular(lines, self._is_unusual.copy(), self._is_comma, self._mark)
 
     def finish(self, regular: Regular) -> tuple[Floats, Words]:
         values, cells, columns = regular.values, regular.unread, regular.unread_columns
         n_rows = len(values)
-        if self._spelled[columns].all() and not may_be_numbers(cells).any():
+        if self._spelled[columns].all() and not regular.has_unread_numbers:
             # Labels need no parsing, and are matched up once, for the whole table.
             is_filled = (cells != "").to_numpy()
             at_columns, at_rows = np.divmod(np.flatnonzero(is_filled).astype(np.int32), n_rows)
@@ -80,13 +82,18 @@ class Parser:
         positions = np.flatnonzero(is_odd.ravel() & rows.is_filled)
         codes, texts = factorized(rows.cells.gather(positions))
         at_rows, at_columns = (positions // len(columns)).astype(np.int32), columns[positions % len(columns)]
-        self._is_unusual[at_columns] = True
         found = values.take(positions)
         if (unread := np.flatnonzero(np.isnan(found))).size:
             found[unread] = self._unusual_values(texts, codes[unread], at_columns[unread])
         if marks:
             found[is_marked.take(positions)] = np.nan
         values.put(positions, found)
+        is_mark = np.isnan(found) & ~self._spelled[at_columns]
+        if not self._mark and is_mark.any():
+            self._mark = "".join(_MARK.findall(texts[int(np.bincount(codes[is_mark]).argmax())]))
+        # The fast way can tell a mark from an empty cell only if the numbers have one of the two.
+        has_blanks = not rows.is_filled.reshape(values.shape)[:, ~self._spelled[columns]].all()
+        self._is_unusual[at_columns[has_blanks | (texts != self._mark).to_numpy()[codes]]] = True
         words = Words(at_rows, at_columns, codes, texts).where(np.isnan(found) | self._spelled[at_columns]).compact()
         # Joining makes a copy, which lets go of the text of the whole piece that the cells were cut from.
         return values, replace(words, texts=words.texts + "")

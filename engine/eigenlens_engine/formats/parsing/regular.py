@@ -7,9 +7,9 @@ import polars as pl
 
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.formats.guess.footer import SUBTOTAL
-from eigenlens_engine.formats.parsing.cells import as_slice
+from eigenlens_engine.formats.parsing.cells import Words
 from eigenlens_engine.formats.parsing.rows import Lines
-from eigenlens_engine.formats.parsing.spellings import strings
+from eigenlens_engine.formats.parsing.spellings import may_be_numbers, strings
 
 _MOST_COLUMNS = 1000  # polars pays for each column, so past this the flat way is faster
 
@@ -19,10 +19,12 @@ class Regular:
     values: Floats  # of every column, but NaN in the unread ones
     unread: pl.Series  # column after column
     unread_columns: Ints
+    has_unread_numbers: bool
+    marks: Words
 
 
-def read_regular(lines: Lines, is_unusual: Bools, is_comma: Bools) -> Regular | None:
-    """None if anything is out of the ordinary. The unusual columns are left as text."""
+def read_regular(lines: Lines, is_unusual: Bools, is_comma: Bools, mark: str) -> Regular | None:
+    """None if anything is out of the ordinary. The unusual columns are left as text; the others may hold the mark."""
     width = len(is_unusual)
     plain, others = np.flatnonzero(~is_unusual), np.flatnonzero(is_unusual).astype(np.int32)
     if not len(plain) or width > _MOST_COLUMNS or lines.n_cells != len(lines) * width:
@@ -34,18 +36,40 @@ def read_regular(lines: Lines, is_unusual: Bools, is_comma: Bools) -> Regular | 
     schema = {str(at): pl.String if unusual else pl.Float64 for at, unusual in enumerate(is_unusual)}
     try:
         frame = pl.read_csv(
-            lines.data, has_header=False, separator=lines.separator, schema=schema, decimal_comma=has_comma
+            lines.data,
+            has_header=False,
+            separator=lines.separator,
+            schema=schema,
+            decimal_comma=has_comma,
+            null_values={str(at): mark for at in plain} if mark else None,
         )
     except pl.exceptions.PolarsError:
         return None
-    texts = [frame.drop_in_place(str(at)) for at in others]
-    numbers = frame.to_numpy()
-    is_read = np.isfinite(numbers)
-    n_read = numbers.size - (0 if is_read.all() else sum(frame.null_count().row(0)))
-    # Rows with no number, and “nan” or “inf”, need the closer look.
-    if len(frame) != len(lines) or np.count_nonzero(is_read) != n_read or not is_read.any(axis=1).all():
+    if len(frame) != len(lines):
         return None
-    values = np.empty((len(frame), width))
-    values[:, as_slice(plain)], values[:, others] = numbers, np.nan
-    unread = pl.concat([strings([]), *texts], rechunk=True).fill_null("").str.strip_chars()
-    return None if unread.str.contains(SUBTOTAL).any() else Regular(values, unread, others)
+    # Column after column, as polars holds them.
+    values, texts, n_values = np.empty((len(frame), width), order="F"), [strings([])], 0
+    for at, series in enumerate(frame.get_columns()):
+        if is_unusual[at]:
+            values[:, at] = np.nan
+            texts.append(series)
+        else:
+            values[:, at] = series.to_numpy()
+            n_values += len(series) - series.null_count()
+    # Rows with no number, and “nan” or “inf”, need the closer look.
+    is_read = np.isfinite(values)
+    if np.count_nonzero(is_read) != n_values or not is_read.any(axis=1).all():
+        return None
+    unread = pl.concat(texts, rechunk=True).fill_null("").str.strip_chars()
+    if unread.str.contains(SUBTOTAL).any():
+        return None
+    marked = np.arange(0)
+    if mark and (n_marks := lines.data.count(mark.encode()) - unread.str.count_matches(mark, literal=True).sum()):
+        is_read[:, others] = True
+        marked = np.flatnonzero(~is_read.ravel(order="F"))
+        # Otherwise some of these cells are empty, and nothing says which.
+        if len(marked) != n_marks:
+            return None
+    columns, rows = np.divmod(marked.astype(np.int32), len(values))
+    marks = Words(rows, columns, np.zeros_like(rows), strings([mark]))
+    return Regular(values, unread, others, bool(may_be_numbers(unread).any()), marks)

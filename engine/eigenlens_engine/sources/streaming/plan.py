@@ -48,6 +48,8 @@ def plan_for(files: Sequence[File], reading: Reading, budget: Budget) -> Plan:
         raise CannotStream("only Parquet, npy files of numbers and text tables such as CSV can")
     if reading.options.transpose:
         raise CannotStream("its variables are in rows")
+    if reading.options.pivot or reading.options.names_from or reading.options.answers:
+        raise CannotStream("it is to be pivoted, or its answers numbered")
     if not budget.holds_moments(width := files[0].n_columns):
         raise CannotStream(f"the covariances of its {width:,} columns would not fit either")
     parts, stack, decimal = [], Stack(reading), None
