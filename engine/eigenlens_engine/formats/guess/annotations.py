@@ -7,8 +7,8 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.formats.guess.head import Head
-from eigenlens_engine.formats.guess.roles import names_classes, names_rows
 from eigenlens_engine.formats.guess.sizes import likeness
+from eigenlens_engine.formats.guess.words import names_classes, names_rows
 from eigenlens_engine.formats.parsing.rows import Rows
 
 _MOST_ROWS = 30

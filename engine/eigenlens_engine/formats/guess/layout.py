@@ -10,11 +10,11 @@ from eigenlens_engine.core.arrays import Bools
 from eigenlens_engine.core.errors import ReadError, SettingsError
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.formats import version_1
-from eigenlens_engine.formats.guess.annotations import count_annotation_rows, labels_above
-from eigenlens_engine.formats.guess.head import Head
+from eigenlens_engine.formats.guess.annotations import count_annotation_rows, is_grouping, labels_above
+from eigenlens_engine.formats.guess.head import Head, is_monotonic
 from eigenlens_engine.formats.guess.header import find_header, holds_units, usual_length
 from eigenlens_engine.formats.guess.orientation import has_variables_in_rows
-from eigenlens_engine.formats.parsing.names import bare_unit
+from eigenlens_engine.formats.parsing.names import bare_unit, is_unit
 from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 
@@ -61,6 +61,7 @@ def detect_layout(rows: Rows, reading: Reading) -> Layout:
     has_units = reading.options.units_row
     if has_units is None:
         has_units = header is not None and start < len(head) and _is_units_row(head, start, numeric)
+        has_units = has_units and (reading.options.as_version_1 or not _are_classes_of_curves(head, start, numeric))
     units = [bare_unit(text) for text in rows.row(start)] if has_units and start < len(head) else []
     if has_units and reading.options.units_row is None:
         text = f"Row {offset + start + 1} was read as units. If it is a sample, use --no-units-row."
@@ -137,6 +138,13 @@ def _is_units_row(head: Head, row: int, numeric: Bools) -> bool:
     is_all_words = n_words > 0 and not head.is_number[row].any()
     is_unnamed = not head.is_word[row, ~numeric].any()
     return bool(is_all_words and is_unnamed and (n_words > 1 or head.is_filled[row + 1 :, ~numeric].any()))
+
+
+def _are_classes_of_curves(head: Head, row: int, numeric: Bools) -> bool:
+    """Beside an axis every column holds numbers, so its place does not tell a row of classes from one of units."""
+    labels = head.filled_texts(row)[1:]
+    is_axis = numeric[0] and is_monotonic(head.values[row + 1 :, 0])
+    return bool(is_axis and is_grouping(labels) and 2 * sum(map(is_unit, labels)) <= len(labels))
 
 
 def _names(cells: list[str], head: Head, start: int, length: int, reading: Reading) -> list[str]:

@@ -1,17 +1,16 @@
 """Whether a table is long, with one value of one sample in each row, and which of its columns say what."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
-from eigenlens_engine.formats.guess.roles import names_rows, tells_time
 from eigenlens_engine.formats.guess.sizes import explained
-from eigenlens_engine.formats.guess.words import vote
+from eigenlens_engine.formats.guess.words import LISTED, VALUE, names_rows, tells_time, vote
 
-_VALUE = re.compile(r"(?i)(.*[ _.])?(val(ue)?|result|conc(entration)?|intensity|abundance|expression)([ _.(].*)?")
 _MOST_KEYS = 6
+_FEWEST_VALUES = 12
+_UNSAID = 0.9  # the most that the shape alone weighs: enough to pivot, and still a question
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,11 +99,12 @@ def _weighed(names: Field, keys: list[Field], values: Field | None, rest: list[F
         return []
     by_name, by_sample = explained(values.values, names.codes), explained(values.values, samples)
     has_units = any(field.is_units and field.n_levels > 1 and field.follows(names.codes) for field in rest)
+    said = 2.5 * vote(names.name) + 1.5 * (bool(LISTED.fullmatch(names.name)) + _like_values(values)[0]) + 2 * has_units
     signs = (
         # A designed experiment has this shape too, but its factors move the values less than a change of variable.
         3 * by_name - by_sample - 2.5,
-        2.5 * vote(names.name) + 0.5 * any(vote(key.name) < 0 for key in keys),
-        1.5 * _like_values(values)[0] + 2 * has_units,
+        said + 0.5 * any(vote(key.name) < 0 for key in keys),
+        -1.5 * (said <= 0) * ((values.n_levels < _FEWEST_VALUES) + (4 * n_cells < n_samples * names.n_levels)),
         min(np.log(names.n_levels / 6), 0.7) - (names.values is not None) - 2 * tells_time(names.name),
         # Several measurements in a row are a table as it stands.
         -min(len(measures) - 1, 4) * (0.5 if vote(names.name) > 0 else 1.5) if measures else 0,
@@ -113,9 +113,9 @@ def _weighed(names: Field, keys: list[Field], values: Field | None, rest: list[F
         - 5 * (n_cells < 2 * n_samples),
     )
     # Each visit of a subject may well be a sample, so a course in time is only ever asked about.
-    most = 0.0 if tells_time(names.name) else np.inf
+    most = 0.0 if tells_time(names.name) else np.inf if said > 0 else _UNSAID
     return [Long(names, values, tuple(keys), min(float(sum(signs)), most))]
 
 
 def _like_values(field: Field) -> tuple[bool, int]:
-    return bool(_VALUE.fullmatch(field.name)), field.n_levels
+    return bool(VALUE.fullmatch(field.name)), field.n_levels

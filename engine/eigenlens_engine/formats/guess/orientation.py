@@ -6,12 +6,12 @@ from collections.abc import Generator, Iterator, Sequence
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.axis import known_unit
 from eigenlens_engine.formats.guess.annotations import count_annotation_rows, describes_variables, is_grouping
 from eigenlens_engine.formats.guess.head import Head, is_monotonic
 from eigenlens_engine.formats.guess.sizes import explained, likeness
-from eigenlens_engine.formats.guess.words import vote
+from eigenlens_engine.formats.guess.words import names_classes, vote
 from eigenlens_engine.formats.parsing.names import is_unit, unit_in
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 
@@ -32,7 +32,7 @@ def has_variables_in_rows(
     rows = start + np.flatnonzero(head.n_filled[start:] > 0)
     if header is None or len(rows) < 3 or not (signs := list(_signs(head, header, rows, n_rows))):
         return False
-    signs.append((1.0 * has_groups, "a row above the names sorts the columns into groups"))
+    signs.append((1.5 * has_groups, "a row above the names sorts the columns into groups"))
     total, reason = sum(weight for weight, _ in signs) - _NEEDED, max(signs)[1]
     if total > 0:
         text = f"Each row was read as a variable and each column as a sample, since {reason}."
@@ -59,17 +59,17 @@ def _signs(head: Head, header: int, rows: Ints, n_rows: int) -> Iterator[Sign]:
     corner, names, values = titles[named], head.texts[rows, named].tolist(), head.values[rows][:, measured]
     if len(set(names)) < 0.7 * len(names):
         return
-    for row in top:
-        if is_grouping(head.texts[row, measured].tolist()) and measured.sum() > 2:
-            yield 7, f"the row {quoted(head.texts[row, first] or str(row + 1))} holds labels"
-            break
+    labelled = [row for row in top if _sorts_samples(head, row, first, measured)]
+    if labelled:
+        yield 7, f"the row {quoted(head.texts[labelled[0], first] or str(labelled[0] + 1))} holds labels"
     yield from _of_sizes(values[:: len(values) // 300 + 1], n_rows / max(head.lengths[header], 1))
     yield from _of_titles(titles[measured].tolist(), head.values[header, measured])
     if is_text[named]:
         yield from _of_names(names[:_NAMES_LOOKED_AT])
     elif not (yield from _of_numbers(corner, head.values[rows, named], values)):
-        yield -5, ""
-    yield 4 * vote(corner), f"the first column is called {quoted(corner)}"
+        yield -5 + 3 * bool(labelled), ""
+    # Over a row of labels, “Sample” heads the names to its right.
+    yield 4 * max(vote(corner), 0 if labelled else -1), f"the first column is called {quoted(corner)}"
     for at in np.flatnonzero(is_text & (np.arange(len(titles)) != named) & ~describes_variables(titles.tolist())):
         labels = head.texts[rows, at].tolist()
         if 2 * sum(map(is_unit, labels)) > len(labels) and len(set(labels)) > 1:
@@ -82,6 +82,12 @@ def _signs(head: Head, header: int, rows: Ints, n_rows: int) -> Iterator[Sign]:
         yield 1.5, "the rows are a list of what was looked for, some of it never found"
     if measured.sum() < 3:
         yield -2, ""
+
+
+def _sorts_samples(head: Head, row: int, first: int, measured: Bools) -> bool:
+    if np.nansum(head.values[row, measured] % 1):
+        return False
+    return names_classes(head.texts[row, first]) or is_grouping(head.texts[row, measured].tolist())
 
 
 def _of_sizes(values: Floats, tallness: float) -> Iterator[Sign]:
@@ -127,7 +133,11 @@ def _like_samples(names: Sequence[str]) -> float:
     """Samples have codes, often a group's name with a number. Variables have words, or are x1, x2 and so on."""
     stems = Counter(match[1] for name in names if (match := _NUMBERED.fullmatch(name)))
     if stems.total() < 0.6 * len(names):
-        return 0.7 if sum(any(map(str.isdigit, name)) for name in names) > 0.8 * len(names) else -0.5
+        if sum(any(map(str.isdigit, name)) for name in names) <= 0.8 * len(names):
+            return -0.5
+        # Such as 9hr_early: the levels of a few factors, joined.
+        parts = [part for name in names for part in re.split(r"[ _-]", name)]
+        return 1.5 if len(parts) >= 2 * len(names) > 2 * len(set(parts)) else 0.7
     commonest = stems.most_common(1)[0][0]
     if voted := vote(commonest) or -(commonest in ("S", "s")):
         return -2.0 * voted

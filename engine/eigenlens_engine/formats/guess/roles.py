@@ -10,9 +10,9 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Column, Dataset, Role
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.formats.guess import words
 from eigenlens_engine.formats.guess.head import is_monotonic
 from eigenlens_engine.formats.guess.prose import prose_column
-from eigenlens_engine.formats.guess.words import vote
 from eigenlens_engine.settings.reading import ReadOptions
 
 # What the layout knows of a column, given as its `why` before the guess.
@@ -32,34 +32,6 @@ _MOST_PAIRED_COLUMNS = 1000
 _PROBED_ROWS = 128
 
 
-def _named(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
-_TARGET_NAMES = ("target", "class", "label")
-_TARGET = _named(r"(.*[ _.])?(class|classe|klasse|clase|label|target)([ _.]?(id|code|name|label))?")
-_GROUP = _named(
-    r"(.*[ _.])?(group|groupe|gruppe|grupo|species|cultivar|variety|diagnosis|outcome|category|type|treatment"
-    r"|condition|phenotype|genotype|subtype|cluster|status)([ _.]?(id|code|name|no))?"
-)
-_DESIGN = _named(r"(.*[ _.])?(batch|replicate|rep|block|plate|site|sex|gender|fold)([ _.]?(id|code|no))?")
-_IDENTIFIER = _named(
-    r"(.*[ _.])?id|(?-i:.*[a-z]I[Dd])|id[ _.].*|#|(?-i:No|no)\.?|n[r°º]\.?|index|idx|obs|observation|unnamed: ?0"
-    r"|barcode|zip( ?code)?|post(al )?code|plz"
-    r"|(sample|subject|patient|specimen|case|row|run|record|serial)[ _.]?(id|no\.?|nr\.?|number|names?|#)?"
-)
-_NUMBERING = _named(r"(?-i:No|no|Nr|N°)\.? (?!of )\w+|.*[ _.](code|(?-i:No|no|Nr|nr)\.?)")
-_YEAR = _named(r"(.*[ _.])?(year|yr|année|annee|jahr|año)|#?yy(yy)?")
-_DATE = _named(r"(.*[ _.])?(date|datum|datetime)")
-_DATE_PART = _named(r"month|day|hour|minute|mm|mo|dd|hh|mn")
-_TIME = _named(r"time.*|week|visit|age|period")
-_ERROR = _named(
-    r"(.*?)[ _.(\[-]*(error ?[123]?s?|\berr|_err|uncertainty|\bunc|[123] ?(σ|sigma|s[de])|±|\+/-|[ _.(]%?r?sd)"
-    r"[)\]]?(_\d+)?"
-)
-_WAVELENGTH = _named(r"(x|nir\.?)?\d*[.,]?\d+ ?(nm|cm-1|cm⁻¹|ppm|hz|ev)|\d*[.,]?\d+")
-
-
 def with_guessed_roles(data: Dataset, found: ReadOptions) -> Dataset:
     as_version_1 = found.as_version_1
     guess = _Guess(data, as_version_1)
@@ -77,21 +49,11 @@ def with_guessed_roles(data: Dataset, found: ReadOptions) -> Dataset:
     guess.named_classes()
     if as_version_1 or not guess.questionnaire():
         guess.text_target()
+        if found.transpose and not as_version_1:
+            guess.codes_on_top()
         guess.beside_spectrum()
         guess.class_codes()
     return replace(data, columns=tuple(guess.columns.values()), notices=(*data.notices, *guess.notices))
-
-
-def names_rows(name: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(name))
-
-
-def names_classes(name: str) -> bool:
-    return any(pattern.fullmatch(name.rstrip(":")) for pattern in (_TARGET, _GROUP, _DESIGN))
-
-
-def tells_time(name: str) -> bool:
-    return any(pattern.fullmatch(name) for pattern in (_YEAR, _DATE, _DATE_PART, _TIME))
 
 
 class _Guess:
@@ -131,7 +93,7 @@ class _Guess:
         on_top = [column for column in self.features if column.why == ON_TOP]
         for column in on_top:
             is_coded = bool(self._codes(column, _MOST_CLASSES if len(on_top) == 1 else _MOST_CODES))
-            is_target = _TARGET.fullmatch(column.name) or column.name == "y"
+            is_target = words.TARGET.fullmatch(column.name) or column.name == "y"
             self._give(column, "target" if is_target and not self.has_target else "annotation", ON_TOP, is_coded)
         if on_top:
             names = _names(on_top)
@@ -173,7 +135,9 @@ class _Guess:
         errors = [
             at
             for at, (before, column) in enumerate(pairwise(columns), 1)
-            if (match := _ERROR.fullmatch(column.name)) and before.name.startswith(match[1]) and before.kind == "number"
+            if (match := words.ERROR.fullmatch(column.name))
+            and before.name.startswith(match[1])
+            and before.kind == "number"
         ]
         if len(errors) < 2:
             return
@@ -201,10 +165,10 @@ class _Guess:
         """Whole numbers that name the samples, in no order."""
         whole, first = self._whole_features(), self.data.columns[0]
         for column in whole[:2]:
-            if names_rows(column.name) or _DESIGN.fullmatch(column.name):
+            if words.names_rows(column.name) or words.DESIGN.fullmatch(column.name):
                 continue
             is_first, values = column.name == first.name, self.data.values(column)
-            if vote(column.name) < 0 and (is_first or len(whole) <= _MOST_CODED_COLUMNS):
+            if words.vote(column.name) < 0 and (is_first or len(whole) <= _MOST_CODED_COLUMNS):
                 self._take_out([column], "id", "is named like an identifier")
             elif is_first and not whole[1:] and len(self.features) > 3 and not column.unit and _are_tags(values):
                 self._doubt([column], "id", "may number the samples, with a new whole number in each row")
@@ -229,15 +193,15 @@ class _Guess:
         texts = [column for column in self.columns.values() if column.kind == "text" and not column.why]
         for column in texts:
             is_distinct = len(column.labels) >= 0.9 * self.data.n_samples
-            if _IDENTIFIER.fullmatch(column.name) or (is_distinct and column is texts[0]):
+            if words.IDENTIFIER.fullmatch(column.name) or (is_distinct and column is texts[0]):
                 self._give(column, "id", "it names the rows")
         first = self.data.columns[0].name
         counting, numbering = [], []
         for column in self._whole_features():
-            if _IDENTIFIER.fullmatch(column.name) and not _GROUP.fullmatch(column.name):
-                if not _TARGET.fullmatch(column.name) and not _DESIGN.fullmatch(column.name):
+            if words.IDENTIFIER.fullmatch(column.name) and not words.GROUP.fullmatch(column.name):
+                if not words.TARGET.fullmatch(column.name) and not words.DESIGN.fullmatch(column.name):
                     self._take_out([column], "id", "is named like an identifier")
-            elif _NUMBERING.fullmatch(column.name) and not _counts_up(self.data.values(column)):
+            elif words.NUMBERING.fullmatch(column.name) and not _counts_up(self.data.values(column)):
                 numbering.append(column)
             elif self.has_no_repeats[column.slot]:
                 counting.append(column)
@@ -260,11 +224,15 @@ class _Guess:
 
     def calendar(self) -> None:
         whole = self._whole_features()
-        years = [column for column in whole if _YEAR.fullmatch(column.name) and self._lies_in(column, 1700, 2200)]
-        years += [column for column in self.features if "dat" in column.name.lower() and _DATE.fullmatch(column.name)]
+        years = [column for column in whole if words.YEAR.fullmatch(column.name) and self._lies_in(column, 1700, 2200)]
+        years += [
+            column for column in self.features if "dat" in column.name.lower() and words.DATE.fullmatch(column.name)
+        ]
         years += [column for column in whole if column.name.lower() == "timestamp" or self._spells_days(column)]
         if years:
-            parts = [column for column in whole if _DATE_PART.fullmatch(column.name) and self._lies_in(column, 0, 366)]
+            parts = [
+                column for column in whole if words.DATE_PART.fullmatch(column.name) and self._lies_in(column, 0, 366)
+            ]
             self._take_out(years + parts, "annotation", "tell the date" if years[1:] + parts else "tells the date")
 
     def axis(self) -> None:
@@ -284,18 +252,18 @@ class _Guess:
             if column.kind != "number"
             or self.is_whole[column.slot]
             or self.has_few_values[column.slot]
-            or column.name.casefold() in _TARGET_NAMES
+            or column.name.casefold() in words.TARGET_NAMES
         ]
-        for pattern in (_TARGET, _GROUP, _DESIGN):
+        for pattern in (words.TARGET, words.GROUP, words.DESIGN):
             for column in [self.columns[name] for name in possible if pattern.fullmatch(name)]:
-                role: Role = "annotation" if pattern is _DESIGN or self.has_target else "target"
+                role: Role = "annotation" if pattern is words.DESIGN or self.has_target else "target"
                 if column.kind != "number" and not column.why and self._could_be_target(column):
                     self._give(column, role, "its name suggests classes" if role == "target" else "")
                 elif column.role == "feature" and self._codes(column, _MOST_CLASSES):
                     self._take_out([column], role, f"holds class codes ({self._codes(column, _MOST_CLASSES)})", True)
-                elif column.role == "feature" and pattern is _GROUP and self._are_doses(column):
+                elif column.role == "feature" and pattern is words.GROUP and self._are_doses(column):
                     self._take_out([column], role, "is named like a class and has few values", True)
-                elif column.role == "feature" and column.name.casefold() in _TARGET_NAMES:
+                elif column.role == "feature" and column.name.casefold() in words.TARGET_NAMES:
                     self._take_out([column], role, "is named like a target")
 
     def text_target(self) -> None:
@@ -312,9 +280,14 @@ class _Guess:
             is_last = classes[-1].name == next(name for name in reversed(self.columns) if name not in remarks)
             self._give(classes[-1 if is_last else 0], "target", "it sorts the rows into a few classes")
 
+    def codes_on_top(self) -> None:
+        coded = [column for column in self.columns.values() if column.coded and not words.DESIGN.fullmatch(column.name)]
+        if coded and not self.has_target:
+            self._give(coded[0], "target", ON_TOP, True)
+
     def beside_spectrum(self) -> None:
         features = self.features
-        others = [column for column in features if not _WAVELENGTH.fullmatch(column.name)]
+        others = [column for column in features if not words.WAVELENGTH.fullmatch(column.name)]
         n_wavelengths = len(features) - len(others)
         if others and n_wavelengths >= _FEWEST_WAVELENGTHS * len(others):
             role: Role = "target" if len(others) == 1 and not self.has_target else "annotation"

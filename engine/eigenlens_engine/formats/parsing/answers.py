@@ -7,8 +7,8 @@ import polars as pl
 
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import counted, listed
-from eigenlens_engine.formats.guess.roles import names_classes
 from eigenlens_engine.formats.guess.scales import folded, is_no_answer, scale_of
+from eigenlens_engine.formats.guess.words import names_classes
 from eigenlens_engine.formats.parsing.cells import Cells, Words
 from eigenlens_engine.formats.parsing.spellings import Cell, sort_words
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
