@@ -13,7 +13,7 @@ from eigenlens_engine.saved.model import require
 from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.reading import ResolvedReading
 from eigenlens_engine.sources.current import open_source
-from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.sources.sheets.finding import study_for
 from eigenlens_engine.stages import Run
 
 
@@ -31,7 +31,8 @@ class Intake:
     def prepared(self, paths: Sequence[Path], progress: Progress) -> Block:
         """Its data has the notices. The table needs only the columns that the features come from."""
         preparer = self.preparer.only(self.features)
-        data = take_in(source_for(paths), self.reading, preparer.columns, self.derived, progress)
+        source, study = study_for(paths, progress)
+        data = take_in(source, self.reading, preparer.columns, self.derived, progress, study.samples)
         return preparer.apply(data, progress)
 
 

@@ -26,8 +26,8 @@ def has_new_rows(run: Run) -> bool:
 
 @stage
 def _new_table(run: Run, source: Source, needed: tuple[str, ...]) -> Dataset:
-    derived = run.read(lambda recipe: recipe.derived)
-    return take_in(source, fitted_reading(run), needed, derived, run.progress)
+    derived, sheet = run.read(lambda recipe: (recipe.derived, recipe.study.samples))
+    return take_in(source, fitted_reading(run), needed, derived, run.progress, sheet)
 
 
 @stage

@@ -61,6 +61,8 @@ def facing(source: Source, sheet: Sheet, progress: Progress) -> Source:
     """Samples are what the sample sheet names, whichever way round the reader would guess."""
     if source.options.transpose is not None or sheet.by_position or not (data := _glance(source, progress)):
         return source
+    if sheet.source and not Path(sheet.source.paths[0]).is_file():  # a pipe can be read only once
+        return source
     with suppress(EigenlensError):  # the join will say what is wrong
         table = _peek(sheet.source or source, progress, sheet.sheet)
         rows, columns = row_link(data, table), feature_link(data, table)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
@@ -54,23 +55,28 @@ def _best(names: Mapping[str, Sequence[str]], table: Dataset, key: str | None, d
     ids = {column.name: table.groups(column).labels for column in ([table.column(key)] if key else table.columns[:200])}
     keys = [name for name, labels in ids.items() if key or 2 * len(labels) >= table.n_samples]
     keys = sorted(keys, key=lambda name: table.by_name[name].kind == "number")[:_MOST_TRIED]
-    best, most = None, (False, 0, False)
-    for tolerant in (False, True):
-        for own, labels in names.items():
-            probe = labels[:: max(len(labels) // _PROBED_NAMES, 1)]
-            for column in map(table.column, keys):
-                found = matched(probe, ids[column.name], tolerant)
-                hits = [*found.found, *found.ambiguous]
-                are_words = column.kind != "number" and not all(hit.isdecimal() for hit in hits)
-                if not hits or not (key or are_words or _are_numbered_alike(data, own, table, column)):
-                    continue
-                share = len(hits) / len(probe)
-                merit = (are_words and share >= 0.5, round(share * len(labels)), own == column.name)
-                if merit > most:
-                    best, most = Link(table, column, own, share), merit
-        if best and best.share == 1 and most[1] >= min(table.n_samples, data.n_samples):
+
+    def tried(own: str, column: Column, tolerant: bool) -> tuple[tuple[bool, int, bool], Link] | None:
+        labels = names[own]
+        probe = labels[:: max(len(labels) // _PROBED_NAMES, 1)]
+        found = matched(probe, ids[column.name], tolerant)
+        hits = [*found.found, *found.ambiguous]
+        are_words = column.kind != "number" and not all(hit.isdecimal() for hit in hits)
+        if not hits or not (key or are_words or _are_numbered_alike(data, own, table, column)):
+            return None
+        share = len(hits) / len(probe)
+        merit = (are_words and share >= 0.5, round(share * len(labels)), own == column.name)
+        return merit, Link(table, column, own, share)
+
+    pairs = [(own, column) for own in names for column in map(table.column, keys)]
+    best = max(filter(None, (tried(*pair, False) for pair in pairs)), key=itemgetter(0), default=None)
+    # Tolerance is slow, so the search ends at the first pair of columns that leaves little to gain.
+    enough = 0.8 * min(table.n_samples, max(map(len, names.values()), default=0))
+    for pair in [(best[1].own, best[1].key)] if best and best[0][1] >= enough else pairs:
+        best = max(filter(None, (best, tried(*pair, True))), key=itemgetter(0), default=None)
+        if best and best[0][0] and best[0][1] >= enough:
             break
-    return best
+    return best[1] if best else None
 
 
 def _are_numbered_alike(data: Dataset, own: str, table: Dataset, key: Column) -> bool:

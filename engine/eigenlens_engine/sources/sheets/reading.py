@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -22,11 +23,14 @@ from eigenlens_engine.sources.tables.table import read_any_table
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _MOST_SHEETS = 12
+_FEW_ROWS = 5000
 _MOST_TURNED_ROWS = 200
 _AS_WRITTEN = ReadOptions(separator=",", decimal=".", header_row=1)
 _LAYOUTS = (ReadOptions(), ReadOptions(header_row=0), ReadOptions(transpose=True))
 # The join gives the roles, and chooses the sheet.
-_BESIDE_THE_POINT = ("guessed-role", "doubtful-feature", "sheet")
+_BESIDE_THE_POINT = ("guessed-role", "doubtful-feature", "sheet", "mixed-columns", "labels-only")
+# The reader's options are those of the data, so its advice on them would mislead.
+_ADVICE = re.compile(r"(?<=\.) [^.]* --[a-z].*")
 
 
 def sheet_names(source: Source) -> list[str]:
@@ -51,7 +55,7 @@ def read_sheet(source: Source, progress: Progress, layout: ReadOptions, enough_c
     if layout.transpose:
         return replace(read_sheet(_turned(data), progress, _AS_WRITTEN), name=source.title)
     title = f"the sheet {quoted(data.reading.found.sheet or layout.sheet)}" if layout.sheet else source.title
-    notices = [Notice(one.code, f"In {title}: {one}", one.level) for one in data.notices]
+    notices = [Notice(one.code, f"In {title}: {_ADVICE.sub('', one.text)}", one.level) for one in data.notices]
     return replace(data, name=title, notices=tuple(one for one in notices if one.code not in _BESIDE_THE_POINT))
 
 
@@ -74,7 +78,8 @@ def linked(
     for layout in (replace(layout, sheet=name) for layout in _LAYOUTS for name in names):
         if best and (best.share == 1 or layout.transpose):
             break
-        if layout.header_row == 0 and not best:  # a first row that is no header is but one sample more
+        # A first row that is no header gives one match more, which is not worth reading a long table again.
+        if layout.header_row == 0 and not (best and best.table.n_samples < _FEW_ROWS):
             continue
         try:
             table = read_sheet(source, progress, layout)

@@ -18,6 +18,7 @@ from eigenlens_engine.sources.sheets.keys import Link, texts_of
 from eigenlens_engine.sources.sheets.spellings import Matches, matched
 
 _MOST_CLASSES = 60
+_FEW_CLASSES = 8
 _FROM_THE_SHEET = "it comes from the sample sheet"
 _CLASS = re.compile(
     r"class|klasse|label|target|group|gruppe|condition|treat|diagnos|disease|status|outcome|phenotype|genotype"
@@ -132,15 +133,24 @@ def _merit(column: Column) -> int:
 def _target(used: Dataset, columns: list[Column]) -> Column | None:
     """What the study compares, rather than how it was run."""
 
+    def sizes_of(column: Column) -> Ints:
+        codes = used.groups(column).present().codes
+        return np.bincount(codes[codes >= 0])
+
     def has_classes(column: Column) -> bool:
-        codes = used.groups(column).codes
-        sizes = np.bincount(codes[codes >= 0])
-        is_few = np.count_nonzero(sizes) <= min(_MOST_CLASSES, 0.7 * sizes.sum())
+        sizes = sizes_of(column)
+        is_few = len(sizes) <= min(_MOST_CLASSES, 0.7 * sizes.sum())
         return bool(is_few and np.count_nonzero(sizes > 1) > 1 and 2 * sizes.sum() > used.n_samples)
+
+    def rank(column: Column) -> tuple[int, bool, float]:
+        """Among equals, the one that says most in a few classes, wherever it stands in the sheet."""
+        shares = sizes_of(column) / used.n_samples
+        entropy = float(-(shares * np.log(shares)).sum())
+        return _merit(column), column.kind != "number", entropy if len(shares) <= _FEW_CLASSES else -entropy
 
     classes = [column for column in columns if column.is_categorical and column.kind != "date" and has_classes(column)]
     amounts = [column for column in columns if not column.is_categorical and _merit(column) and column.role != "id"]
-    if best := max(classes, key=lambda column: (_merit(column), column.kind != "number"), default=None):
+    if best := max(classes, key=rank, default=None):
         return best if _merit(best) or len(amounts) != 1 else amounts[0]
     return amounts[0] if amounts else None
 

@@ -18,7 +18,8 @@ _DECORATION = re.compile(
     rf"^.*[/\\](?=.*\.(?!0){_SUFFIX}\b)|^{_QUANTITY}[ ._:]+|(?:\.{_SUFFIX})*(?:[ ._:]+{_QUANTITY})?$", re.I
 )
 # A sign is part of a name, as in CD4+ and CD4-, and so are the zeros of 0.05.
-_PARTS = re.compile(r"(?<=\d[.,])\d+|0*(\d+)|[^\W\d_]+|\+|^-|-(?![^\W_])(?! +[^\W_])")
+_PARTS = re.compile(r"(?<=\d[.,])(\d+)|0*(\d+)|([^\W\d_]+|\+|^-|-(?![^\W_])(?! +[^\W_]))")
+_VERSION = re.compile(r"(?<=\d{11})\.\d+$")
 _FEWEST_ALIKE = 3
 _R_PREFIX = re.compile(r"^x(?=[\d._])")
 
@@ -34,13 +35,12 @@ def _as_r_writes(name: str) -> str:
 
 def _parts(name: str) -> str:
     """Letters run together, and numbers stay apart: S 01 is s1, but S1_1 is not S11."""
-    parts = (part[1] or part[0] for part in _PARTS.finditer(_lower(name)))
-    return "".join(f"<{part}>" if part.isdecimal() else part for part in parts)
+    return "".join([word or f"<{decimals or whole}>" for decimals, whole, word in _PARTS.findall(_lower(name))])
 
 
 def undecorated(name: str) -> str:
-    """Without the folder, the file suffix, and the quantity that a program adds to a sample's name."""
-    return _DECORATION.sub("", name)
+    """Without the folder, the file suffix, the quantity that a program adds, and the version of an Ensembl id."""
+    return _DECORATION.sub("", _VERSION.sub("", name))
 
 
 def _bare(name: str) -> str:

@@ -24,6 +24,7 @@ from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.derived.columns import with_derived
+from eigenlens_engine.sources.sheets.stages import named_alike, naming_of
 from eigenlens_engine.stages import Run, stage
 
 
@@ -85,6 +86,7 @@ def sides(run: Run) -> tuple[Side, Side]:
     if (source := run.read(lambda recipe: recipe.selection.shift.source)) is None:
         raise SettingsError("Choose a second file, or a column that marks where each row comes from.")
     (other,) = _second_table(run, source)
+    other = named_alike(other, source, None, naming_of(run), run.progress)
     for column in run.read(lambda recipe: recipe.derived):
         # One whose inputs the second file lacks is then reported as being on one side only.
         with suppress(EigenlensError):
