@@ -160,11 +160,12 @@ def _duplicate_checks(run: Run, data: Dataset, constant: set[str], is_sparse: Bo
 
 def _suspect_checks(run: Run, data: Dataset) -> Iterator[Check]:
     options = run.read(lambda recipe: recipe.source.options if recipe.source else ReadOptions())
-    for title, found, passed in (
-        ("Codes for no answer", codes_among_answers(data, options), "No code such as 99 stands among a few answers."),
-        ("Gaps that follow the class", gaps_by_class(data), "No feature is missing in one class alone."),
+    for title, found in (
+        ("Codes for no answer", codes_among_answers(data, options)),
+        ("Gaps that follow the class", gaps_by_class(data)),
     ):
-        yield Check(title, "warning", found.text, found.fix) if found else Check(title, "passed", passed)
+        if found:
+            yield Check(title, "warning", found.text, found.fix)
 
 
 def _first_few(names: list[str], count: int) -> str:

@@ -6,6 +6,10 @@ import numpy as np
 import pytest
 
 from eigenlens_engine.formats.reading import is_question
+from eigenlens_engine.prepare.health import health
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.stages import Run
 from support.tables import cells, codes, features, fixed_options, notice, numbers, read_files, read_text
 
 RNG = np.random.default_rng(0)
@@ -177,3 +181,12 @@ def test_real_files_need_no_option(shared, name):
     values = data.matrix(data.features)
     assert values.shape == (expected["n_samples"], expected["n_features"])
     assert np.nansum(values) == pytest.approx(expected["check"]["value"])
+
+
+def test_the_health_check_repeats_a_suspicion_and_its_fix_ends_it():
+    answers = np.random.default_rng(1).integers(1, 6, (40, 6))
+    answers[3, 2] = 99
+    recipe = Recipe(Source(pasted=table("abcdef", *answers)))
+    (check,) = (check for check in health(Run(recipe)).checks if "99" in check.text and "answer" in check.text)
+    assert check.level == "warning"
+    assert check.title not in [each.title for each in health(Run(recipe.fixed(check.fix))).checks]

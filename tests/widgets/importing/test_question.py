@@ -43,6 +43,7 @@ def test_a_long_table_can_be_pivoted_by_any_of_its_columns(session, show):
 def test_every_flag_that_a_reader_names_becomes_a_control_of_the_import_dialog(session, show):
     folder = Path(eigenlens_engine.__file__).parent / "formats"
     flags = {flag for file in folder.rglob("*.py") for flag in re.findall(r" --[a-z][a-z-]+", file.read_text("utf-8"))}
+    flags.discard(" --to-tsv")  # another program's
     assert [flag for flag in flags if "--" in without_flags(f"Use{flag}.", False)] == []
     dialog = show(ImportDialog(session, Source(pasted=CLOSE)))
     shown = {widget.property("text") for widget in dialog.choices.findChildren(object)}

@@ -14,6 +14,7 @@ from eigenlens_engine.formats.guess.annotations import count_annotation_rows, is
 from eigenlens_engine.formats.guess.head import Head, is_monotonic
 from eigenlens_engine.formats.guess.header import find_header, holds_units, usual_length
 from eigenlens_engine.formats.guess.orientation import has_variables_in_rows
+from eigenlens_engine.formats.guess.words import names_classes
 from eigenlens_engine.formats.parsing.names import bare_unit, is_unit
 from eigenlens_engine.formats.parsing.rows import Rows
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
@@ -144,7 +145,8 @@ def _are_classes_of_curves(head: Head, row: int, numeric: Bools) -> bool:
     """Beside an axis every column holds numbers, so its place does not tell a row of classes from one of units."""
     labels = head.filled_texts(row)[1:]
     is_axis = numeric[0] and is_monotonic(head.values[row + 1 :, 0])
-    return bool(is_axis and is_grouping(labels) and 2 * sum(map(is_unit, labels)) <= len(labels))
+    is_sorting = names_classes(head.texts[row, 0]) or (is_axis and is_grouping(labels))
+    return bool(is_sorting and numeric[0] and 2 * sum(map(is_unit, labels)) <= len(labels))
 
 
 def _names(cells: list[str], head: Head, start: int, length: int, reading: Reading) -> list[str]:

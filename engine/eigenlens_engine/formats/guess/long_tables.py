@@ -32,6 +32,10 @@ class Field:
         counts = np.bincount(self.codes)
         return bool(np.median(counts) > max(0.8 * counts.max(), 1))
 
+    @property
+    def counts_rows(self) -> bool:
+        return self.values is not None and bool(np.all(np.diff(self.values) == 1))
+
     def follows(self, codes: Ints) -> bool:
         """Whether rows with one code have one cell."""
         some = np.empty(codes.max() + 1, dtype=self.codes.dtype)
@@ -97,6 +101,9 @@ def _weighed(names: Field, keys: list[Field], values: Field | None, rest: list[F
     measures = [field for field in varying if field.values is not None and not names_rows(field.name)]
     if not (values := values or max(measures, key=_like_values, default=None)) or values.values is None:
         return []
+    # Neither a running number nor a “Ct mean” beside “Ct” is a measurement of its own.
+    stem = values.name.casefold()
+    others = [each for each in measures if not each.name.casefold().startswith(stem) and not each.counts_rows]
     by_name, by_sample = explained(values.values, names.codes), explained(values.values, samples)
     has_units = any(field.is_units and field.n_levels > 1 and field.follows(names.codes) for field in rest)
     said = 2.5 * vote(names.name) + 1.5 * (bool(LISTED.fullmatch(names.name)) + _like_values(values)[0]) + 2 * has_units
@@ -107,10 +114,9 @@ def _weighed(names: Field, keys: list[Field], values: Field | None, rest: list[F
         -1.5 * (said <= 0) * ((values.n_levels < _FEWEST_VALUES) + (4 * n_cells < n_samples * names.n_levels)),
         min(np.log(names.n_levels / 6), 0.7) - (names.values is not None) - 2 * tells_time(names.name),
         # Several measurements in a row are a table as it stands.
-        -min(len(measures) - 1, 4) * (0.5 if vote(names.name) > 0 else 1.5) if measures else 0,
-        -4 * (1 - n_cells / len(samples))
-        - 1.5 * (n_samples < 5 and vote(names.name) < 1)
-        - 5 * (n_cells < 2 * n_samples),
+        -min(len(others), 4) * (0.5 if said > 2 else 1.5),
+        -(2 if said > 2 else 4) * (1 - n_cells / len(samples)),
+        -1.5 * (n_samples < 5 and vote(names.name) < 1) - 5 * (n_cells < 2 * n_samples),
     )
     # Each visit of a subject may well be a sample, so a course in time is only ever asked about.
     most = 0.0 if tells_time(names.name) else np.inf if said > 0 else _UNSAID

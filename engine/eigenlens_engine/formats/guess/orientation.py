@@ -72,7 +72,7 @@ def _signs(head: Head, header: int, rows: Ints, n_rows: int) -> Iterator[Sign]:
     yield 4 * max(vote(corner), 0 if labelled else -1), f"the first column is called {quoted(corner)}"
     for at in np.flatnonzero(is_text & (np.arange(len(titles)) != named) & ~describes_variables(titles.tolist())):
         labels = head.texts[rows, at].tolist()
-        if 2 * sum(map(is_unit, labels)) > len(labels) and len(set(labels)) > 1:
+        if 2 * sum(is_unit(label) and label != "M" for label in labels) > len(labels) and len(set(labels)) > 1:
             yield 3, f"{quoted(titles[at])} gives each row a unit"
         elif len(set(labels)) <= min(len(labels) / 2, 12) and all(labels) and not vote(titles[at]) > 0:
             yield -1.5, ""  # it may be the samples' class

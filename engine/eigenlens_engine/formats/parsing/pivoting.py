@@ -85,7 +85,9 @@ def _fields(cells: Cells, words: Words, reading: Reading) -> list[Field]:
         n_numbers = np.count_nonzero(~np.isnan(values))
         is_numeric = n_numbers > np.count_nonzero(is_word[own.codes] & np.isnan(values[own.rows]))
         some = words.texts.gather(own.codes[:: max(len(own.codes) // _PROBED_ROWS, 1)]).to_list()
-        is_units = name.casefold() in ("unit", "units") or sum(map(is_unit, some)) > 0.7 * len(some)
+        is_units = name.casefold() in ("unit", "units") or sum(
+            is_unit(text) and text != "M" for text in some
+        ) > 0.7 * len(some)
         fields.append(Field(name, crossed(codes), values if is_numeric else None, is_units and not is_numeric))
     return fields
 
