@@ -10,7 +10,7 @@ from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Column
 from eigenlens_engine.core.options import options_of
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.settings.preparation import Reading
+from eigenlens_engine.settings.preparation import Marking, Reading
 from eigenlens_engine.settings.replicates import Replicates
 
 
@@ -25,6 +25,8 @@ def forgetting(recipe: Recipe, names: Collection[str]) -> dict[str, object]:
         "preparation.steps": tuple(
             use for use in recipe.preparation.steps if gone.isdisjoint(dict(use.columns).values())
         ),
+        "preparation.qc": Marking() if recipe.preparation.qc.column in gone else recipe.preparation.qc,
+        "preparation.blanks": Marking() if recipe.preparation.blanks.column in gone else recipe.preparation.blanks,
         "replicates": Replicates() if recipe.replicates.column in gone else recipe.replicates,
         "pca_view.colour": None if recipe.pca_view.colour in gone else recipe.pca_view.colour,
         **dict(_cleared(recipe, gone)),

@@ -1,25 +1,27 @@
 """Fits the list of steps, in order, on the rows that it is given and on no others."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eigenlens_engine.core.arrays import Ints
-from eigenlens_engine.core.errors import DataError, SettingsError
-from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.core.errors import DataError, LimitError, SettingsError
+from eigenlens_engine.core.notices import Notice, counted
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.maths.columns import COMPUTED_ROUNDING, ROUNDING, differ
 from eigenlens_engine.prepare.block import Block
-from eigenlens_engine.prepare.step import Filter, Step, Training
+from eigenlens_engine.prepare.order import order_notices
+from eigenlens_engine.prepare.step import Filter, Step, Training, no_controls
 from eigenlens_engine.prepare.steps import step_of
 from eigenlens_engine.prepare.steps.fill import Fill
 from eigenlens_engine.prepare.steps.filter_missing import FilterMissing
 from eigenlens_engine.prepare.tallies import Profile
-from eigenlens_engine.settings.preparation import Preparation, StepUse
+from eigenlens_engine.settings.preparation import Control, Preparation, StepUse
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,27 +38,44 @@ class Fitted:
         return step_of(self.use) if self.use else Filter()
 
     def apply(self, block: Block, progress: Progress = silent) -> Block:
-        data, names = block.data, self.step.row_columns
+        data, step = block.data, self.step
+        names = [name for name in step.row_columns if step.needs_columns or name in data.by_name]
         if data.target and data.target.name in names:
             raise SettingsError(f"“{self.step.title}” cannot go by the target, which new rows lack.")
-        shown = replace(data, columns=tuple(map(data.column, names)))
+        shown = replace(data, columns=tuple(map(data.column, names)), qc=None, blanks=None, averaged=None)
         after = self.step.apply(dict(self.state), replace(block, data=shown), progress)
         if after.n_samples != block.n_samples:
-            data = data.take(np.searchsorted(data.row_ids, after.data.row_ids))
+            order = np.argsort(data.row_ids, kind="stable")
+            data = data.take(order[np.searchsorted(data.row_ids, after.data.row_ids, sorter=order)])
         return replace(after, data=data)
+
+
+class Onlooker:
+    """Whoever fits the steps on the whole table, to describe it. A fold has none."""
+
+    def remembered(self, history: Hashable, work: Callable[[], Block]) -> Block:
+        """The same history gives the same result."""
+        return work()
+
+    def saw(self, place: int, before: Block, after: Block, did: str) -> None:
+        pass
 
 
 class Pipeline:
     """Beside the listed steps, it sees to it that the methods get no gap and no constant column."""
 
-    def __init__(self, rows: Rows[Block], profile: Profile, settings: Preparation, progress: Progress) -> None:
+    def __init__(
+        self, rows: Rows[Block], profile: Profile, settings: Preparation, progress: Progress, onlooker: Onlooker | None
+    ) -> None:
         self.rows, self.inputs, self.learns = rows, rows.sample.features, False
         self.fitted: list[Fitted] = []
-        self.notices: list[Notice] = []
+        self.notices: list[Notice] = order_notices(settings.steps)
         self.sentences: list[str] = []
         self.constant: list[str] = []
         self._uses, self._progress = settings.steps, progress
         self._profile: Profile | None = profile
+        self._onlooker, self._data = onlooker, rows.sample.data
+        self._history: tuple[Hashable, ...] = ()
 
     def run(self) -> None:
         plan = [(place, step_of(use)) for place, use in enumerate(self._uses) if use.on]
@@ -83,26 +102,49 @@ class Pipeline:
     def _fit(self, step: Step, place: int) -> None:
         if not self.rows.sample.features:
             return
-        training = Training(self.rows, self._progress, self._uses, place, self._profile)
+        before, is_described = self.rows.sample, self._onlooker is not None
+        training = Training(self.rows, self._progress, self._uses, place, self._profile, self._controls, is_described)
         try:
             state = step.fit(training)
             self._profile = training.known_profile
             if isinstance(step, Filter):
-                is_idle = len(state["kept"]) == len(training.features)
+                is_idle = len(state["kept"]) == len(training.features) and not training.sentences
                 self._keep(state["kept"])
             else:
                 is_idle = isinstance(step, Fill) and not training.profile.gaps.any()
                 self.fitted.append(fitted := Fitted(step.use, tuple(state.items())))
-                sample = self.rows.sample if is_idle else fitted.apply(self.rows.sample, self._progress)
+                sample = before if is_idle else self._applied(fitted, training)
                 self.rows, self._profile = self.rows.map(fitted.apply, sample), self._profile if is_idle else None
-        except (DataError, SettingsError) as error:
+        except (DataError, LimitError, SettingsError) as error:
             fix = error.fix or training.fix("Switch it off", keep_off=True)
             raise type(error)(f"The step “{step.kind}” cannot be used. {error}", fix) from None
+        if self._onlooker and place < len(self._uses):
+            did = "Nothing to do" if is_idle else _did(step, training, self.rows.sample)
+            self._onlooker.saw(place, before, self.rows.sample, training.did or did)
         self.learns |= bool(state) and not training.is_same_in_folds
         if not is_idle:
             self.notices += training.notices
             cited = f"{step.sentence().removesuffix('.')} ({step.reference})." if step.reference else step.sentence()
             self.sentences += [cited, *training.sentences]
+
+    def _applied(self, fitted: Fitted, training: Training) -> Block:
+        self._history += (fitted.use,)
+        if training.labelled_values is not None:
+            return replace(self.rows.sample, values=training.labelled_values)
+        work = partial(fitted.apply, self.rows.sample, self._progress)
+        return self._onlooker.remembered(self._history, work) if self._onlooker else work()
+
+    def _controls(self, kind: Control) -> Block:
+        if (data := getattr(self._data, kind)) is None:
+            return no_controls(kind)
+        block = read = Block.of(self.inputs, data)
+        for fitted in self.fitted:
+            if fitted.step.needs_columns:  # each injection counts, so none are averaged
+                block = fitted.apply(block)
+        # A filled gap is no measurement: it would make a feature look steady, or present in a blank.
+        gaps = dict(zip(read.features, np.isnan(read.values).T, strict=True))
+        lacking = np.column_stack([gaps.get(name, np.zeros(data.n_samples, bool)) for name in block.features])
+        return replace(block, values=np.where(lacking, np.nan, block.values))
 
     def _drop_constant(self, tolerance: float) -> None:
         self._profile = profile = Training(self.rows, self._progress, known_profile=self._profile).profile
@@ -113,12 +155,20 @@ class Pipeline:
     def _keep(self, columns: Ints) -> None:
         if len(columns) == len(self.rows.sample.features):
             return
-        fitted = Fitted.keeping(columns)
+        fitted, self._history = Fitted.keeping(columns), (*self._history, columns.tobytes())
         self.rows, self._profile = self.rows.map(fitted.apply), self._profile and self._profile.keep(columns)
         if self.fitted:
             self.fitted.append(fitted)
         else:
             self.inputs = self.rows.sample.features
+
+
+def _did(step: Step, training: Training, after: Block) -> str:
+    """For a step that does not say so itself."""
+    width = len(training.features)
+    if isinstance(step, Filter):
+        return f"{width - len(after.features):,} of {counted(width, 'feature')} left out"
+    return (training.notices[0].text if training.notices else step.sentence()).removesuffix(".")
 
 
 def _filling_place(steps: list[Step]) -> int:

@@ -12,9 +12,10 @@ from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.prepare.averaging import unaveraged
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.one_hot import OneHot, fit_one_hot
-from eigenlens_engine.prepare.pipeline import Fitted, Pipeline
+from eigenlens_engine.prepare.pipeline import Fitted, Onlooker, Pipeline
 from eigenlens_engine.prepare.steps import step_of
 from eigenlens_engine.prepare.steps.filter_missing import FilterMissing
 from eigenlens_engine.prepare.tallies import census, levels_of, numeric_features
@@ -37,7 +38,7 @@ class Preparer:
     @property
     def columns(self) -> tuple[str, ...]:
         """All that a table must have."""
-        read = (name for fitted in self.steps for name in fitted.step.row_columns)
+        read = (name for fitted in self.steps if fitted.step.needs_columns for name in fitted.step.row_columns)
         return (*self.inputs, *(coding.column for coding in self.one_hot), *read)
 
     @property
@@ -63,10 +64,11 @@ class Preparer:
         columns = [known[name] for name in self.inputs]
         if texts := [column.name for column in columns if column.kind != "number"]:
             raise DataError(f"{data.name} holds text where the fit had numbers: {listed(texts)}.")
-        block = Block(data, data.matrix(columns), self.inputs, ("",) * len(columns))
+        singles = unaveraged(data)
+        block = Block(singles, singles.matrix(columns), self.inputs, ("",) * len(columns))
         for fitted in self.steps:
             block = fitted.apply(block, progress)
-        return self.completed(block)
+        return self.completed(replace(block, data=data) if data.averaged else block)
 
     def transform(self, data: Dataset, progress: Progress = silent) -> Floats:
         return self.apply(data, progress).values
@@ -122,7 +124,11 @@ def _places(names: Sequence[str], among: Sequence[str]) -> Ints:
 
 
 def prepare(
-    rows: Rows[Dataset], settings: Preparation, progress: Progress = silent, categories: bool = True
+    rows: Rows[Dataset],
+    settings: Preparation,
+    progress: Progress = silent,
+    categories: bool = True,
+    onlooker: Onlooker | None = None,
 ) -> tuple[Preparer, Rows[Block]]:
     """The preparer and the prepared rows. Without `categories` it takes only numbers, and may be left with none."""
     data = rows.sample
@@ -132,7 +138,9 @@ def prepare(
     names, profile = numeric_features(data), census(rows, progress)
     labelled = [c for c in data.features if c.is_categorical] if categories and len(names) < len(data.features) else []
     levels, rows = levels_of(rows, labelled, progress), replace(rows, known_count=profile.n_rows)
-    line = Pipeline(rows.map(partial(Block.of, names)), profile, settings, progress)
+    singles = Rows(unaveraged(data)) if data.averaged else rows
+    blocks, first = singles.map(partial(Block.of, names)), census(singles) if data.averaged else profile
+    line = Pipeline(blocks, first, settings, progress, onlooker)
     line.run()
 
     limit = missing_limit(settings)
@@ -146,6 +154,7 @@ def prepare(
         sentences.append("Constant features were left out.")
     sentences += ["Categories were coded as 0/1 columns."] * bool(one_hot)
     block, dummies = line.rows.sample, [name for coding in one_hot for name in coding.names]
+    block = replace(block, data=data) if data.averaged else block
     if categories and not block.features and not dummies:
         raise nothing_left(data, notices + coding_notices)
     preparer = Preparer(
@@ -175,4 +184,5 @@ def nothing_left(data: Dataset, notices: list[Notice]) -> DataError:
 
 def missing_limit(settings: Preparation) -> FilterMissing:
     limits = (step for use in settings.steps if use.on and isinstance(step := step_of(use), FilterMissing))
-    return min(limits, key=lambda step: step.percent, default=FilterMissing(100))
+    overall = (step for step in limits if not step.group)
+    return min(overall, key=lambda step: step.percent, default=FilterMissing(100))

@@ -1,4 +1,4 @@
-"""Which rows take part: those that are not excluded, pass the filters and, if asked, are complete."""
+"""Which rows take part: those that are neither excluded nor controls, pass the filters and, if asked, are complete."""
 
 from dataclasses import dataclass, replace
 
@@ -9,7 +9,8 @@ from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import listed
 from eigenlens_engine.maths.columns import missing_in_rows
-from eigenlens_engine.settings.preparation import RowFilter, Test
+from eigenlens_engine.prepare.controls import NOUNS, marked_rows
+from eigenlens_engine.settings.preparation import Control, Marking, RowFilter, Test
 
 _COMPARISONS: dict[Test, np.ufunc] = {
     "=": np.equal,
@@ -49,10 +50,16 @@ class Sieve:
     excluded: Ints
     filters: tuple[RowFilter, ...]
     required: tuple[Column, ...] = ()  # in which a row must have values
+    controls: tuple[tuple[Control, Marking], ...] = ()
 
     def failures(self, data: Dataset) -> Ints:
-        """0 for a row that takes part; else the first test that it fails: 1 the exclusions, each filter, the gaps."""
-        tests = [~np.isin(data.row_ids, self.excluded), *(_passing_in_chunk(data, one) for one in self.filters)]
+        """0 for a row that takes part; else the first test that it fails: exclusion, QC, blank, each filter, gaps."""
+        marked = {kind: marked_rows(data, marking, kind) for kind, marking in self.controls}
+        tests = [
+            ~np.isin(data.row_ids, self.excluded),
+            *(~marked.get(kind, np.zeros(data.n_samples, bool)) for kind in NOUNS),
+        ]
+        tests += [_passing_in_chunk(data, one) for one in self.filters]
         tests += [missing_in_rows(data, self.required) == 0] if self.required else []
         failed = np.zeros(data.n_samples, dtype=np.intp)
         for number, passed in reversed(list(enumerate(tests, 1))):
@@ -62,8 +69,12 @@ class Sieve:
     def passing(self, data: Dataset) -> Bools:
         return self.failures(data) == 0
 
-    def tally(self, data: Dataset) -> Ints:
-        return np.bincount(self.failures(data), minlength=len(self.filters) + 3)
+    def tally(self, data: Dataset) -> tuple[Ints, dict[Control, list[Dataset]]]:
+        """How many rows fail each test, and the controls themselves."""
+        failed = self.failures(data)
+        places = {kind: np.flatnonzero(failed == number) for number, kind in enumerate(NOUNS, 2)}
+        controls = {kind: [data.take(rows)] for kind, rows in places.items() if len(rows)}
+        return np.bincount(failed, minlength=len(self.filters) + 5), controls
 
 
 def _passing_in_chunk(data: Dataset, row_filter: RowFilter) -> Bools:

@@ -1,6 +1,6 @@
 """What one pass over the rows tells of each column."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, cast
@@ -94,13 +94,17 @@ def numeric_features(data: Dataset) -> tuple[str, ...]:
 
 
 def census(rows: Rows[Dataset], progress: Progress = silent) -> Profile:
-    """Of the numeric features. A pass over a file is dear, so it also counts what is likely to be asked for next."""
-    data, names = rows.sample, numeric_features(rows.sample)
+    """Of the numeric features."""
+    names = numeric_features(rows.sample)
     if names not in rows.tallies:
-        likely = [] if rows.is_one_chunk else [c.name for c in data.columns if c.kind == "category" or c.coded]
-        count = partial(_census, names, [name for name in likely if name not in rows.unlisted])
-        rows.tallies.update(rows.sum(count, progress, "Counting all rows"))
+        rows.tallies.update(rows.sum(census_taker(rows), progress, "Counting all rows"))
     return cast(Profile, rows.tallies[names])
+
+
+def census_taker(rows: Rows[Dataset]) -> Callable[[Dataset], dict[Any, Any]]:
+    """It gives `Rows.tallies`. A pass over a file is dear, so it also counts what is likely to be asked for next."""
+    likely = [column.name for column in rows.sample.columns if column.kind == "category" or column.coded]
+    return partial(_census, numeric_features(rows.sample), [name for name in likely if name not in rows.unlisted])
 
 
 def _census(numeric: tuple[str, ...], categories: list[str], data: Dataset) -> dict[Any, Any]:
@@ -111,7 +115,7 @@ def _census(numeric: tuple[str, ...], categories: list[str], data: Dataset) -> d
 def levels_of(rows: Rows[Dataset], columns: Sequence[Column], progress: Progress = silent) -> dict[str, Levels]:
     """By name, leaving out a column with too many to list."""
     names = [column.name for column in columns if column.name not in rows.unlisted]
-    if names and not rows.is_one_chunk:
+    if names:
         census(rows, progress)
     if unknown := [name for name in names if name not in rows.tallies]:
         rows.tallies.update(rows.sum(partial(levels_in, unknown), progress, "Counting all rows").items())
@@ -120,8 +124,6 @@ def levels_of(rows: Rows[Dataset], columns: Sequence[Column], progress: Progress
 
 def n_unlabelled(rows: Rows[Dataset], progress: Progress = silent) -> int:
     """How many rows lack the target."""
-    if rows.is_one_chunk:
-        return _count_unlabelled(rows.sample)
     census(rows, progress)
     return int(rows.tallies[_UNLABELLED])
 

@@ -1,13 +1,14 @@
 """How a dataset is prepared for the methods."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 Missing = Literal["mean", "median", "half-minimum", "neighbours", "pca", "drop-rows", "drop-columns"]
 Normalisation = Literal["none", "sum", "snv"]
 Transform = Literal["none", "log", "log2", "log10", "log1p", "sqrt"]
 Test = Literal["=", "≠", "<", "≤", ">", "≥", "is present", "is missing"]
 Reading = Literal["number", "category"]
+Control = Literal["qc", "blanks"]
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,21 @@ class StepUse:
 
 
 @dataclass(frozen=True)
+class Marking:
+    """Which rows are QC samples, or blanks."""
+
+    column: str = ""
+    labels: tuple[str, ...] = ()  # if there are none, the usual ones
+
+
+@dataclass(frozen=True)
 class Preparation:
     steps: tuple[StepUse, ...] = ()  # in order. Gaps that none of them fills get the mean
     complete_rows: bool = False  # whether rows with a gap are left out, before any step
     filters: tuple[RowFilter, ...] = ()
     readings: tuple[tuple[str, Reading], ...] = ()  # whether a column's numbers are amounts or stand for classes
+    qc: Marking = Marking()
+    blanks: Marking = Marking()
 
     def readings_with(self, names: list[str], reading: Reading) -> tuple[tuple[str, Reading], ...]:
         return tuple({**dict(self.readings), **dict.fromkeys(names, reading)}.items())
@@ -96,6 +107,8 @@ class FixedOrder:
         given: dict[str, Any] = {key: value for step in steps for key, value in step.options}
         kinds, percent = {step.kind for step in steps}, given.get("percent", 100)
         missing = given.get("method", "mean" if percent else "drop-columns")
+        if missing not in get_args(Missing):
+            return None
         found: dict[str, Any] = {
             "missing": "drop-rows" if preparation.complete_rows else missing,
             "most_missing_percent": 100 if missing == "drop-columns" and not preparation.complete_rows else percent,

@@ -3,24 +3,23 @@
 import pickle
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Annotated
 
 import msgspec
 import numpy as np
 import pandas as pd
 import pytest
-from msgspec import Meta
 from sklearn.decomposition import PCA
 
 from eigenlens_engine.core.dataset import Groups, build_dataset
-from eigenlens_engine.core.errors import DataError, SettingsError
-from eigenlens_engine.core.options import ROW_COLUMN, options_of
+from eigenlens_engine.core.errors import DataError, LimitError, SettingsError
+from eigenlens_engine.core.options import options_of
 from eigenlens_engine.core.rows import Rows, merged
 from eigenlens_engine.edits import forgetting
 from eigenlens_engine.prepare.api import Table
 from eigenlens_engine.prepare.preparer import prepare
 from eigenlens_engine.prepare.step import Step
 from eigenlens_engine.prepare.steps import STEPS, parse_step, step_of
+from eigenlens_engine.prepare.steps.references import REFERENCES
 from eigenlens_engine.project.opening import open_project
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.preparation import Preparation
@@ -28,6 +27,9 @@ from support.cli import json_of
 
 # Only where the defaults would leave the table below as it is.
 OPTIONS = {"most-variable": {"n": 7}, "filter-missing": {"percent": 10}}
+OPTIONS |= {"filter-low": {"count": 2, "percent": 35}, "filter-rsd": {"percent": 60}, "filter-blank": {"ratio": 1}}
+OPTIONS |= {"drift": {"order": "order", "batch": "batch"}, "average": {"by": "subject"}}
+OPTIONS |= {"normalise": {"feature": "order", "weight": "order"}}
 
 
 def variants():
@@ -39,20 +41,31 @@ def variants():
         for option in options_of(step):
             for value in sorted(set(getattr(option.type, "values", ())) - {option.default}):
                 yield pytest.param(replace(usual, **{option.field: value}), id=f"{kind}-{value}")
+    yield pytest.param(STEPS["filter-missing"](10, "class"), id="filter-missing-by-class")
 
 
 every_step = pytest.mark.parametrize("step", list(variants()))
 
 
 def study(n_rows=90):
-    """Amounts along an axis, with gaps and a zero."""
-    random = np.random.default_rng(0)
+    """Amounts along an axis, with gaps and a zero, and with 18 QC samples and 6 blanks after them."""
+    data = whole_study(n_rows)
+    samples, qc, blanks = map(data.take, np.split(np.arange(n_rows + 24), [n_rows, n_rows + 18]))
+    return replace(samples, qc=qc, blanks=blanks)
+
+
+def whole_study(n_samples=90):
+    random, n_rows = np.random.default_rng(0), n_samples + 24
+    kinds = Groups(np.repeat([0, 1, 2], [n_samples, 18, 6]), ("sample", "QC", "blank"))
+    order = np.concatenate([np.arange(n_samples), np.linspace(0, n_samples, 18), np.arange(6)]) + 1
+    subjects = Groups(np.arange(n_rows) % 30, tuple(f"s{number}" for number in range(30)))
     values = np.exp(random.normal(size=(n_rows, 2)) @ random.normal(size=(2, 16)) / 2) + random.random((n_rows, 16))
     values[random.random(values.shape) < np.linspace(0, 0.2, 16)] = np.nan
     values[3, 0] = 0
     classes, batches = Groups(np.arange(n_rows) % 2, ("a", "b")), Groups(np.arange(n_rows) % 3, ("x", "y", "z"))
     names = [str(900 + 2 * at) for at in range(16)]
-    return build_dataset("study", values, names, target=("class", classes), annotations=[("batch", batches)])
+    annotations = [("batch", batches), ("type", kinds), ("order", order), ("subject", subjects)]
+    return build_dataset("study", values, names, target=("class", classes), annotations=annotations)
 
 
 def fitted(step, rows):
@@ -99,13 +112,15 @@ def test_a_new_row_needs_no_target_and_no_other_row(step):
 @every_step
 def test_it_goes_from_the_command_into_a_table_a_model_and_a_project(step, tmp_path):
     data, file, model, project = study(), *(tmp_path / name for name in ("t.csv", "m.eigenmodel", "p.eigenlens"))
-    Table(data, ()).to_frame().to_csv(file, index=False)
+    Table(whole_study(), ()).to_frame().to_csv(file, index=False)
     preparer, rows = fitted(step, Rows(data))
-    words = (file, "--target", "class", "--step", typed(step))
+    words = (file, "--target", "class", "--step", typed(step), "--qc", "type", "--blanks", "type")
+    words += ("--annotation", "order")
     assert json_of("prepare", *words, "--out", tmp_path)["features"] == list(preparer.features)
     np.testing.assert_allclose(pd.read_csv(tmp_path / "prepared.csv")[list(preparer.features)], rows.sample.values)
     json_of("pca", *words, "--components", 2, "--scale", "none", "--save-model", model, "--save-project", project)
     scores = PCA(2).fit_transform(rows.sample.values)
+    Table(data, ()).to_frame().to_csv(file := tmp_path / "new.csv", index=False)
     np.testing.assert_allclose(np.abs(json_of("apply", model, file)["scores"]), np.abs(scores), atol=1e-8)
     assert tuple(map(step_of, open_project(project).project.recipe.preparation.steps)) == (step,)
 
@@ -118,7 +133,11 @@ def test_chunks_give_the_same_or_it_says_that_it_used_the_sample(step):
         sent = pickle.loads(pickle.dumps(part))  # noqa: S301 - as to a cluster
         return reduce(merged, (sent(data.take(rows)) for rows in np.split(np.arange(90), [1, 20, 70])))
 
-    preparer, rows = fitted(step, Rows(data.take(np.arange(0, 90, 3)), passes))
+    if step.kind == "average":
+        with pytest.raises(LimitError, match="“average” cannot be used. It needs all rows in memory"):
+            fitted(step, Rows(data, passes))
+        return
+    preparer, rows = fitted(step, Rows(data.take(np.arange(0, 90, 2)), passes))
     streamed = np.vstack(rows.sum(_listed))
     if any(notice.code.endswith("-from-sample") for notice in preparer.notices):
         assert len(streamed) == 90
@@ -151,6 +170,7 @@ def test_it_can_be_typed_switched_off_and_told(step):
     rows = Rows(study())
     told = fitted(step, rows)[0].sentences
     assert any(step.sentence()[:-1] in sentence and step.reference in sentence for sentence in told)
+    assert not step.reference or step.reference in REFERENCES
     off = prepare(rows, Preparation((replace(step.use, on=False),)))[1]
     np.testing.assert_array_equal(off.sample.values, prepare(rows, Preparation())[1].sample.values)
 
@@ -162,21 +182,6 @@ def test_it_claims_to_learn_nothing_only_if_a_fold_would_agree(step):
     preparer, rows = fitted(step, Rows(data))
     half = fitted(step, Rows(data.take(np.arange(45))))[0]
     assert preparer.learns or np.array_equal(half.transform(data), rows.sample.values)
-
-
-@dataclass(frozen=True)
-class Averaging(Step):
-    kind = title = "averaging"
-    by: Annotated[str, Meta(title="By", description="The sets.", extra=ROW_COLUMN)] = "batch"
-
-    def apply(self, state, block, progress):
-        assert list(block.data.by_name) == [self.by]
-        codes = block.data.groups(block.data.column(self.by)).codes
-        firsts = np.sort(np.unique(codes, return_index=True)[1])
-        return replace(block.take(firsts), values=np.array([block.values[codes == c].mean(0) for c in codes[firsts]]))
-
-    def sentence(self):
-        return "Averaged."
 
 
 @dataclass(frozen=True)
@@ -197,8 +202,7 @@ class CentringOnNewRows(Step):
 
 @pytest.fixture
 def planted(monkeypatch):
-    for step in (Averaging, CentringOnNewRows):
-        monkeypatch.setitem(STEPS, step.kind, step)
+    monkeypatch.setitem(STEPS, CentringOnNewRows.kind, CentringOnNewRows)
 
 
 def test_the_check_of_new_rows_finds_a_planted_leak(planted):
@@ -208,13 +212,15 @@ def test_the_check_of_new_rows_finds_a_planted_leak(planted):
 
 
 def test_a_step_may_merge_rows_by_an_annotation_but_not_by_the_target(planted):
-    preparer, rows = fitted(Averaging(), Rows(study()))
+    preparer, rows = fitted(STEPS["average"]("batch"), Rows(study()))
     assert rows.count() == 3
     assert rows.sample.data.values(rows.sample.data.target).tolist() == [0, 1, 0]
-    assert "batch" in preparer.columns
-    assert forgetting(Recipe(preparation=Preparation((Averaging().use,))), ["batch"]) == {"preparation.steps": ()}
+    assert "batch" not in preparer.columns
+    assert forgetting(Recipe(preparation=Preparation((STEPS["average"]("batch").use,))), ["batch"]) == {
+        "preparation.steps": ()
+    }
     with pytest.raises(SettingsError, match="cannot go by the target"):
-        fitted(Averaging("class"), Rows(study()))
+        fitted(STEPS["average"]("class"), Rows(study()))
 
 
 def test_a_step_that_cannot_apply_names_itself_and_can_be_switched_off(planted):

@@ -11,11 +11,22 @@ from eigenlens_engine.settings.preparation import StepUse
 
 _LISTED = (
     "filter_missing.FilterMissing",
+    "filter_low.FilterLow",
+    "filter_rsd.FilterRsd",
+    "filter_blank.FilterBlank",
     "fill.Fill",
+    "drift.Drift",
     "normalise.Normalise",
+    "pqn.Pqn",
+    "quantile.Quantile",
     "log.Log",
+    "log_cpm.LogCpm",
     "sqrt.Sqrt",
+    "clr.Clr",
+    "hellinger.Hellinger",
     "snv.Snv",
+    "combat.Combat",
+    "average.Average",
     "most_variable.MostVariable",
 )
 _CLASSES = (getattr(import_module(f"{__name__}.{name.split('.')[0]}"), name.split(".")[1]) for name in _LISTED)

@@ -17,6 +17,14 @@ from eigenlens_engine.prepare.tallies import Least
 MOST_DONORS = 5_000
 MOST_PCA_ROWS = 20_000
 _FARTHEST = 1e100  # in standard deviations: its square is still finite
+_DOWN_SHIFT = 1.8  # in standard deviations, as in Perseus
+_LABELS = {
+    "half-minimum": "Half the minimum",
+    "fifth-minimum": "A fifth of the minimum",
+    "down-shift": "Down-shift, for logarithms",
+    "neighbours": "Nearest rows",
+    "pca": "Iterative PCA",
+}
 
 
 @dataclass(frozen=True)
@@ -27,23 +35,40 @@ class Fill(Step):
     title = "Fill missing values"
 
     method: Annotated[
-        Literal["mean", "median", "half-minimum", "neighbours", "pca"],
+        Literal["mean", "median", "half-minimum", "fifth-minimum", "down-shift", "neighbours", "pca"],
         Meta(
             title="Method",
-            description="Half the minimum suits values below a detection limit. Neighbours and iterative PCA use the "
-            "other features, and do better where features are correlated.",
+            description="A half or a fifth of the minimum suits amounts below a detection limit, and the down-shift "
+            "their logarithms. Neighbours and iterative PCA do better where features are correlated.",
+            extra={"labels": _LABELS},
         ),
     ] = "mean"
     neighbours: Annotated[
-        int, Meta(ge=1, title="Neighbours", description="A gap gets the mean of so many most similar rows.")
+        int,
+        Meta(
+            ge=1,
+            title="Neighbours",
+            description="A gap gets the mean of so many most similar rows.",
+            extra={"when": ("method", "neighbours")},
+        ),
     ] = 5
     components: Annotated[
-        int, Meta(ge=0, title="Components", description="A gap is predicted from so many components.")
+        int,
+        Meta(
+            ge=0,
+            title="Components",
+            description="A gap is predicted from so many components.",
+            extra={"when": ("method", "pca")},
+        ),
     ] = 2
 
     @property
     def is_cellwise(self) -> bool:
-        return self.method not in ("neighbours", "pca")
+        return self.method not in ("neighbours", "pca", "down-shift")
+
+    @property
+    def reference(self) -> str:
+        return "Tyanova et al., 2016" if self.method == "down-shift" else ""
 
     def fit(self, training: Training) -> State:
         gaps, n_rows = training.profile.gaps, training.profile.n_rows
@@ -57,12 +82,13 @@ class Fill(Step):
             training.warn(
                 "missing-filled", f"{what} filled {self._how('column', 'row')}{among}, in {listed(worst, 3)}."
             )
-        if self.method == "mean":
+        if self.method in ("mean", "down-shift"):
             return {"centre": training.profile.mean}
-        if self.method == "half-minimum":
+        if self.method.endswith("-minimum"):
             least, positive = (each.values for each in training.sum(_least_and_least_positive))
             # Half of a negative minimum would lie above it, among the values that were detected.
-            return {"centre": np.where((least < 0) | np.isinf(positive), least, positive / 2)}
+            parts = 2 if self.method == "half-minimum" else 5
+            return {"centre": np.where((least < 0) | np.isinf(positive), least, positive / parts)}
         values = training.sample(training.fix("Fill with the exact mean"), "filled-from-sample")
         if self.method == "median":
             return {"centre": medians(values, training.progress)}
@@ -91,7 +117,10 @@ class Fill(Step):
             progress(start / len(result), FILLING)
             chunk = result[start : start + step]
             gaps = np.isnan(chunk)
-            if (scale := state.get("scale")) is None:
+            if self.method == "down-shift":
+                mean, deviation = (each[:, None] for each in means_and_deviations(chunk.T))
+                np.copyto(chunk, np.where(deviation > 0, mean - _DOWN_SHIFT * deviation, centre), where=gaps)
+            elif (scale := state.get("scale")) is None:
                 np.copyto(chunk, centre, where=gaps)
             elif (rows := gaps.any(axis=1)).any():
                 with np.errstate(over="ignore"):
@@ -114,6 +143,8 @@ class Fill(Step):
     def _how(self, column: str, row: str) -> str:
         return {
             "half-minimum": f"with half the {column}'s smallest positive value (its minimum, if that is negative)",
+            "fifth-minimum": f"with a fifth of the {column}'s smallest positive value (its minimum, if negative)",
+            "down-shift": f"with the {row}'s mean less {_DOWN_SHIFT} of its standard deviations",
             "neighbours": f"from the {counted(self.neighbours, f'nearest {row}')}",
             "pca": f"by iterative PCA with up to {counted(self.components, 'component')}",
         }.get(self.method, f"with the {column}'s {self.method}")

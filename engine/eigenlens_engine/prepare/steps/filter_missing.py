@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 from typing import Annotated
 
@@ -7,7 +8,10 @@ import numpy as np
 from msgspec import Meta
 
 from eigenlens_engine.core.arrays import Bools, Ints
+from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Notice, counted, listed
+from eigenlens_engine.core.options import FIT_COLUMN
+from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.step import Filter, State, Training
 
 
@@ -20,12 +24,32 @@ class FilterMissing(Filter):
     percent: Annotated[
         float, Meta(ge=0, le=100, title="Most missing, in %", description="A feature that lacks more is left out.")
     ] = 20
+    group: Annotated[
+        str,
+        Meta(
+            title="In any one group of",
+            description="A feature stays if one group has it often enough, so that what only one class makes is kept.",
+            extra=FIT_COLUMN,
+        ),
+    ] = ""
 
     def fit(self, training: Training) -> State:
+        if self.group:
+            return self._fit_by_group(training)
         sparse = self.too_sparse(training.profile.gaps, training.profile.n_rows)
         training.notices += self.notices(list(compress(training.features, sparse)))
         training.is_same_in_folds = not training.profile.gaps.any()
         return {"kept": np.flatnonzero(~sparse)}
+
+    def _fit_by_group(self, training: Training) -> State:
+        tallies = training.rows.sum(partial(_gaps_by_group, self.group), training.progress, "Counting all rows")
+        if not tallies:
+            raise DataError(f"“{self.group}” is empty. Choose another column.")
+        sparse = np.all([self.too_sparse(gaps, count) for count, gaps in tallies.values()], axis=0)
+        if sparse.any() or training.profile.gaps.any():
+            text = f"Features were kept by their gaps in each group of “{self.group}”, which can favour those groups."
+            training.notices.append(Notice("saw-labels", text, rank="headline"))
+        return training.leave_out(sparse, f"{self._fault} in every group")
 
     def too_sparse(self, gaps: Ints, n_rows: int) -> Bools:
         return (gaps == n_rows) | (gaps * 100 > self.percent * n_rows)
@@ -35,8 +59,15 @@ class FilterMissing(Filter):
         return [Notice("missing-columns", text, "warning")] if names else []
 
     def sentence(self) -> str:
-        return f"Features with {self._fault.replace('% ', '% of their values ')} were left out."
+        where = f" in every group of “{self.group}”" if self.group else ""
+        return f"Features with {self._fault.replace('% ', '% of their values ')}{where} were left out."
 
     @property
     def _fault(self) -> str:
         return {0.0: "missing values", 100.0: "no values"}.get(self.percent, f"over {self.percent:g}% missing")
+
+
+def _gaps_by_group(name: str, block: Block) -> dict[str, tuple[int, Ints]]:
+    groups, gaps = block.data.groups(block.data.column(name)).present(), np.isnan(block.values)
+    members = ((label, groups.codes == code) for code, label in enumerate(groups.labels))
+    return {label: (int(rows.sum()), gaps[rows].sum(axis=0)) for label, rows in members}

@@ -1,40 +1,86 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
 
 from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import counted
+from eigenlens_engine.core.options import ROW_COLUMN
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.maths.columns import extremes
+from eigenlens_engine.maths.filling import medians
 from eigenlens_engine.prepare.block import Block
-from eigenlens_engine.prepare.step import State, Step, Training
+from eigenlens_engine.prepare.refusals import amounts_in, refuse_rows
+from eigenlens_engine.prepare.step import Gaps, State, Step, Training
 
 
 @dataclass(frozen=True)
 class Normalise(Step):
     kind = "normalise"
     title = "Normalise each row"
-    gaps = "passes"
 
     by: Annotated[
-        Literal["sum"], Meta(title="By", description="A sum of 1 removes differences in the amount of sample.")
+        Literal["sum", "median", "length", "feature", "weight"],
+        Meta(
+            title="By",
+            description="Dividing by it removes differences in the amount of sample.",
+            extra={"labels": {"feature": "A reference feature", "weight": "The sample's weight"}},
+        ),
     ] = "sum"
+    feature: Annotated[
+        str,
+        Meta(
+            title="Reference",
+            description="Such as creatinine or an internal standard. It is then no feature itself.",
+            extra={**ROW_COLUMN, "when": ("by", "feature")},
+        ),
+    ] = ""
+    weight: Annotated[
+        str,
+        Meta(
+            title="Weight",
+            description="The column with each sample's weight, volume or cell count.",
+            extra={**ROW_COLUMN, "when": ("by", "weight")},
+        ),
+    ] = ""
+
+    @property
+    def gaps(self) -> Gaps:
+        return "passes" if self.by == "sum" else "judges"
+
+    @property
+    def row_columns(self) -> list[str]:
+        return list(filter(None, [{"feature": self.feature, "weight": self.weight}.get(self.by)]))
 
     def fit(self, training: Training) -> State:
+        if self.by in ("feature", "weight") and not self.row_columns:
+            raise SettingsError(f"Choose the column to divide by (normalise:by={self.by},{self.by}=COL).")
         least, most = extremes(training.rows.sample.values.T)
-        warn_of_flat_rows(training, int(np.sum((least == 0) & (most == 0))))
-        if (least < 0).any():
+        if self.by in ("sum", "length"):
+            warn_of_flat_rows(training, int(np.sum((least == 0) & (most == 0))))
+        if self.by == "sum" and (least < 0).any():
             text = "Some values are negative, so each row was divided by the sum of its absolute values."
             training.warn("negative-shares", text)
         return {}
 
     def apply(self, state: State, block: Block, progress: Progress) -> Block:
-        return block.changed(_shares, progress).in_units("")
+        if self.by in ("sum", "length"):
+            return block.changed(shares if self.by == "sum" else _directions, progress).in_units("")
+        if self.by == "median":
+            sizes = np.nan_to_num(medians(block.values.T, progress), nan=1.0)
+        else:
+            sizes = amounts_in(block.data, self.row_columns[0])
+        refuse_rows(block.data, ~(sizes > 0), f"no positive {self._divisor}", "Normalise by something else")
+        return replace(block, values=block.values / sizes[:, None]).in_units("")
 
     def sentence(self) -> str:
-        return "Each sample was divided by its sum."
+        return f"Each sample was divided by its {self._divisor}."
+
+    @property
+    def _divisor(self) -> str:
+        return f"“{self.row_columns[0]}”" if self.row_columns else self.by.replace("length", "Euclidean length")
 
 
 def warn_of_flat_rows(training: Training, count: int) -> None:
@@ -52,7 +98,12 @@ def within_one(rows: Floats) -> Floats:
     return divided(rows, np.fmax.reduce(np.abs(rows), axis=1))
 
 
-def _shares(rows: Floats) -> Floats:
+def shares(rows: Floats) -> Floats:
     rows = within_one(rows)
     sums = np.abs(rows).sum(axis=1)
     return divided(rows, np.nansum(np.abs(rows), axis=1) if np.isnan(sums).any() else sums)
+
+
+def _directions(rows: Floats) -> Floats:
+    rows = within_one(rows)
+    return divided(rows, np.sqrt(np.nansum(rows * rows, axis=1)))

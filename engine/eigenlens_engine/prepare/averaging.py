@@ -1,0 +1,65 @@
+"""Rows that stand for the mean of their replicates.
+
+The table has one row for each set, so that folds, plots and exports all see the same rows. It carries the single rows,
+which the steps before the averaging work on.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.prepare.refusals import refuse_rows
+
+
+def sets_of(data: Dataset, name: str) -> tuple[Ints, Ints]:
+    """The first row of each set, ascending, and each row's set. A row with no value is a set of its own."""
+    codes = data.groups(data.column(name)).codes
+    _, firsts, sets = np.unique(np.where(codes < 0, -1 - np.arange(len(codes)), codes), True, True)
+    return np.sort(firsts), np.argsort(np.argsort(firsts))[sets]
+
+
+def set_means(values: Floats, sets: Ints) -> Floats:
+    """Of the values that are present."""
+    from scipy.sparse import csr_array
+
+    members, gaps = csr_array((np.ones(len(sets)), (sets, np.arange(len(sets))))), np.isnan(values)
+    if not gaps.any():
+        return np.asarray(members @ values / np.bincount(sets)[:, None])
+    counts = members @ ~gaps
+    return np.asarray(members @ np.where(gaps, 0, values) / np.where(counts > 0, counts, np.nan))
+
+
+def averaged(data: Dataset, name: str) -> Dataset:
+    """Amounts that are features or the target are averaged. Any other column has its first row's value."""
+    firsts, sets = sets_of(data, name)
+    means = data.take(firsts)
+    used = [column for column in data.columns if column.role in ("feature", "target")]
+    amounts = [column for column in used if not column.is_categorical]
+    means.numbers[:, [column.slot for column in amounts]] = set_means(data.matrix(amounts), sets)
+    for column in (column for column in used if column.is_categorical):
+        values, shared = data.values(column), np.full(len(firsts), np.nan)
+        np.fmax.at(shared, sets, values)
+        way_out = "Average by a column that names each sample"
+        refuse_rows(data, values < shared[sets], f"another “{column.name}” than a row of the same “{name}”", way_out)
+        if column.kind == "number":
+            means.numbers[:, column.slot] = shared
+        else:
+            means.codes[:, column.slot] = np.nan_to_num(shared, nan=-1)
+    return replace(means, averaged=(data, means.row_ids[sets]))
+
+
+def unaveraged(data: Dataset) -> Dataset:
+    """The single rows behind these, set by set, with the roles and the target that these have now."""
+    if data.averaged is None:
+        return data
+    singles, mean_ids = data.averaged
+    places = np.full(int(mean_ids.max()) + 1, -1)
+    places[data.row_ids] = np.arange(data.n_samples)
+    rows = np.argsort(owners := places[mean_ids], kind="stable")[np.count_nonzero(owners < 0) :]
+    taken = singles.take(rows)
+    if target := data.target:
+        own, given = (taken.numbers, data.numbers) if target.kind == "number" else (taken.codes, data.codes)
+        own[:, target.slot] = given[owners[rows], target.slot]
+    return replace(data, numbers=taken.numbers, codes=taken.codes, row_ids=taken.row_ids, averaged=None)

@@ -1,0 +1,27 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.prepare.block import Block
+from eigenlens_engine.prepare.refusals import refuse_negatives
+from eigenlens_engine.prepare.step import State, Step, Training
+from eigenlens_engine.prepare.steps.normalise import shares, warn_of_flat_rows
+
+
+@dataclass(frozen=True)
+class Hellinger(Step):
+    kind = "hellinger"
+    title = "Hellinger transformation"
+    reference = "Legendre and Gallagher, 2001"
+
+    def fit(self, training: Training) -> State:
+        warn_of_flat_rows(training, int(np.sum(~training.rows.sample.values.any(axis=1))))
+        return {}
+
+    def apply(self, state: State, block: Block, progress: Progress) -> Block:
+        refuse_negatives(block, "The Hellinger transformation")
+        return block.changed(lambda rows: np.sqrt(shares(rows)), progress).in_units("")
+
+    def sentence(self) -> str:
+        return "The values were Hellinger-transformed, to the square root of their share of the sample's total."
