@@ -115,7 +115,7 @@ def test_it_goes_from_the_command_into_a_table_a_model_and_a_project(step, tmp_p
     Table(whole_study(), ()).to_frame().to_csv(file, index=False)
     preparer, rows = fitted(step, Rows(data))
     words = (file, "--target", "class", "--step", typed(step), "--qc", "type", "--blanks", "type")
-    words += ("--annotation", "order")
+    words += ("--ignore", "order")
     assert json_of("prepare", *words, "--out", tmp_path)["features"] == list(preparer.features)
     np.testing.assert_allclose(pd.read_csv(tmp_path / "prepared.csv")[list(preparer.features)], rows.sample.values)
     json_of("pca", *words, "--components", 2, "--scale", "none", "--save-model", model, "--save-project", project)
@@ -134,7 +134,7 @@ def test_chunks_give_the_same_or_it_says_that_it_used_the_sample(step):
         return reduce(merged, (sent(data.take(rows)) for rows in np.split(np.arange(90), [1, 20, 70])))
 
     if step.kind == "average":
-        with pytest.raises(LimitError, match="“average” cannot be used. It needs all rows in memory"):
+        with pytest.raises(LimitError, match=r"“average” cannot be used.+all rows in memory"):
             fitted(step, Rows(data, passes))
         return
     preparer, rows = fitted(step, Rows(data.take(np.arange(0, 90, 2)), passes))
@@ -157,7 +157,7 @@ def test_a_few_features_come_out_the_same_from_the_columns_that_it_asks_for(step
     data = study()
     preparer, rows = fitted(step, Rows(data))
     narrow = preparer.only([preparer.features[at] for at in (4, 1)])
-    given = replace(data, columns=tuple(map(data.column, narrow.columns)))
+    given = replace(data, columns=tuple(map(data.column, {*narrow.columns, *step.row_columns})))
     np.testing.assert_allclose(narrow.transform(given), rows.sample.values[:, [4, 1]])
     assert narrow.is_sound()
     assert len(narrow.inputs) == 2 or not step.is_cellwise

@@ -53,8 +53,8 @@ class Combat(Step):
             found = batch_effects(values, batches, covariates)
         except np.linalg.LinAlgError:
             raise DataError(
-                f"“{self.keep}” cannot be told from “{self.batch}”: the batches do not mix its values. No correction can "
-                "remove one and keep the other.",
+                f"“{self.keep}” cannot be told from “{self.batch}”: the batches do not mix its values. No "
+                "correction can remove one and keep the other.",
                 training.fix("Keep nothing", replace(self, keep="")),
             ) from None
         state: State = {"batches": np.array(groups.labels, dtype=str), "centre": found.centre}

@@ -18,6 +18,7 @@ from eigenlens_widgets.theme import current_theme
 
 _REASONS = {
     RowState.EXCLUDED: "Excluded",
+    RowState.CONTROL: "A QC sample or a blank",
     RowState.FILTERED: "Left out by a filter",
     RowState.INCOMPLETE: "Left out for its missing values",
 }
