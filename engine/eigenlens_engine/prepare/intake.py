@@ -67,7 +67,8 @@ def take_in(
     made = {each.name for each in derived}
     keys = {name: key for key, name in fitted.naming.features}
     inputs = tuple(keys.get(name, name) for name in wanted if name not in made)
-    options = replace(fitted.given, skip_bad_files=source.options.skip_bad_files)
+    # No new sample's result depends on another, so a bad file is named and costs only its own.
+    options = replace(fitted.given, skip_bad_files=True)
     if any("NA" in column.labels for column in fitted.columns):
         options = replace(options, kept_labels=(*options.kept_labels, "NA"))
     like = fitted if fitted.names else replace(fitted, names=inputs)

@@ -20,6 +20,7 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
     # From `stamp_of`, when the files were opened: opening an edited file again must miss the cache.
     stamp: int = 0
+    may_be_single: bool = False  # one sample is enough to see how it is read
     resolved: ResolvedReading | None = field(default=None, compare=False, repr=False)  # as a saved project read it
 
     @property

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from eigenlens_engine.formats.known import SUFFIXES
 
-TABLES = f"Tables (*{' *'.join(SUFFIXES)} *.gz);;All files (*)"
+TABLES = f"Tables (*{' *'.join(SUFFIXES)} *.gz *.zip);;All files (*)"
 
 _LAST_FOLDER = "last_folder"
 

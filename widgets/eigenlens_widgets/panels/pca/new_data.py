@@ -7,7 +7,7 @@ from eigenlens_engine.methods.pca.new_data import new_rows_table
 from eigenlens_engine.methods.pca.new_figures import explained_new_row
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.identify import source_for
-from eigenlens_widgets.controls.file_dialogs import TABLES, ask_open_path
+from eigenlens_widgets.controls.file_dialogs import TABLES, ask_folder, ask_open_paths
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
@@ -28,6 +28,7 @@ class NewDataPage(PcaPage):
             "Its columns are matched by name, and its rows never change the fit.",
             "primary",
         )
+        self.open_folder = form.button("Open a folder…", self._ask_folder, "Of spectra or counts, a file for each.")
         self.remove = form.button(
             "Remove it", lambda: session.edit("Remove the new rows", {"pca.new_data": None}), "The file is not touched."
         )
@@ -52,8 +53,12 @@ class NewDataPage(PcaPage):
         self.saving["New rows"].setEnabled(self.session.recipe.pca.new_data is not None)
 
     def _ask(self) -> None:
-        if path := ask_open_path(self, "Open a second table", TABLES):
-            self.session.perform(lambda _: source_for([path]), self._project)
+        if paths := ask_open_paths(self, "Open a second table", TABLES):
+            self.session.perform(lambda _: source_for(paths), self._project)
+
+    def _ask_folder(self) -> None:
+        if folder := ask_folder(self, "Open a folder of new samples"):
+            self.session.perform(lambda _: source_for([folder]), self._project)
 
     def _project(self, second: Source) -> None:
         self.session.edit(f"Project {second.title}", {"pca.new_data": second})
