@@ -22,6 +22,22 @@ Describe = Callable[[int], str]
 
 
 @dataclass(frozen=True, eq=False)
+class Tree:
+    """A dendrogram in the margin. Each row of both arrays holds the four corners of one merge."""
+
+    places: Floats
+    heights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """A bar in the margin, with a colour for each position of the axis."""
+
+    name: str
+    colour: "Groups | Shades"
+
+
+@dataclass(frozen=True, eq=False)
 class Axis:
     label: str = ""
     names: Sequence[str] | None = None  # of the positions 0, 1, 2 ...; on the y axis they run from the top down
@@ -30,6 +46,9 @@ class Axis:
     whole: bool = False  # ticks at whole numbers only
     percent: bool = False  # 0.25 reads 25%
     reverse: bool = False
+    every_name: bool = False  # all names in view, in smaller letters if need be, or else none
+    tree: Tree | None = None  # above the plot, or to its left, which moves the names to the right
+    strips: Sequence[Strip] = ()  # above the plot; of the x axis only
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +164,7 @@ class Figure:
     equal_aspect: bool = False
     framed: bool = True  # False for a picture or a 3D view: no ticks, grid or axis lines
     rotatable: bool = False  # dragging emits `Plot.dragged` instead of panning
+    height_share: float | None = None  # of the width, where a page's usual shape would not do
 
 
 Drawing = Figure | Tiles

@@ -104,3 +104,11 @@ def _squares(block: Floats, later: Floats, both: Floats) -> Floats:
         differences = later[is_close[row]] - block[row]
         squares[row, is_close[row]] = np.einsum("ij,ij->i", differences, differences)
     return squares
+
+
+def principal_coordinates(squares: Floats, most: int) -> Floats:
+    """From a square of squared distances: the rows' places on the leading axes that have a positive variance."""
+    centred = squares - squares.mean(axis=0)
+    values, vectors = np.linalg.eigh((centred.mean(axis=1, keepdims=True) - centred) / 2)
+    kept = np.flatnonzero(values > 1e-10 * values[-1])[::-1][:most]
+    return vectors[:, kept] * np.sqrt(values[kept])

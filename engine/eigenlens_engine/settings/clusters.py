@@ -12,16 +12,18 @@ Linkage = Literal["ward", "average", "complete"]
 Clustering = Literal["ward", "average", "complete", "kmeans"]
 Distance = Literal["euclidean", "correlation", "bray", "jaccard", "aitchison"]
 
-MOST_CLUSTERS = 50
+MOST_CLUSTERS = 100
 
 
 @dataclass(frozen=True)
 class HeatMapSettings:
-    features: Literal["variable", "all", "selected", "markers"] = "variable"
-    count: int = 50  # of the most variable, or of the markers
+    features: Literal["variable", "all", "selected", "classes", "clusters"] = "variable"
+    count: int = 30  # of the most variable, or of those that mark the classes or clusters
     scale: Literal["standard", "centre", "none"] = "standard"  # of each feature
-    sample_order: Literal["tree", "target", "table"] = "tree"
+    sample_order: Literal["tree", "clusters", "classes", "table"] = "tree"
     feature_order: Literal["tree", "table"] = "tree"
+    linkage: Linkage = "ward"
+    distance: Literal["euclidean", "correlation"] = "euclidean"
     bars: Annotated[tuple[str, ...], NAMES_COLUMN] = ()  # beside the target and the clusters
 
 
@@ -39,5 +41,6 @@ class ClusterSettings:
         int, Meta(ge=0, title="Components", description="cluster on so many principal components; 0 is the features")
     ] = 0
     seed: Annotated[int, Meta(ge=0, title="Seed", description="for k-means, the test and the resampling")] = 0
+    classes: Annotated[str | None, NAMES_COLUMN] = None  # what the clusters are crossed with; None follows the target
     view: Literal["markers", "classes", "test"] = "markers"
     heat_map: HeatMapSettings = field(default_factory=HeatMapSettings)
