@@ -22,7 +22,6 @@ from eigenlens_widgets.theme import LIGHT
 _DPI = 96  # pages are laid out in CSS pixels
 _MM = _DPI / MM_AN_INCH
 _TEXT = QRectF(22 * _MM, 20 * _MM, 166 * _MM, 255 * _MM)
-_FIGURE = QSizeF(SHEET.width_mm, SHEET.height_mm) * _MM
 _FONT_PIXELS, _FOOT_PIXELS = 12, 10
 _GAP, _HEADING_GAP = 9, 12
 
@@ -47,16 +46,22 @@ def pdf_steps(title: str, blocks: Sequence[Block]) -> Generator[None, None, byte
                 # It stays with what it heads.
                 pages.make_room(_HEADING_GAP + height + _GAP + _height(blocks[place + 1], style), _HEADING_GAP)
             elif not blocks[place - 1].heading:
-                pages.make_room(height + _FIGURE.height() * bool(block.figure))
+                pages.make_room(height + _figure_size(block).height())
             if block.figure:
-                paint_figure(painter, pages.figure_place(), block.figure, SHEET)
+                paint_figure(
+                    painter, pages.figure_place(_figure_size(block)), block.figure, SHEET.suiting(block.figure)
+                )
             pages.write(text)
             yield
     return bytes(buffer.data().data())
 
 
 def _height(block: Block, style: str) -> float:
-    return _document(block.html, style).size().height() + _FIGURE.height() * bool(block.figure)
+    return _document(block.html, style).size().height() + _figure_size(block).height()
+
+
+def _figure_size(block: Block) -> QSizeF:
+    return QSizeF(SHEET.width_mm, SHEET.suiting(block.figure).height_mm if block.figure else 0) * _MM
 
 
 def _font(pixels: int) -> QFont:
@@ -91,9 +96,9 @@ class _Pages:
         elif self._used:
             self._used += gap
 
-    def figure_place(self) -> QRectF:
-        place = QRectF(_TEXT.center().x() - _FIGURE.width() / 2, _TEXT.top() + self._used, *_FIGURE.toTuple())
-        self._used += _FIGURE.height()
+    def figure_place(self, size: QSizeF) -> QRectF:
+        place = QRectF(_TEXT.center().x() - size.width() / 2, _TEXT.top() + self._used, *size.toTuple())
+        self._used += size.height()
         return place
 
     def write(self, text: QTextDocument) -> None:

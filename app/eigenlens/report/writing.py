@@ -74,8 +74,14 @@ def save_everything(run: Run, folder: Path, paint: Paint) -> tuple[Report, Writt
         tell = partial(_tell, progress, number / len(pngs), "Saving the figures")
         files += [
             _saved(stem.with_suffix(".png"), png),
-            _saved(stem.with_suffix(".svg"), paint(_step(partial(figure_bytes, figure, "svg", SHEET)), tell)),
-            _saved(stem.with_suffix(".pdf"), paint(_step(partial(figure_bytes, figure, "pdf", SHEET)), tell)),
+            _saved(
+                stem.with_suffix(".svg"),
+                paint(_step(partial(figure_bytes, figure, "svg", SHEET.suiting(figure))), tell),
+            ),
+            _saved(
+                stem.with_suffix(".pdf"),
+                paint(_step(partial(figure_bytes, figure, "pdf", SHEET.suiting(figure))), tell),
+            ),
         ]
     try:
         script = save_script(run, folder / "analysis.py")
@@ -88,7 +94,8 @@ def _pngs(report: Report, paint: Paint, progress: Progress) -> dict[Drawing, byt
     pngs = {}
     for done, exhibit in enumerate(report.exhibits):
         tell = partial(_tell, progress, done / len(report.exhibits), "Drawing the figures")
-        pngs[exhibit.figure] = png_bytes(paint(_step(partial(figure_image, exhibit.figure, SHEET)), tell))
+        sheet = SHEET.suiting(exhibit.figure)
+        pngs[exhibit.figure] = png_bytes(paint(_step(partial(figure_image, exhibit.figure, sheet)), tell))
     return pngs
 
 

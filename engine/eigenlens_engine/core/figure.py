@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.tiles import Tiles
 
@@ -34,7 +34,7 @@ class Strip:
     """A bar in the margin, with a colour for each position of the axis."""
 
     name: str
-    colour: "Groups | Shades"
+    colour: "Groups | Shades | Bools"  # truth values mark some positions, and need no legend
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,6 +165,11 @@ class Figure:
     framed: bool = True  # False for a picture or a 3D view: no ticks, grid or axis lines
     rotatable: bool = False  # dragging emits `Plot.dragged` instead of panning
     height_share: float | None = None  # of the width, where a page's usual shape would not do
+
+    @property
+    def is_matrix(self) -> bool:
+        """Whether it is cells from edge to edge, so that it needs no axis lines and has nothing to see outside."""
+        return self.x.every_name and self.y.every_name
 
 
 Drawing = Figure | Tiles

@@ -15,6 +15,7 @@ from eigenlens_widgets.plots.scale import Scale, scales_for
 from eigenlens_widgets.plots.style import Style
 
 _UNSELECTED_OPACITY = 0.25
+_FEWEST_CELLS = 15
 
 # Qt already merges mouse moves, and pyqtgraph's own limit can drop the last one of a drag.
 pg.setConfigOption("mouseRateLimit", 0)
@@ -80,6 +81,7 @@ class Canvas(pg.GraphicsView):
         self.view.invertX(figure.x.reverse)
         self.view.invertY(figure.y.reverse != (figure.y.names is not None))
         self.view.setAspectLocked(figure.equal_aspect)
+        self._confine(figure, x, y)
         self._lay_out() if keeps_zoom else self.show_all()
 
     def highlight(self, masks: dict[Points, Bools]) -> None:
@@ -109,6 +111,14 @@ class Canvas(pg.GraphicsView):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         self._lay_out()
+
+    def _confine(self, figure: Figure, x: Scale, y: Scale) -> None:
+        """Each side of a matrix stops zooming by itself, or a long one would lose its columns before names fit."""
+        for name, (low, high) in (("x", x.home), ("y", y.home)):
+            limits = (low, high, min(high - low, _FEWEST_CELLS)) if figure.is_matrix else (-1e307, 1e307, None)
+            self.view.setLimits(
+                **dict(zip((f"{name}Min", f"{name}Max", f"min{name.upper()}Range"), limits, strict=True))
+            )
 
     def _add(self, item: Any, depth: int) -> None:
         item.setZValue(depth)

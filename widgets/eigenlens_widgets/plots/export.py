@@ -5,7 +5,7 @@ All of it needs a QApplication, and belongs on its thread.
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
@@ -27,6 +27,7 @@ MOST_PIXELS = 100_000_000
 MM_AN_INCH = 25.4
 
 _POINTS_AN_INCH = 72
+_HIGHEST_MM = 210
 # Figures are laid out with text of this many pixels and then scaled, so that lines and markers keep in step with it.
 _FONT_PIXELS = 12
 _QUICK_PNG = 70  # Qt's quality for light compression
@@ -40,6 +41,11 @@ class Sheet:
     height_mm: float = 110
     dpi: int = 300  # of a PNG, and of whatever is a raster inside an SVG or a PDF
     font_points: float = 9
+
+    def suiting(self, figure: Drawing) -> "Sheet":
+        """As high as the figure asks to be, within a page."""
+        share = figure.height_share if isinstance(figure, Figure) else None
+        return replace(self, height_mm=min(round(share * self.width_mm), _HIGHEST_MM)) if share else self
 
     @property
     def pixels(self) -> QSize:

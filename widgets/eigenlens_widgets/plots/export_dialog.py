@@ -88,7 +88,9 @@ class ExportDialog(QDialog):
         if isinstance(figure, Figure) and figure.framed:
             self._originals |= {"X axis": figure.x.label, "Y axis": figure.y.label}
         self.texts = {name: self._text_field(form, name, text) for name, text in self._originals.items()}
-        self.numbers = {name: self._number_field(form, name, value) for name, value in asdict(Sheet()).items()}
+        self.numbers = {
+            name: self._number_field(form, name, value) for name, value in asdict(Sheet().suiting(figure)).items()
+        }
         self.kind = QComboBox()
         self.kind.setToolTip("SVG and PDF stay sharp at any size, and their text can be edited.")
         for kind, name in _KIND_NAMES.items():

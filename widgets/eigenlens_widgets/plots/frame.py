@@ -12,15 +12,18 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from eigenlens_engine.core.figure import Figure, Heat
 from eigenlens_widgets.plots import legend
+from eigenlens_widgets.plots.margins import Margins
 from eigenlens_widgets.plots.scale import Scale
 from eigenlens_widgets.plots.style import Style
 
 _MARGIN = 9
 _TICK = 4
 _NAMES_MEASURED = 200
+_SMALLEST_NAMES = 7  # pixels
 _Align = Qt.AlignmentFlag
 _WRAP = Qt.TextFlag.TextWordWrap.value
 _CENTRED = _Align.AlignCenter.value | _WRAP
+_LEFT = _Align.AlignLeft | _Align.AlignVCenter
 _RIGHT = _Align.AlignRight | _Align.AlignVCenter
 
 
@@ -36,6 +39,9 @@ class Frame(QGraphicsItem):
         self._whole = self._title = self._x_title = self._y_title = self._area = QRectF()
         self._x_room = self._y_room = 0.0  # across each axis, for the texts of its ticks
         self._names_are_turned = False
+        self._margins = Margins(view, figure, style)
+        self.x_style: Style | None = style  # of the ticks; None where names are left out for want of room
+        self.y_style: Style | None = style
         self.setZValue(-1000)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
@@ -46,7 +52,7 @@ class Frame(QGraphicsItem):
         """Share out the room, keeping `corner` pixels free at the top right. Returns what is left for the data."""
         self.prepareGeometryChange()
         self._whole = whole
-        figure, metrics = self._figure, self._style.metrics
+        figure = self._figure
         rest = whole.adjusted(_MARGIN, _MARGIN - 2, -_MARGIN, -_MARGIN + 3)
         width = rest.width() - corner
         self._title = QRectF(rest.left(), rest.top(), width, _height(figure.title, QFontMetricsF(self._bold), width))
@@ -55,28 +61,57 @@ class Frame(QGraphicsItem):
         self.legend = legend.lay_out(self._entries, room, self._style)
         rest.setTop(max([rest.top(), *(box.bottom() for box, _ in self.legend)]) + 5)
         if figure.framed:
-            self._y_room = min(self._widest(self._y, self._view.viewRange()[1]), 0.42 * rest.width())
-            y_title = _height(figure.y.label, metrics, rest.height() - 2 * self._line)
-            rest.adjust(y_title + self._y_room + 2 * _TICK + 3, 0, -_MARGIN, 0)
-            self._x_room = self._room_below(rest)
-            x_title = _height(figure.x.label, metrics, rest.width())
-            rest.setBottom(rest.bottom() - x_title - self._x_room - _TICK - 4)
-            self._x_title = QRectF(rest.left(), rest.bottom() + _TICK + self._x_room + 4, rest.width(), x_title)
-            self._y_title = QRectF(-rest.bottom() - self._line, _MARGIN - 2, rest.height() + 2 * self._line, y_title)
+            rest = self._inside_axes(rest)
         self._area = QRectF(rest.left(), rest.top(), max(rest.width(), 10), max(rest.height(), 10))
         return self._area
 
-    def _widest(self, scale: Scale, span: list[float]) -> float:
+    def _inside_axes(self, room: QRectF) -> QRectF:
+        figure, metrics = self._figure, self._style.metrics
+        y_title = _height(figure.y.label, metrics, room.height() - 2 * self._line)
+        room = self._margins.inside(room.adjusted(y_title, 0, 0, 0))
+        # The names below decide the height, and that decides the names beside, which at first get all they may need.
+        self.y_style = self._style
+        rest = self._beside_y_ticks(room)
+        self.x_style = self._tick_style(self._x, self._view.viewRange()[0], rest.width())
+        self._x_room = self._room_below(rest)
+        x_title = _height(figure.x.label, metrics, rest.width())
+        room.setBottom(room.bottom() - x_title - self._x_room - _TICK - 4)
+        self.y_style = self._tick_style(self._y, self._view.viewRange()[1], room.height())
+        rest = self._beside_y_ticks(room)
+        self._x_title = QRectF(rest.left(), rest.bottom() + _TICK + self._x_room + 4, rest.width(), x_title)
+        self._y_title = QRectF(-rest.bottom() - self._line, _MARGIN - 2, rest.height() + 2 * self._line, y_title)
+        return rest
+
+    def _beside_y_ticks(self, room: QRectF) -> QRectF:
+        widest = max(self._widest(self._y, self._view.viewRange()[1], self.y_style), self._margins.names_width)
+        self._y_room = min(widest, (0.3 if self._y.axis.every_name else 0.42) * room.width())
+        if self._y.axis.tree:
+            return room.adjusted(0, 0, -self._y_room - _TICK, 0)
+        return room.adjusted(self._y_room + 2 * _TICK + 3, 0, -_MARGIN, 0)
+
+    def _tick_style(self, scale: Scale, span: list[float], length: float) -> Style | None:
+        if not scale.axis.every_name:
+            return self._style
+        pixels = min(int(0.9 * length / (span[1] - span[0])), self._style.font.pixelSize())
+        return self._style.sized(pixels) if pixels >= _SMALLEST_NAMES else None
+
+    def _widest(self, scale: Scale, span: list[float], style: Style | None) -> float:
         names = scale.axis.names
+        if style is None:
+            return 0
         if names is None:
             texts = [text for most in (3, 10) for _, text in scale.ticks(span[0], span[1], most)]
         else:
             texts = sorted(names[:: len(names) // (10 * _NAMES_MEASURED) + 1], key=len)[-_NAMES_MEASURED:]
-        return max(map(self._style.metrics.horizontalAdvance, texts), default=0) + 2
+        return max(map(style.metrics.horizontalAdvance, texts), default=0) + 2
 
     def _room_below(self, area: QRectF) -> float:
         names = self._x.axis.names
-        widest = self._widest(self._x, self._view.viewRange()[0])
+        span = self._view.viewRange()[0]
+        widest = self._widest(self._x, span, self.x_style)
+        if self._x.axis.every_name:
+            self._names_are_turned = (widest + 2) * (span[1] - span[0]) > area.width()
+            return min(widest, 0.28 * area.height()) if self._names_are_turned or not widest else self._line
         self._names_are_turned = names is not None and widest > 2 * self._line and widest * len(names) > area.width()
         return min(widest, 0.28 * area.height()) if self._names_are_turned else self._line
 
@@ -90,47 +125,58 @@ class Frame(QGraphicsItem):
             legend.paint_entry(painter, box, entry, self._style)
         if self._figure.framed:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            self._paint_x_axis(painter)
-            self._paint_y_axis(painter)
-            painter.setPen(self._style.colour("muted"))
-            painter.drawPolyline([self._area.topLeft(), self._area.bottomLeft(), self._area.bottomRight()])
+            if self.x_style:
+                self._paint_x_axis(painter, self.x_style)
+            if self.y_style:
+                self._paint_y_axis(painter, self.y_style)
+            self._margins.paint(painter, self._area, self._y_room)
+            painter.setFont(self._style.font)
+            painter.setPen(self._style.colour("ink"))
+            painter.drawText(self._x_title, _CENTRED, self._figure.x.label)
+            _draw_turned(painter, self._y_title, _CENTRED, self._figure.y.label)
+            if not self._figure.is_matrix:
+                painter.setPen(self._style.colour("muted"))
+                painter.drawPolyline([self._area.topLeft(), self._area.bottomLeft(), self._area.bottomRight()])
 
-    def _paint_x_axis(self, painter: QPainter) -> None:
+    def _paint_x_axis(self, painter: QPainter, style: Style) -> None:
+        painter.setFont(style.font)
         area, span = self._area, self._view.viewRange()[0]
         is_named = self._x.axis.names is not None
-        each = self._line if self._names_are_turned else self._widest(self._x, span) + (0 if is_named else 20)
+        each = self._line if self._names_are_turned else self._widest(self._x, span, style) + (0 if is_named else 20)
+        each = 1 if self._x.axis.every_name else each
         top = area.bottom() + _TICK + 1
         for place, text in self._x.ticks(span[0], span[1], int(area.width() / each)):
             x = self._view.mapViewToScene(QPointF(place, 0)).x()
             self._paint_tick(painter, QLineF(x, area.top(), x, area.bottom()), QPointF(0, _TICK), is_named)
             if self._names_are_turned:
                 box = QRectF(-top - self._x_room, x - self._line / 2, self._x_room, self._line)
-                _draw_turned(painter, box, _RIGHT.value, self._style.elided(text, self._x_room))
+                _draw_turned(painter, box, _RIGHT.value, style.elided(text, self._x_room))
             else:
-                width = self._style.metrics.horizontalAdvance(text) + 2
+                width = style.metrics.horizontalAdvance(text) + 2
                 box = QRectF(min(x - width / 2, self._whole.right() - width), top, width, self._line)
                 painter.drawText(box, _Align.AlignCenter, text)
-        painter.setPen(self._style.colour("ink"))
-        painter.drawText(self._x_title, _CENTRED, self._figure.x.label)
 
-    def _paint_y_axis(self, painter: QPainter) -> None:
+    def _paint_y_axis(self, painter: QPainter, style: Style) -> None:
+        painter.setFont(style.font)
         area, span = self._area, self._view.viewRange()[1]
         is_named = self._y.axis.names is not None
-        each = self._line * (0.8 if is_named else 2)
+        each = 1 if self._y.axis.every_name else self._line * (0.8 if is_named else 2)
         for place, text in self._y.ticks(span[0], span[1], min(int(area.height() / each), 1000 if is_named else 10)):
             y = self._view.mapViewToScene(QPointF(0, place)).y()
             self._paint_tick(painter, QLineF(area.right(), y, area.left(), y), QPointF(-_TICK, 0), is_named)
             box = QRectF(0, y - self._line / 2, area.left() - 2 * _TICK, self._line)
-            painter.drawText(box, _RIGHT, self._style.elided(text, self._y_room) if is_named else text)
-        painter.setPen(self._style.colour("ink"))
-        _draw_turned(painter, self._y_title, _CENTRED, self._figure.y.label)
+            side = _RIGHT
+            if self._y.axis.tree:
+                box, side = QRectF(area.right() + _TICK, box.top(), self._y_room + _MARGIN, self._line), _LEFT
+            painter.drawText(box, side, style.elided(text, self._y_room) if is_named else text)
 
     def _paint_tick(self, painter: QPainter, across: QLineF, outwards: QPointF, is_named: bool) -> None:
         if not is_named and not any(isinstance(layer, Heat) for layer in self._figure.layers):
             painter.setPen(QPen(self._style.colour("grid")))
             painter.drawLine(across)
         painter.setPen(self._style.colour("muted"))
-        painter.drawLine(across.p2(), across.p2() + outwards)
+        if not self._figure.is_matrix:
+            painter.drawLine(across.p2(), across.p2() + outwards)
         if is_named:
             painter.setPen(self._style.colour("ink"))
 

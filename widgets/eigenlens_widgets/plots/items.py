@@ -13,18 +13,20 @@ from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Bars, Curve, Guide, Heat, Layer, Points
 from eigenlens_engine.figures.marks import RASTER_FROM
+from eigenlens_widgets.plots.large_heat import LargeHeat
 from eigenlens_widgets.plots.raster import Raster
 from eigenlens_widgets.plots.scale import Scale, bar_positions, heat_extent
 from eigenlens_widgets.plots.style import (
     Style,
     group_symbol,
     heat_limits,
+    heat_pixels,
     point_colours,
-    ramp,
     shape_symbol,
 )
 
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
+_PLAIN_CELLS = 200  # along a side; more may not each get a pixel
 _SMOOTH_UP_TO = 3000  # points of a curve; Qt is slow at wide, smooth lines
 
 
@@ -131,13 +133,13 @@ def _bar_items(layer: Bars, x: Scale, y: Scale, style: Style) -> Iterator[Any]:
 
 
 def _heat_item(layer: Heat, x: Scale, y: Scale) -> Any:
-    low, high = heat_limits(layer)
-    shares = np.clip((np.asarray(layer.values, dtype=np.float64) - low) / (high - low), 0, 1)
-    colours = ramp(layer.palette)[np.nan_to_num(shares * 255 + 0.5).astype(np.uint8)]
-    opacity = np.where(np.isnan(shares), 0, 255).astype(np.uint8)
-    image = pg.ImageItem(np.dstack([colours, opacity]), axisOrder="row-major", levels=(0, 255))
     (left, right), (bottom, top) = x.to_view(heat_extent(layer)[:2]), y.to_view(heat_extent(layer)[2:])
-    image.setRect(QRectF(left, bottom, right - left, top - bottom))
+    box = QRectF(left, bottom, right - left, top - bottom)
+    if max(layer.values.shape) > _PLAIN_CELLS and y.axis.names is not None:
+        return LargeHeat(layer, box)
+    pixels = heat_pixels(layer.values, layer.palette, heat_limits(layer))
+    image = pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255))
+    image.setRect(box)
     return image
 
 

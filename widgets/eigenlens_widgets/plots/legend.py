@@ -1,7 +1,8 @@
 """The legend: entries that flow in lines above the plot, where they never cover data."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
@@ -40,9 +41,21 @@ def entries_of(figure: Figure, style: Style) -> list[Entry]:
             colour = layer.colour if isinstance(layer.colour, int | str | np.integer) else layer.colour[0]
             entries.append(Entry(layer.name, "box", colour))
         elif isinstance(layer, Heat) and layer.name:
-            low, high = (f"{end:.3g}".replace("-", "−") for end in heat_limits(layer))
+            low, high = _ends(layer)
             entries += [Entry(f"{layer.name}:"), Entry(high, "ramp", look=layer.palette, lead=low)]
+    for strip in figure.x.strips:
+        if isinstance(strip.colour, Groups | Shades):
+            marks = _point_entries(Points((), (), strip.colour, name=strip.name), style)
+            entries += [replace(entry, mark="box") if entry.mark == "marker" else entry for entry in marks]
     return entries
+
+
+def _ends(layer: Heat) -> tuple[str, str]:
+    """An end says so if cells lie beyond it."""
+    (low, high), (least, most) = heat_limits(layer), finite_span(layer.values)
+    slack = 1e-3 * (high - low)
+    texts = [(f"{end:,.0f}" if 1e3 <= abs(end) < 1e7 else f"{end:.3g}").replace("-", "−") for end in (low, high)]
+    return ("≤ " if least < low - slack else "") + texts[0], ("≥ " if most > high + slack else "") + texts[1]
 
 
 def _point_entries(layer: Points, style: Style) -> Iterator[Entry]:
@@ -82,9 +95,15 @@ def lay_out(entries: list[Entry], area: QRectF, style: Style) -> list[tuple[QRec
     line = style.metrics.height() + 2
     placed: list[tuple[QRectF, Entry]] = []
     left, top = area.left(), area.top()
-    for entry in entries:
-        width = min(_mark_width(entry, style) + style.metrics.horizontalAdvance(entry.text) + 2, area.width())
-        if left + width > area.right() and placed:
+    widths = [min(_mark_width(e, style) + style.metrics.horizontalAdvance(e.text) + 2, area.width()) for e in entries]
+    for place, (entry, width) in enumerate(zip(entries, widths, strict=True)):
+        needed = width
+        if entry.mark == "none":
+            # A title stays with its first entry, and that of an annotation bar with all that fit on a line.
+            n_boxes = len(list(takewhile(lambda one: one.mark == "box", entries[place + 1 :])))
+            whole = sum(widths[place : place + 1 + n_boxes]) + _GAP * n_boxes
+            needed = whole if n_boxes and whole <= area.width() else sum(widths[place : place + 2]) + _GAP / 2
+        if left + needed > area.right() and placed:
             left, top = area.left(), top + line
             if top + line > max(area.bottom(), area.top() + 2 * line):
                 return [*placed, (QRectF(left, top, area.width(), line), Entry("… and more: hover to identify"))]

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPolygonF
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QGraphicsPolygonItem, QToolTip
 
 from eigenlens_engine.core.arrays import Ints
@@ -51,6 +51,8 @@ class Pointer(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
             return event.type() == QEvent.Type.KeyPress and self._press_key(event.key())
+        if isinstance(event, QWheelEvent):
+            return watched is not self._canvas and self._zoom_one_side(event)
         if not isinstance(event, QMouseEvent) or watched is self._canvas or self._canvas.figure is None:
             return False
         is_left = event.button() == Qt.MouseButton.LeftButton
@@ -70,6 +72,17 @@ class Pointer(QObject):
                 QToolTip.showText(event.globalPosition().toPoint(), plain_tip(hit.text if hit else ""), self._canvas)
             return False
         return is_ours
+
+    def _zoom_one_side(self, event: QWheelEvent) -> bool:
+        """Over a margin of a matrix."""
+        figure, view, point = self._canvas.figure, self._canvas.view, event.position()
+        if not figure or not figure.is_matrix or view.geometry().contains(point):
+            return False
+        factor = 0.75 ** (event.angleDelta().y() / 120)
+        is_beside = view.geometry().top() <= point.y() <= view.geometry().bottom()
+        view.scaleBy((1, factor) if is_beside else (factor, 1), view.mapSceneToView(point))
+        view.sigRangeChangedManually.emit([True, True])
+        return True
 
     def _drag(self, point: QPointF, is_ours: bool) -> None:
         step = point - self._trail[-1]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -45,6 +46,11 @@ class Style:
         pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
         return pen
 
+    def sized(self, pixels: int) -> "Style":
+        font = QFont(self.font)
+        font.setPixelSize(pixels)
+        return Style(self.theme, font)
+
     def elided(self, text: str, width: float) -> str:
         return self.metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, width)
 
@@ -62,6 +68,13 @@ def heat_limits(layer: Heat) -> tuple[float, float]:
         high = max(-low, high) or 1
         low = -high
     return low, high if high > low else low + max(abs(low), 1)
+
+
+def heat_pixels(values: NDArray[Any], palette: str, limits: tuple[float, float]) -> NDArray[np.uint8]:
+    """Red, green, blue and opacity. A missing value is clear."""
+    shares = np.clip((np.asarray(values, dtype=np.float64) - limits[0]) / (limits[1] - limits[0]), 0, 1)
+    colours = np.vstack([np.insert(ramp(palette), 3, 255, axis=1), np.zeros(4, np.uint8)])
+    return colours.take(np.nan_to_num(shares * 255 + 0.5, nan=256).astype(np.intp), axis=0)
 
 
 def point_colours(layer: Points, style: Style) -> tuple[Ints, list[QColor]]:

@@ -130,13 +130,14 @@ def _means(values: Floats, members: Floats) -> Floats:
 
 
 def _is_large(sizes: Ints) -> Bools:
+    """Stray rows are no cluster, and take no part in the test."""
     return sizes >= max(SMALLEST_CLUSTER, 0.02 * sizes.sum())
 
 
 def _separation(points: Floats, labels: Ints) -> float:
     """Of the closest two parts: the distance between their centres, over twice their spread along that line.
 
-    The smaller part's spread weighs more, since the tail of a skewed cloud is far out but wide. Stray rows take no part.
+    The smaller part's spread weighs more, since the tail of a skewed cloud is far out but wide.
     """
     sizes = np.bincount(labels)
     large = np.flatnonzero(_is_large(sizes))

@@ -7,7 +7,7 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Groups
-from eigenlens_engine.core.figure import Axis, Bars, Colour, Curve, Figure, Guide, Heat, Layer, Points
+from eigenlens_engine.core.figure import Axis, Bars, Colour, Curve, Figure, Guide, Heat, Labels, Layer, Points
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.figures.marks import N_SHAPES
@@ -45,6 +45,17 @@ def _leaves(run: Run) -> tuple[Points, list[str]]:
     return points, [data.row_name(row) for row in tree.order.tolist()]
 
 
+def _numbers(run: Run) -> Labels:
+    """Each cluster's, where its stem leaves the cut."""
+    tree, found = stages.dendrogram(run), stages.clusters(run)
+    (places, heights), k = tree.links(), len(found.labels)
+    cut = tree.height_for(k)
+    above = slice(len(places) - k + 1, None)
+    stems = places[above, ::3][heights[above, ::3] <= cut]
+    texts = [found.labels[code] for code in found.codes[tree.order[stems.astype(int)]]]
+    return Labels(stems, np.full(len(stems), cut - 0.07 * tree.heights[-1]), texts)
+
+
 def dendrogram_figure(run: Run) -> Figure | None:
     if not stages.is_tree(run):
         return None
@@ -56,6 +67,7 @@ def dendrogram_figure(run: Run) -> Figure | None:
     for code in np.unique(owners).tolist():
         colour: Colour = "muted" if code < 0 or k == 1 else code
         branches.append(Curve(_strokes(places[owners == code]), _strokes(heights[owners == code]), colour, width=1.3))
+    branches.append(_numbers(run))
     limits = tree.height_for(stages.most_clusters(run)), tree.height_for(1)
     cut = Guide(tree.height_for(k), counted(k, "cluster") if k > 1 else "no cut", False, "ink", drag_limits=limits)
     method, top = run.read(lambda recipe: recipe.clusters.method), tree.heights[-1] or 1

@@ -22,7 +22,7 @@ _MOST_NAMED = 80  # features, on a page
 def heat_map_figure(run: Run) -> Figure:
     across, down = heat.sample_ordering(run), heat.feature_ordering(run)
     samples, features = _names(run)
-    strips = [Strip(strip.name, _in_order(strip.colour, across.order)) for strip in _strips(run)]
+    strips = [Strip(name, _in_order(colour, across.order)) for name, colour in _strips(run)]
     x = Axis(counted(len(samples), "sample"), samples, every_name=True, tree=across.tree, strips=strips)
     y = Axis(counted(len(features), "feature"), features, every_name=True, tree=down.tree)
     n_named = len(features) if len(features) <= _MOST_NAMED else _MOST_NAMED / 2
@@ -82,23 +82,23 @@ def _columns(run: Run) -> list[Column]:
     return list({column.name: column for name in names if (column := colour_column(data, name))}.values())
 
 
-def _strips(run: Run) -> list[Strip]:
+def _strips(run: Run) -> list[tuple[str, Groups | Shades]]:
     """No two share a colour while the palette lasts. The classes keep theirs, and so do the clusters."""
     data, columns = heat.shown(run).data, _columns(run)
     strips = []
     for column in columns:
         colour = colouring(data, column)
         assert isinstance(colour, Groups | Shades)
-        strips.append(Strip(feature_title(column.name, column.unit), colour))
+        strips.append((feature_title(column.name, column.unit), colour))
     n_first = int(bool(stages.known_classes(run)))
     if _shows_clusters(run) and len(stages.clusters(run).labels) > 1:
-        strips.insert(n_first, Strip("Cluster", coloured_clusters(run)))
+        strips.insert(n_first, ("Cluster", coloured_clusters(run)))
         n_first += 1
     taken = 0
-    for place, strip in enumerate(strips):
-        if isinstance(strip.colour, Groups):
-            groups = strip.colour if place < n_first else shifted(strip.colour.present(), taken)
-            strips[place], taken = Strip(strip.name, groups), max(taken, len(groups.labels))
+    for place, (name, colour) in enumerate(strips):
+        if isinstance(colour, Groups):
+            groups = colour if place < n_first else shifted(colour.present(), taken)
+            strips[place], taken = (name, groups), max(taken, len(groups.labels))
     return strips
 
 

@@ -8,6 +8,9 @@ from eigenlens_engine.methods.clusters import heat, stages
 from eigenlens_engine.methods.clusters.partition import group_means
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.replicates.stages import kept_together
+from eigenlens_engine.prepare.stages import full_table
+from eigenlens_engine.sources.derived.columns import free_name
+from eigenlens_engine.sources.sheets.edits import labelling
 from eigenlens_engine.stages import Run
 
 _N_MARKERS = 10  # for each cluster
@@ -54,6 +57,12 @@ def members(run: Run) -> list[Ints]:
     return [stages.space(run).data.row_ids[found.codes == code] for code in range(len(found.labels))]
 
 
+def saving_clusters(run: Run) -> dict[str, object]:
+    """The changes to the recipe that keep the clusters as a new column."""
+    labels = {f"cluster {number}": row_ids for number, row_ids in enumerate(members(run), 1)}
+    return labelling(run, free_name("cluster", full_table(run).by_name), labels, from_values=True)
+
+
 def markers_table(run: Run) -> ResultTable | None:
     """With no p-values: the clusters were made to differ."""
     if len(stages.clusters(run).labels) == 1:
@@ -66,7 +75,7 @@ def markers_table(run: Run) -> ResultTable | None:
         [
             ("cluster", codes + 1),
             ("feature", [features[place] for place in places]),
-            ("difference (SD)", effects[codes, places]),
+            ("difference (SD)", effects[codes, places].round(2)),
             ("mean", inside[codes, places]),
             ("others' mean", outside[codes, places]),
         ],

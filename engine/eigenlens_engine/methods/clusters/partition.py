@@ -93,6 +93,15 @@ def crossed(first: Ints, second: Ints, shape: tuple[int, int]) -> Ints:
     return np.bincount(first.astype(np.int64) * shape[1] + second, minlength=shape[0] * shape[1]).reshape(shape)
 
 
+def adjusted_rand(counts: Ints) -> float:
+    """From the crossed counts. scikit-learn's would cost a second to import before the page can show anything."""
+    both, first, second, every = (
+        float(np.sum(n * (n - 1.0))) for n in (counts, counts.sum(1), counts.sum(0), counts.sum())
+    )
+    expected, most = first * second / every, (first + second) / 2
+    return (both - expected) / (most - expected) if most > expected else 1.0
+
+
 def stability(
     square: Floats, labels: Ints, k: int, units: Ints, method: Clustering, seed: int, progress: Progress = silent
 ) -> Floats:

@@ -34,17 +34,17 @@ def finding(run: Run) -> str:
     if not suggested.evidence:
         said = f"A test for clusters needs {counting.FEWEST_ROWS} independent samples that differ."
     elif suggested.k == 1:
-        said = "The test finds no separate clusters: one cloud, or a gradient, would look like this."
+        said = "The test finds no separate clusters. If there are groups, they overlap or shade into each other."
     else:
         p = suggested.evidence.p
         said = f"The test finds {suggested.k} clusters (p {'≤' if p * counting.N_CLOUDS < 1 else '='} {p:.2g})."
     if k == 1:
         return said
     method = METHODS[run.read(lambda recipe: recipe.clusters.method)]
-    what = f"{k} arbitrary parts" if suggested.evidence and suggested.k == 1 else f"{k} clusters"
+    what = f"{k} parts all the same" if suggested.evidence and suggested.k == 1 else f"{k} clusters"
     measures = [] if (mean := stages.mean_silhouette(run)) is None else [f"a mean silhouette of {mean:.2f}"]
     if crossed := stages.crossing(run):
-        measures.append(f"an agreement of {crossed.rand:.2f} with “{crossed.column.name}” (0 is chance, 1 the same)")
+        measures.append(f"an agreement of {crossed.rand:.2f} with “{crossed.column.name}” (chance is 0)")
     return f"{said} {method} makes {what}{', with ' if measures else ''}{joined(measures)}."
 
 
@@ -88,7 +88,8 @@ def heat_finding(run: Run) -> str:
     shown = (
         f"{count:,} of {n_all:,} features, {which[settings.features]}," if count < n_all else counted(count, "feature")
     )
-    return f"The heat map shows {shown} in {counted(block.n_samples, 'sample')}, each feature {_HEAT_SCALED[settings.scale]}."
+    samples = counted(block.n_samples, "sample")
+    return f"The heat map shows {shown} in {samples}, each feature {_HEAT_SCALED[settings.scale]}."
 
 
 def heat_methods_text(run: Run) -> list[str]:

@@ -199,8 +199,6 @@ def known_classes(run: Run) -> tuple[Column, Groups] | None:
 
 @stage
 def crossing(run: Run) -> Crossing | None:
-    from sklearn.metrics import adjusted_rand_score
-
     found = clusters(run)
     if len(found.labels) == 1 or not (known := known_classes(run)):
         return None
@@ -211,7 +209,7 @@ def crossing(run: Run) -> Crossing | None:
         run.note(Notice("uncrossed-rows", text))
     ours, theirs = found.codes[classes.codes >= 0], classes.codes[classes.codes >= 0]
     counts = partition.crossed(ours, theirs, (len(found.labels), len(classes.labels)))
-    return Crossing(column, classes, counts, float(adjusted_rand_score(theirs, ours)))
+    return Crossing(column, classes, counts, partition.adjusted_rand(counts))
 
 
 @stage

@@ -47,3 +47,11 @@ def scaling_field(form: SettingsForm) -> Choice:
         {"standard": "Standard (unit variance)", "none": "None (centre only)"},
         "Standard gives every feature the same say in a distance. None suits features in one unit, such as pixels.",
     )
+
+
+def classes_field(form: SettingsForm) -> Choice:
+    tip = "The known groups to hold the clusters against. They take no part in the clustering."
+    first = {None: "The target", "": "None"}
+    return form.column(
+        "Classes", "clusters.classes", tip, first, lambda column: column.kind == "category" or column.coded
+    )

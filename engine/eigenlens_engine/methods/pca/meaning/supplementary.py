@@ -16,6 +16,7 @@ from eigenlens_engine.methods.pca.meaning.quality import share
 from eigenlens_engine.methods.pca.resampling import replicate_codes
 from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.circular import note_if_circular
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.stages import Run, stage
 
@@ -67,6 +68,7 @@ def supplements(run: Run, which: tuple[int, ...]) -> tuple[Supplement, ...]:
         # Whether the groups themselves differ can only be asked of their rows.
         if replicates is not None and column.name != kept_together(run):
             related = _by_replicates(related, values, scores, replicates)
+        note_if_circular(run, column.name)
         found.append(related)
     if unfit:
         text = f"{counted(len(unfit), 'annotation')} left out, as constant or of too many categories: {listed(unfit)}."
