@@ -18,7 +18,7 @@ from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.dimension import DimensionSettings
 from eigenlens_engine.settings.faces import FaceSettings
 from eigenlens_engine.settings.pca import PcaSettings, PcaView
-from eigenlens_engine.settings.predict import LdaSettings
+from eigenlens_engine.settings.predict import LdaSettings, PredictSettings
 from eigenlens_engine.settings.preparation import Preparation
 from eigenlens_engine.settings.replicates import Replicates
 from eigenlens_engine.settings.selection import SelectionSettings
@@ -47,6 +47,7 @@ class Recipe:
     faces: FaceSettings = field(default_factory=FaceSettings)
     dimension: DimensionSettings = field(default_factory=DimensionSettings)
     clusters: ClusterSettings = field(default_factory=ClusterSettings)
+    predict: PredictSettings = field(default_factory=PredictSettings)
     # This machine's, not the analysis's: no file may name a cluster to contact.
     compute: ComputeSettings = field(default_factory=ComputeSettings, metadata={"saved": False})
 
