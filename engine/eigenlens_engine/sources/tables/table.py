@@ -18,8 +18,8 @@ def read_source(source: Source, progress: Progress = silent) -> Dataset:
     """A table that can be analysed: it has two samples or more, and a column of numbers or of texts."""
     data, stored = read_any_table(source, Reading(source.title, source.options, progress)), source.resolved
     if stored and stored.given == source.options and stored != data.reading:
-        return checked(_as_stored(source, stored, progress))
-    return checked(data)
+        data = _as_stored(source, stored, progress)
+    return checked(data, source.may_be_single)
 
 
 def _as_stored(source: Source, stored: ResolvedReading, progress: Progress) -> Dataset:
@@ -42,7 +42,7 @@ def read_any_table(source: Source, reading: Reading) -> ReadTable:
     return dataset_of(cells, source.title, reading)
 
 
-def checked(data: Dataset) -> Dataset:
+def checked(data: Dataset, may_be_single: bool = False) -> Dataset:
     has_numbers = bool(data.features) or any(each.kind == "number" and each.role != "ignored" for each in data.columns)
     if not has_numbers and len(data.columns) > 1 and (prose := prose_column(data)):
         text = f"There are no numbers, but {quoted(prose.name)} holds texts: see the Texts page."
@@ -54,7 +54,12 @@ def checked(data: Dataset) -> Dataset:
             f"{data.name} has no column of numbers{f', only text such as {quoted(example)}' if example else ''}. "
             "If it should have, set --separator, --header-row or --kind, or use Import options."
         )
-    if data.n_samples < 2:
+    if data.n_samples < 2 and not may_be_single:
+        if any(notice.code == "spectra" for notice in data.notices):
+            raise ReadError(
+                f"{data.name} holds one spectrum, and an analysis needs several. Open their folder, or all the files "
+                "at once. If it is a table whose rows are samples, use --no-transpose."
+            )
         raise ReadError(
             f"{data.name} has only one row of data, and an analysis needs at least two. "
             "If its columns are the samples, use --transpose."
