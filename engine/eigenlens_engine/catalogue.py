@@ -16,6 +16,7 @@ METHODS = {
     "lda": "predict.fisher.method:METHOD",
     "select": "selection.method:METHOD",
     "dimension": "dimension.method:METHOD",
+    "cluster": "clusters.method:METHOD",
 }
 WITHOUT_COMMAND = {"camera"}
 

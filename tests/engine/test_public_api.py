@@ -12,6 +12,7 @@ import eigenlens_engine
 
 DOCS = Path(__file__).parents[2] / "docs" / "python.md"
 ARGUMENTS = {
+    "cluster": "X, k, method='ward', *, distance='euclidean', scale='none'",
     "pca": "X, n_components=None, scale='none'",
     "project_table": "path, title",
     "mrmr": "X, y, k, *, method='mrmr', task=None",
