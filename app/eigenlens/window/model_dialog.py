@@ -59,7 +59,7 @@ class ModelDialog(QDialog):
             self._apply(paths)
 
     def _choose_folder(self) -> None:
-        if folder := ask_folder(self, "New pictures"):
+        if folder := ask_folder(self, "A folder of new samples"):
             self._apply([folder])
 
     def _apply(self, paths: Sequence[Path]) -> None:

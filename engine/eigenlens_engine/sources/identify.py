@@ -82,7 +82,11 @@ def _member_kind(member: Member) -> SourceKind | None:
 
 def _are_table_parts(seen: Sequence[Member]) -> bool:
     """Instruments write tables as .txt or .dat: most of what such files hold is numbers."""
-    words = [word for member in seen for word in re.split(rb"[\s,;]+", member.data.replace(b"\x00", b""))]
+    words = [
+        word
+        for member in seen[:: len(seen) // 20 + 1]
+        for word in re.split(rb"[\s,;]+", member.data.replace(b"\x00", b""))
+    ]
     return 2 * sum(re.fullmatch(rb"[-+]?[\d.]+([eE][-+]?\d+)?", word) is not None for word in words) > len(words)
 
 

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from eigenlens_engine.core.axis import SpectralAxis, axis_of, known_unit
+from eigenlens_engine.core.figure import Axis, Curve, Points
+from eigenlens_engine.figures.by_feature import curve_figure
 from eigenlens_engine.maths.resampling import resampled
 
 
@@ -31,6 +33,17 @@ def test_gaps_are_told_from_rounding_and_from_a_change_of_step():
     assert lengths(np.round(np.arange(50) * 1.2)) == [50]
     assert lengths([*range(20), *range(20, 220, 10)]) == [40]
     assert lengths([0, *range(100, 140, 2), *range(142, 160, 2)]) == [1, 20, 9]
+
+
+def test_a_curve_descends_and_breaks_at_a_gap():
+    names = tuple(f"{at} cm⁻¹" for at in [*range(600, 620), *range(700, 720), 900])
+    figure = curve_figure("Loadings", Axis(), (*names, "fat"), axis_of((*names, "fat")), {"PC1": np.arange(42.0)})
+    (curve,) = (layer for layer in figure.layers if isinstance(layer, Curve))
+    (lone,) = (layer for layer in figure.layers if isinstance(layer, Points))
+    assert (figure.x.label, figure.x.reverse) == ("Wavenumber (cm⁻¹)", True)
+    assert np.flatnonzero(np.isnan(curve.y)).tolist() == [20, 41]
+    assert (curve.describe(21), list(lone.x)) == ("700 cm⁻¹: 20", [900])
+    assert "fat" in figure.title
 
 
 @pytest.mark.parametrize("way", [1, -1])

@@ -4,9 +4,9 @@ import io
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from eigenlens_engine.core.errors import ReadError, SettingsError
 from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.formats.collection import MOST_MEMBER_BYTES
 from eigenlens_engine.formats.decoding import decoded
-from eigenlens_engine.formats.known import format_of
+from eigenlens_engine.formats.known import BY_KEY, FORMATS
 from eigenlens_engine.formats.packing import unpacked
 from eigenlens_engine.formats.parsing.cells import Cells, words_of
 from eigenlens_engine.formats.reading import Reading, option_fix
@@ -36,8 +36,9 @@ Content = TypeVar("Content")
 Faults = dict[Part, str]
 
 _ROLES: dict[str, Role] = {SAMPLE: "id", CLASS: "target"}
-_SNIFFED_BYTES = 1024
+_SPECTRAL = [each for each in FORMATS if each.holds_spectra]
 _LEAST_COVER = 0.8  # a file with less of what nearly all others have was cut short, or is of another kind
+_USUAL_POINTS = 2000  # to tell when a preview has seen enough
 _FEW = 0.25
 
 
@@ -54,11 +55,12 @@ def _each(
     parts: Sequence[Part], read: Callable[[bytes], Content], reading: Reading
 ) -> tuple[dict[Part, Content], Faults]:
     contents, faults, title, said = {}, {}, reading.name, len(reading.notices)
+    activity = f"Reading {counted(len(parts), 'file')}"
     for done, part in enumerate(parts):
-        if done and reading.has_enough(done * 2000):
+        if done and reading.has_enough(done * _USUAL_POINTS):
             break
         reading.name = part.path.name
-        reading.progress(done / len(parts), f"Reading {counted(len(parts), 'file')}")
+        reading.progress(done / len(parts), activity)
         try:
             with opened(part) as file:
                 content = unpacked(file).read(MOST_MEMBER_BYTES + 1) if _is_packed(part) else file.read()
@@ -141,16 +143,22 @@ def _onto(positions: Floats, rows: Floats, own: SpectralAxis, _: str) -> Floats:
 
 
 def _read_spectra(content: bytes, reading: Reading) -> list[Spectrum]:
-    found = format_of(content[:_SNIFFED_BYTES], reading.options.encoding)
+    """Not by `format_of`: trying every format takes longer than reading a small file."""
+    found = next((each for each in _SPECTRAL if each.fits(content, "")), None)
+    text = "" if found else decoded(content, reading.options.encoding)[0]
+    found = found or next((each for each in _SPECTRAL if each.fits(b"", text)), BY_KEY["text"])
     reading.format = found.key
     if found.holds_spectra:
-        module, _, function = found.read.partition(":")
-        read = getattr(import_module(f"eigenlens_engine.formats.{module}"), function)
-        return read(io.BytesIO(content), reading)  # type: ignore[no-any-return]
-    text = xy_text(decoded(content, reading.options.encoding)[0], reading) if found.is_text else None
-    if text is None or not text.signals or not text.runs_one_way:
+        return _reader(found.read)(io.BytesIO(content), reading)
+    if (xy := xy_text(text, reading)) is None or not xy.signals or not xy.runs_one_way:
         raise ReadError(f"{reading.name} holds no spectrum, or is cut short.")
-    return spectra_of(text, reading)
+    return spectra_of(xy, reading)
+
+
+@cache
+def _reader(name: str) -> Callable[[BinaryIO, Reading], list[Spectrum]]:
+    module, _, function = name.partition(":")
+    return getattr(import_module(f"eigenlens_engine.formats.{module}"), function)  # type: ignore[no-any-return]
 
 
 def _odd_spectra(contents: dict[Part, list[Spectrum]]) -> Faults:

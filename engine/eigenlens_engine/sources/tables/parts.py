@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -13,9 +14,11 @@ from typing import BinaryIO
 
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.progress import Progress
-from eigenlens_engine.formats.collection import Member, is_archive, is_clutter, members, natural_key
+from eigenlens_engine.formats.collection import Member, is_archive, is_clutter, members
 from eigenlens_engine.formats.known import SNIFFED_BYTES, SUFFIXES
 from eigenlens_engine.formats.refused import refuse_known
+
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +54,7 @@ def _parts_in(path: Path, progress: Progress) -> list[Part]:
         return [Part(path / member.path, member) for member in members([path], progress)]
     parts = []
     try:
-        entries = sorted(os.scandir(path), key=lambda entry: natural_key(entry.name))
+        entries = sorted(os.scandir(path), key=lambda entry: _in_order(entry.name))
     except OSError as error:
         raise ReadError(f"{path.name} could not be read: {error.strerror or error}.") from error
     for entry in entries:
@@ -62,6 +65,11 @@ def _parts_in(path: Path, progress: Progress) -> list[Part]:
             elif entry.is_file():
                 parts.append(Part(path / entry.name))
     return parts
+
+
+def _in_order(name: str) -> tuple[str, str]:
+    """2 before 10. For thousands of files, `natural_key` would take as long as reading them."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(24), name.lower()), name
 
 
 def _is_zipped_table(path: Path) -> bool:
