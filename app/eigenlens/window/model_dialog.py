@@ -41,8 +41,7 @@ class ModelDialog(QDialog):
         top = QHBoxLayout()
         top.addWidget(plain_label(model.description, role="muted"), 1)
         top.addWidget(push_button("Choose files…", self._choose_files, role="primary"))
-        if takes_pictures:
-            top.addWidget(push_button("Choose a folder…", self._choose_folder))
+        top.addWidget(push_button("Choose a folder…", self._choose_folder))
         top.addWidget(self._export)
         top.addWidget(push_button("Close", self.reject))
         layout = QVBoxLayout(self)

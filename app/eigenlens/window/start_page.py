@@ -47,7 +47,7 @@ class StartPage(QWidget):
         inside.setSpacing(12)
         hint = (
             "A table with one row for each sample: CSV, TSV, Excel, Parquet and others.\n"
-            "Or a folder or zip of images or texts, with a subfolder for each person or class."
+            "Or a folder or zip of spectra, counts, images or texts, with a subfolder for each class."
         )
         for label in (logo, plain_label("Drop your data here", role="title"), plain_label(hint, role="muted")):
             label.setAlignment(_CENTRE)

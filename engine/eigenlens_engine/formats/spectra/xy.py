@@ -129,7 +129,9 @@ def _start(lines: list[str]) -> int | None:
             run = []
         if len(run) == 2 * _RUN:
             # The header may end in numbers of its own, such as the size of the table.
-            widths = [lines[each].count(";") or len(lines[each].split()) for each in run]
+            widths = [
+                lines[each].count(";") or (lines[each].strip().count("\t"), len(lines[each].split())) for each in run
+            ]
             return run[widths.index(widths[-1])]
     return None
 
