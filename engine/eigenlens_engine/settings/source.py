@@ -21,7 +21,12 @@ class Source:
     # From `stamp_of`, when the files were opened: opening an edited file again must miss the cache.
     stamp: int = 0
     may_be_single: bool = False  # one sample is enough to see how it is read
+    left_out: tuple[str, ...] = ()  # the names of a folder's files that are its sheets
     resolved: ResolvedReading | None = field(default=None, compare=False, repr=False)  # as a saved project read it
+
+    @property
+    def sheet_paths(self) -> set[Path]:
+        return {Path(self.paths[0], name) for name in self.left_out}
 
     @property
     def title(self) -> str:

@@ -34,6 +34,7 @@ def parsed_cells(source: Source, reading: Reading) -> Cells:
         reading.options = replace(reading.options, encoding="utf-8")
         return _read_opened(io.BytesIO(source.pasted.encode(errors="replace")), reading)
     given = listed_parts(source.paths, reading.progress)
+    given = [(path, [part for part in own if part.path not in source.sheet_paths]) for path, own in given]
     everything = [part for _, own in given for part in own]
     if samples := sample_files(everything, reading):
         _note_others(everything, samples.parts, reading, "as samples")
