@@ -29,12 +29,14 @@ def state_roles(about: Cells, reading: Reading) -> None:
     coded = [at for at, column in enumerate(data.columns) if column.coded and at not in about.declared]
     if coded and not (data.target and data.target.coded):
         data = _guessed(replace(about, declared=about.declared | dict.fromkeys(coded, "category")), reading)
-    for at, column in enumerate(data.columns):
+    for at, column in enumerate(data.columns[:-1]):
         about.roles[at] = "annotation" if column.role == "feature" else column.role
         if column.role == "target" and at in coded:
             about.declared[at] = "category"
 
 
 def _guessed(about: Cells, reading: Reading) -> Dataset:
-    copy = replace(about, names=[name or "row name" for name in about.names], parts=list(about.parts))
+    # One column stands for the matrix, or the labels would be taken for a questionnaire's answers.
+    named = replace(about, names=[name or "row name" for name in about.names])
+    copy = with_matrix(named, ["matrix"], np.sin(np.arange(about.n_rows) + 0.5)[:, None], [], reading)
     return dataset_of(copy, reading.name, Reading(reading.name, reading.options, found=reading.found))

@@ -131,6 +131,12 @@ def test_the_rows_about_the_samples_are_kept():
     assert (read(ORANGE).target.name, list(read(ORANGE).target.labels)) == ("kind", ["2", "1"])
 
 
+def test_several_rows_of_labels_are_no_questionnaire():
+    about = "tissue|na|gut|gut|lung|lung\ndiet|na|x|y|x|y\nstrain|na|p|q|q|p\nbirth|na|u|u|u|v"
+    data = read(f"#1.3\n2|4|1|4\nid|entrez|a|b|e|f\n{about}\ng1|1|1.5|2|3|4\ng2|2|2.5|1|7|3")
+    assert (features(data), data.target.name) == (["g1", "g2"], "tissue")
+
+
 @pytest.mark.parametrize("table", [GCT_2, GEO])
 def test_a_table_that_lacks_its_end_gets_a_warning(table):
     assert "stated-size" in codes(read(table.rpartition("\n")[0]))

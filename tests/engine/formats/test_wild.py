@@ -7,9 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from eigenlens_engine.formats.reading import Reading
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.sources.sheets.finding import study_for
+from eigenlens_engine.sources.tables.table import read_any_table
 from eigenlens_engine.stages import Run
 from support.shared import SHARED
 from support.tables import cells
@@ -32,10 +34,13 @@ def counted_columns(name, data):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_file_is_read_as_its_lab_meant_it(shared, name):
     expected = EXPECTED[name]
-    source = source_for([shared / "wild" / each for each in (name, expected.get("sheet_local")) if each])
+    source, study = study_for([shared / "wild" / each for each in (name, expected.get("sheet_local")) if each])
     if name == "ekh_phytoliths.xlsx":
         source = replace(source, options=replace(source.options, sheet="ID"))
-    data = full_table(Run(Recipe(source)))
+    if expected["n_samples"] == 1:
+        data = read_any_table(source, Reading(name, source.options))
+    else:
+        data = full_table(Run(Recipe(source, study=study)))
     columns = counted_columns(name, data)
     assert (data.n_samples, len(columns)) == (expected["n_samples"], expected["n_features"])
     assert np.nansum(data.matrix(columns)) == pytest.approx(expected["check"]["value"], rel=1e-7)

@@ -111,7 +111,9 @@ class FeatureRows:
         reading.note("transposed", text, option_fix("Read rows as samples", transpose=False))
         if self.is_zero_missing and (n_zeros := np.count_nonzero(values == 0)):
             values[values == 0] = np.nan
-            reading.note("zeros-missing", f"{counted(n_zeros, 'zero')} read as missing: nothing was measured there.")
+            reading.note(
+                "zeros-missing", f"{counted(int(n_zeros), 'zero')} read as missing: nothing was measured there."
+            )
         described = _about_samples([["sample", *self._samples.values()], *on_top], reading)
         names, titles, abouts = (list(compress(each, self.is_kept)) for each in (names, titles, abouts))
         cells = with_matrix(described, names, values, [words.compact()], reading)

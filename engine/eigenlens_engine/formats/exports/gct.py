@@ -14,12 +14,13 @@ _MISSING = ("-666", "na")
 
 
 def header_of(top: Rows, row: int) -> int | None:
-    below = _filled_rows(top, row + 1, 2)
-    return below[1] if len(below) == 2 and len(_sizes(top, below[0])) in (2, 4) else None
+    below = _filled_rows(top, row + 1, 10)
+    is_sized = bool(below) and len(_sizes(top, below[0])) in (2, 4)
+    return next((header for header in below[1:] if top.n_filled[header] > 2), None) if is_sized else None
 
 
 def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
-    stated = next(row for row in reversed(range(header)) if top.n_filled[row])
+    stated = next(row for row in reversed(range(header)) if len(_sizes(top, row)) in (2, 4))
     n_features, n_samples, n_descriptions, n_about = (*_sizes(top, stated), 1, 0)[:4]
     names = top.row(header)
     first = 1 + n_descriptions

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 
 from eigenlens_engine.formats.parsing.cells import Cells
 from eigenlens_engine.formats.parsing.rows import Lines, Rows
 from eigenlens_engine.formats.reading import Reading
+from eigenlens_engine.settings.reading import ReadOptions
 
-_MOST_ROWS_ABOVE = 500
+_MOST_TRIED = 10
 _SEARCHED_CELLS = 400_000
 
 
@@ -21,7 +23,10 @@ class Export:
     module: str  # with `header_of(rows, marked row) -> int | None` and `read(top, header, runs, reading) -> Cells`
     mark: str  # a pattern for one whole cell that such a table has, in any case
     has_samples_in_columns: bool = True
-    is_marked_on_top: bool = True
+
+    @property
+    def code(self) -> ModuleType:
+        return import_module(f"{__package__}.{self.module}")
 
 
 EXPORTS = (
@@ -31,7 +36,7 @@ EXPORTS = (
     Export("GCT", "gct", r"#1[.,][23]"),
     Export("GEO series matrix", "geo", r"!series_matrix_table_begin"),
     Export("featureCounts", "feature_counts", r"geneid"),
-    Export("HTSeq or STAR counts", "htseq", r"__no_feature|n_nofeature", is_marked_on_top=False),
+    Export("HTSeq or STAR counts", "htseq", r"__no_feature|n_nofeature"),
     Export(
         "Orange", "orange", r"continuous|discrete|string|[cds]|class|meta|[cmi]?[cdst]#.+", has_samples_in_columns=False
     ),
@@ -40,23 +45,26 @@ _ANY_MARK = f"(?i)^({'|'.join(export.mark for export in EXPORTS)})$"
 
 
 def read_export(top: Rows, later: Iterator[Rows | Lines], reading: Reading) -> Cells | None:
-    """None for any other table, or if the user asks for another layout. `later` is then untouched."""
-    if reading.options.as_version_1:
+    """None for any other table, and `later` is then untouched."""
+    if (found := export_in(top, reading.options)) is None:
+        return None
+    export, header = found
+    reading.settle(header_row=header + 1, transpose=export.has_samples_in_columns, units_row=False, annotation_rows=0)
+    cells: Cells = export.code.read(top, header, later, reading)
+    return cells
+
+
+def export_in(top: Rows, options: ReadOptions) -> tuple[Export, int] | None:
+    """Which of them these first rows are, with the row of names. None too if the user asks for another layout."""
+    if options.as_version_1:
         return None
     marked = np.flatnonzero(top.cells.head(_SEARCHED_CELLS).str.contains(_ANY_MARK).to_numpy())
     rows, firsts = np.unique(np.searchsorted(top.starts, marked, side="right") - 1, return_index=True)
-    options = reading.options
-    for row, text in zip(rows[:10].tolist(), top.cells.gather(marked[firsts[:10]]), strict=True):
+    for row, text in zip(rows[:_MOST_TRIED].tolist(), top.cells.gather(marked[firsts[:_MOST_TRIED]]), strict=True):
         for export in EXPORTS:
-            is_turned = export.has_samples_in_columns
-            if options.transpose not in (None, is_turned) or not re.fullmatch(export.mark, text, re.IGNORECASE):
-                continue
-            if export.is_marked_on_top and row > _MOST_ROWS_ABOVE:
-                continue
-            module = import_module(f"{__package__}.{export.module}")
-            header = module.header_of(top, row)
-            if header is not None and options.header_row in (None, header + 1):
-                reading.settle(header_row=header + 1, transpose=is_turned, units_row=False, annotation_rows=0)
-                cells: Cells = module.read(top, header, later, reading)
-                return cells
+            is_allowed = options.transpose in (None, export.has_samples_in_columns)
+            if is_allowed and re.fullmatch(export.mark, text, re.IGNORECASE):
+                header = export.code.header_of(top, row)
+                if header is not None and options.header_row in (None, header + 1):
+                    return export, header
     return None

@@ -52,7 +52,7 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
         counts += [f"{is_flagged.sum():,} {flag}"] * bool(is_flagged.any())
         rows.is_kept &= ~is_flagged
     if counts:
-        flagged = counted(np.count_nonzero(~rows.is_kept), "protein group")
+        flagged = counted(int(np.count_nonzero(~rows.is_kept)), "protein group")
         reading.note("flagged-rows", f"{flagged} that MaxQuant flagged left out: {', '.join(counts)}.")
     headers = rows.texts("fasta headers")
     genes = [

@@ -90,9 +90,9 @@ def _variable(name: str, item: Any, reading: Reading) -> choosing.Variable | Non
     if "dgCMatrix" in kinds:
         from scipy.sparse import csc_array
 
-        shape = tuple(about["Dim"].value.tolist())
+        shape = about["Dim"].value.tolist()
         limits.check_table(reading.name, max(shape), min(shape))
-        sparse = csc_array(tuple(np.asarray(about[part].value) for part in "xip"), shape)
+        sparse = csc_array(tuple(np.asarray(about[part].value) for part in "xip"), tuple(shape))
         sparse.check_format()
         return Matrix(name, sparse.toarray(), *map(_texts, about["Dimnames"].value))
     if item.info.type == RObjectType.STR:
