@@ -45,6 +45,7 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._recipe = Recipe()
+        self.attempted = self._recipe  # the last that was to be opened, whether or not it could be
         self._inputs: dict[str, int] = {}
         self.cache = StageCache()
         self.runner = Runner(self)
@@ -107,6 +108,8 @@ class Session(QObject):
         """
         since = since or self._recipe
         recipe, cache = recipe.changed({"compute": self._recipe.compute}), self.cache
+
+        self.attempted = recipe
 
         def read(progress: Progress) -> None:
             if recipe.source:

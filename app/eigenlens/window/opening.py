@@ -18,7 +18,9 @@ from eigenlens_engine.core.stamps import stamp_of
 from eigenlens_engine.formats.known import SUFFIXES
 from eigenlens_engine.project.contents import MODEL_SUFFIX, PROJECT_SUFFIX, MissingDataError
 from eigenlens_engine.project.links import restamped
+from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.source import Source
+from eigenlens_engine.settings.study import Study
 from eigenlens_widgets.controls.file_dialogs import TABLES, ask_folder, ask_open_paths
 from eigenlens_widgets.controls.messages import message_box, show_error
 from eigenlens_widgets.session import Session
@@ -72,7 +74,7 @@ class Opening(QObject):
             self.open_paths(paths)
 
     def choose_folder(self) -> None:
-        if folder := ask_folder(self._window, "Open a folder of images, texts or tables"):
+        if folder := ask_folder(self._window, "Open a folder of spectra, counts, tables, images or texts"):
             self.open_paths([folder])
 
     def paste(self) -> None:
@@ -95,14 +97,22 @@ class Opening(QObject):
 
         anew = replace(source, stamp=stamp_of(source.paths), resolved=None)
         dialog = ImportDialog(self._session, anew, self._window)
-        recipe = self._session.recipe
-        study = restamped(recipe).study if recipe.source and recipe.source.paths == source.paths else None
+        study = self._study_of(source)
         dialog.accepted.connect(lambda: self._session.open_source(dialog.source, study=study))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
+    def _study_of(self, source: Source) -> Study | None:
+        """The same files, read in another way, keep their sheets and groups."""
+        recipes = (self._session.recipe, self._session.attempted)
+        return next((restamped(one).study for one in recipes if one.source == source), None)
+
     def _explain(self, error: EigenlensError, source: Source | None) -> None:
         box = message_box(self._window, str(error))
+        if source and (fix := error.fix) and all(path.startswith("source.") for path, _ in fix.changes):
+            fixed, study = Recipe(source).fixed(fix).source or source, self._study_of(source)
+            button = box.addButton(fix.label, QMessageBox.ButtonRole.AcceptRole)
+            button.clicked.connect(lambda: self._session.open_source(fixed, study=study))
         if source and is_imported(source):
             button = box.addButton("Import options…", QMessageBox.ButtonRole.ActionRole)
             button.clicked.connect(lambda: self._preview(source))

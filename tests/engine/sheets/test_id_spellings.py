@@ -49,6 +49,7 @@ def test_names_that_differ_are_not_taken_for_each_other(name, key):
 def test_what_all_names_of_one_side_share_is_passed_over():
     ids = ["s1", "s2", "t10"]
     assert list(matched([f"star/{key}_Aligned.out.bam" for key in ids], ids).found.values()) == ids
+    assert list(matched(ids, [f"{key}fb" for key in ids]).found) == ids
     assert matched([f"WT_{key}" for key in ids], [f"KO_{key}" for key in ids]).found == {}
 
 

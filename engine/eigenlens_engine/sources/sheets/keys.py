@@ -79,10 +79,16 @@ def _best(names: Mapping[str, Sequence[str]], table: Dataset, key: str | None, d
     return best[1] if best else None
 
 
+def _counts_rows(data: Dataset, column: Column) -> bool:
+    values = data.values(column)
+    return bool(np.all(np.diff(values[~np.isnan(values)]) == 1))
+
+
 def _are_numbered_alike(data: Dataset, own: str, table: Dataset, key: Column) -> bool:
     """Any two columns of small numbers have some in common, and two that count the rows would join by position."""
     if _COUNTER.fullmatch(key.name):
-        values = table.values(key)
-        return not np.all(np.diff(values[~np.isnan(values)]) == 1)
+        return not _counts_rows(table, key)
+    if own and key.kind != "number" and _COUNTER.fullmatch(own) and _counts_rows(data, data.by_name[own]):
+        return False
     is_id = bool(_ID.fullmatch(key.name)) or key is table.columns[0]
     return own.casefold() == key.name.casefold() or (is_id and (not own or data.by_name[own].role == "id"))

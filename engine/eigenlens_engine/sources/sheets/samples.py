@@ -103,8 +103,10 @@ def join_of(data: Dataset, table: Dataset, link: Link | None, keeps_target: bool
         elif np.array(texts_of(data, twin), dtype=object)[rows >= 0].tolist() != texts_of(used, column):
             names[column.name] = free_name(f"{column.name} (sheet)", {*data.by_name, *table.by_name})
     target = _target(used, [table.by_name[name] for name in names])
-    if data.target and (keeps_target or not target or _merit(target) < _merit(data.target)):
-        target = None
+    if data.target and target:
+        # A target without a reason was made from the names of files or samples, and a sheet knows better.
+        own = _merit(data.target) if data.target.why else 0
+        target = target if not keeps_target and target.is_categorical and _merit(target) > own else None
     roles: dict[bool, Role] = {True: "target", False: "annotation"}
     columns = [(table.by_name[own], name, roles[table.by_name[own] is target]) for own, name in names.items()]
     return replace(join, columns=tuple(columns))

@@ -55,6 +55,9 @@ def _common_start(texts: Collection[str]) -> str:
 def _without_common_ends(texts: Collection[str]) -> Callable[[str], str]:
     """What all the names share, such as the folder and the aligner's suffix, tells none of them apart."""
     start, end = _common_start(texts), _common_start([text[::-1] for text in texts])[::-1]
+    # Letters after the number, as in ctrl1fb, are a word of their own.
+    if not end and all(tails := [re.search(r"(?<=\d)[^\W\d_]+$", text) for text in texts]):
+        end = words.pop() if len(words := {tail[0] for tail in tails if tail}) == 1 else ""
     return lambda name: _bare(name.removeprefix(start).removesuffix(end))
 
 

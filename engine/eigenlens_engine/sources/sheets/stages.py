@@ -92,7 +92,8 @@ def _examples(names: Sequence[str]) -> str:
 
 @stage
 def feature_names(run: Run) -> FeatureNames:
-    data, sheet, link, notices = source_table(run), run.read(lambda recipe: recipe.study.features), None, ()
+    data, sheet, link = source_table(run), run.read(lambda recipe: recipe.study.features), None
+    notices: Sequence[Notice] = ()
     if sheet:
         try:
             table, link = linked(

@@ -27,6 +27,7 @@ from eigenlens_widgets.panels.data.samples.classes import ClassList
 from eigenlens_widgets.panels.data.samples.sheet_fields import SheetFields
 from eigenlens_widgets.session import Session
 
+_WIDEST_NAME = 420
 _JOINED = ("sheet-joined", "features-named")
 
 
@@ -97,6 +98,9 @@ class SamplesPage(Page):
         self.say(contents.sentence)
         columns = [column for column in data.columns if column.role != "feature"] or list(data.columns)
         self.grid.show_cells(data, contents.states, np.arange(data.n_samples), columns)
+        names = map(data.row_name, range(min(data.n_samples, 50)))
+        if columns[0] is data.identifier:
+            self.grid.setColumnWidth(0, min(self.grid.width_for(f"{columns[0].name}    ", *names), _WIDEST_NAME))
         self.features.show_table(contents.features)
         self.features.setVisible(contents.features.n_rows > 0)
         if list(contents.splits) != self._splits or not self._splits:
