@@ -190,3 +190,10 @@ def test_the_health_check_repeats_a_suspicion_and_its_fix_ends_it():
     (check,) = (check for check in health(Run(recipe)).checks if "99" in check.text and "answer" in check.text)
     assert check.level == "warning"
     assert check.title not in [each.title for each in health(Run(recipe.fixed(check.fix))).checks]
+
+
+def test_one_misspelt_answer_does_not_cost_its_question():
+    answers = np.array(["never", "rarely", "often", "always"])[np.random.default_rng(1).integers(4, size=(40, 4))]
+    data = read_text(table("abcd", *answers).replace("often", "ofen", 1))
+    assert (features(data), np.isnan(data.numbers).sum()) == (list("abcd"), 1)
+    assert "“ofen”" in notice(data, "stray-text").text

@@ -118,7 +118,13 @@ def test_repeated_and_blank_names_become_unique():
 
 @pytest.mark.parametrize(
     ("row", "units"),
-    [(",g,mm,m", "g mm m"), ("-,[g],(mm),-", "g mm "), ("unit,st,ell,ell", "st ell ell"), (",-,-,-", "  ")],
+    [
+        (",g,mm,m", "g mm m"),
+        ("-,[g],(mm),-", "g mm "),
+        ("unit,st,ell,ell", "st ell ell"),
+        (",-,-,-", "  "),
+        (",-,,-", "  "),
+    ],
 )
 def test_a_row_of_units_is_kept_as_units(row, units):
     data = read_text(f"{HEADER}{row}\n{BODY}")

@@ -81,3 +81,7 @@ def test_parquet_is_pivoted_too(tmp_path):
 
     pl.read_csv(io.StringIO(csv(LONG))).write_parquet(tmp_path / "long.parquet")
     assert numbers(read_files(tmp_path / "long.parquet")) == WIDE.to_numpy().tolist()
+
+
+def test_a_misspelt_name_is_pointed_out():
+    assert "“zn”" in notice(read_text(csv(LONG).replace("Zn", "zn", 1)), "lone-variables").text

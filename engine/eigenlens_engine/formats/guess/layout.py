@@ -59,10 +59,10 @@ def detect_layout(rows: Rows, reading: Reading) -> Layout:
     reading.settle(header_row=0 if header is None else offset + header + 1)
     start += header is not None
     numeric = head.numeric_columns(slice(start + (len(head) > start + 1), None))
-    has_units = reading.options.units_row
+    is_old, has_units = reading.options.as_version_1, reading.options.units_row
     if has_units is None:
-        has_units = header is not None and start < len(head) and _is_units_row(head, start, numeric)
-        has_units = has_units and (reading.options.as_version_1 or not _are_classes_of_curves(head, start, numeric))
+        has_units = header is not None and start < len(head) and _is_units_row(head, start, numeric, is_old)
+        has_units = has_units and (is_old or not _are_classes_of_curves(head, start, numeric))
     units = [bare_unit(text) for text in rows.row(start)] if has_units and start < len(head) else []
     if has_units and reading.options.units_row is None:
         text = f"Row {offset + start + 1} was read as units. If it is a sample, use --no-units-row."
@@ -73,7 +73,7 @@ def detect_layout(rows: Rows, reading: Reading) -> Layout:
     width = max(len(names), length) if names else int(rows.lengths[start:][: len(head)].max(initial=0))
     if len(names) > len(units) == rows.lengths[header or 0] > 0:
         units = ["", *units]
-    is_old, is_transposed = reading.options.as_version_1, reading.options.transpose
+    is_transposed = reading.options.transpose
     top = whole.part(0, offset + (start if header is None else header))
     above = version_1.geo_annotations(top, width) if is_old else labels_above(top, _padded(names, width))
     if is_transposed is None and is_old:
@@ -129,10 +129,11 @@ def _first_sample(head: Head, start: int, numeric: Bools, offset: int, reading: 
     return start
 
 
-def _is_units_row(head: Head, row: int, numeric: Bools) -> bool:
+def _is_units_row(head: Head, row: int, numeric: Bools, is_old: bool) -> bool:
     if holds_units(head, row, numeric) and head.is_number[row].sum() < head.is_word[row].sum():
         return True
-    if set(head.filled_texts(row)) <= {"-", "–", "—", "[-]", "(-)"} and head.is_filled[row, numeric].all():
+    is_spanning = head.is_filled[row, numeric].all() or (not is_old and head.n_filled[row] > 1)
+    if set(head.filled_texts(row)) <= {"-", "–", "—", "[-]", "(-)"} and is_spanning:
         return bool(numeric.any()) and not np.isin(head.texts[row + 1 :, numeric], ["-", "–", "—"]).all(axis=1).any()
     # Units that are not known by name still show by their place: words over numbers, and nothing over the labels.
     n_words = head.is_word[row, numeric].sum()

@@ -77,6 +77,8 @@ def _signs(head: Head, header: int, rows: Ints, n_rows: int) -> Iterator[Sign]:
         elif len(set(labels)) <= min(len(labels) / 2, 12) and all(labels) and not vote(titles[at]) > 0:
             yield -1.5, ""  # it may be the samples' class
             break
+    if described := titles[describes_variables(titles.tolist(), with_ids=False) & ~is_text].tolist():
+        yield 1, f"{quoted(described[0])} describes variables"
     is_blank = ~head.is_filled[rows][:, measured].any(axis=1)
     if is_blank.sum() > max(0.1 * len(rows), 2) and np.mean(np.isnan(values[~is_blank])) > 0.2:
         yield 1.5, "the rows are a list of what was looked for, some of it never found"
@@ -100,7 +102,7 @@ def _of_sizes(values: Floats, tallness: float) -> Iterator[Sign]:
     weight = float(np.clip(np.log((by_row + noise) / (by_column + noise)), -3, 1.9))
     yield weight, "the values are of like size along each row"
     if weight > 1 and tallness > 30 and len(values) >= 150:
-        yield 0.4, "the table is far longer than wide"
+        yield 0.7, "the table is far longer than wide"
     if tallness < 0.5:
         yield -1, ""
 

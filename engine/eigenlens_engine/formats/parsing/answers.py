@@ -40,9 +40,10 @@ def number_answers(cells: Cells, words: Words, names: list[str], reading: Readin
         steps = {folded(word): step for step, same in enumerate(scale.split("<"), 1) for word in same.split("|")}
         if len(steps) < 2:
             raise SettingsError(f"{quoted(scale)} is no scale. Write its answers in order, as in “never < often”.")
-        # New rows may hold an answer that no fitted row gave; it is then reported as a stray word.
-        fits = any if reading.like else all
-        columns = [at for at, own in given.items() if fits(answer in steps for answer in own.values())]
+        # A misspelt answer, or in new rows one that no fitted row gave, is then reported as a stray word.
+        known = {at: sum(answer in steps for answer in own.values()) for at, own in given.items()}
+        least = {at: 1 if reading.like else len(own) - (len(own) > 3) for at, own in given.items()}
+        columns = [at for at in given if known[at] >= least[at]]
         if columns:
             answered = {code: steps.get(answer, np.nan) for at in columns for code, answer in given.pop(at).items()}
             words = _numbered(cells, words, columns, answered, reading)

@@ -103,6 +103,12 @@ def _pivoted(cells: Cells, words: Words, fields: list[Field], long: Long, readin
         )
     rows, firsts = _as_they_come(crossed(samples, repeats))
     columns, name_rows = _as_they_come(long.names.codes)
+    for what, codes in (("sample", samples), ("variable", columns)):
+        sizes = np.bincount(codes)
+        if np.median(sizes) > 4 and len(lone := np.flatnonzero(sizes[codes] == 1)):
+            named = _texts(cells, words, fields.index(long.keys[0] if what == "sample" else long.names), lone[:5])
+            text = f"A single value for {counted(len(lone), what)}, as if misspelt: {listed([*map(quoted, named)])}."
+            reading.warn(f"lone-{what}s", text)
     others = [field for field in fields if field not in (long.names, long.values) and not field.is_units]
     kept = [fields.index(field) for field in others if field.follows(samples)]
     limits.check_table(reading.name, len(firsts), len(kept) + len(name_rows))
