@@ -79,7 +79,7 @@ def count_annotation_rows(head: Head, start: int) -> int:
         count += 1
     descriptions = ~numeric & head.is_filled[rows].any(axis=0)
     descriptions[first] = False
-    is_described = head.is_filled[rows][:, descriptions].any(axis=1)
+    is_described = head.is_filled[rows][:, descriptions].sum(axis=1) > 0
     undescribed = int(is_described.argmax())
     if max(count, 1) <= undescribed <= len(top) and is_described[undescribed:].mean() > 0.9:
         return undescribed

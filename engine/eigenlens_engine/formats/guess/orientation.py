@@ -48,7 +48,7 @@ def has_variables_in_rows(
 
 def _signs(head: Head, header: int, rows: Ints, n_rows: int) -> Iterator[Sign]:
     top, rows = np.split(rows, [count_annotation_rows(head, int(rows[0]))])
-    titles, is_used = head.texts[header], head.is_filled[rows].any(axis=0)
+    titles, is_used = head.texts[header], head.is_filled[rows].sum(axis=0) > 0
     is_text, first = head.is_word[rows].sum(axis=0) > head.is_number[rows].sum(axis=0), int(is_used.argmax())
     measured = head.numeric_columns(rows) & ~describes_variables(titles.tolist())
     measured[first] = False

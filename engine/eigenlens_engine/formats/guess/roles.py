@@ -66,7 +66,7 @@ class _Guess:
         }
         # A few rows rule out most columns at once, so that only the rest are looked at in full.
         probe = np.sort(data.numbers[:: max(data.n_samples // _PROBED_ROWS, 1)], axis=0)
-        is_blank, steps = np.isnan(probe).all(axis=0), (probe[1:] > probe[:-1]).sum(axis=0)
+        is_blank, steps = np.isnan(probe).sum(axis=0) == len(probe), (probe[1:] > probe[:-1]).sum(axis=0)
         # As lists, since a wide table asks them column by column.
         self.is_blank = is_blank.tolist()
         self.is_whole = ((np.isnan(probe) | (probe == np.round(probe))).all(axis=0) & ~is_blank).tolist()
@@ -332,7 +332,7 @@ class _Guess:
 
     def _is_remark(self, column: Column) -> bool:
         is_sparse = 2 * np.count_nonzero(np.isnan(self.data.values(column))) > self.data.n_samples
-        return is_sparse or bool(re.fullmatch(r"(?i)(remark|comment|note)s?", column.name))
+        return bool(is_sparse or re.fullmatch(r"(?i)(remark|comment|note)s?", column.name))
 
     def _lies_in(self, column: Column, low: float, high: float) -> bool:
         values = self.data.values(column)

@@ -1,7 +1,7 @@
 """The order of a questionnaire's answers. Only their meaning gives it, so the usual scales are listed."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 _OPPOSITES = (
     ("disagree", "agree"),
@@ -94,5 +94,5 @@ def _steps(ladder: str) -> dict[str, int]:
     return {word: rank for rank, step in enumerate(ladder.split(",")) for word in step.split("|")}
 
 
-def _in_order(ranks: dict[str, int]) -> list[str]:
+def _in_order(ranks: Mapping[str, float]) -> list[str]:
     return [" | ".join(sorted(word for word in ranks if ranks[word] == rank)) for rank in sorted(set(ranks.values()))]

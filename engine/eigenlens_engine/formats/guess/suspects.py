@@ -18,8 +18,8 @@ def codes_among_answers(data: Dataset, options: ReadOptions) -> Notice | None:
     """Such as 99 among answers of 1 to 5."""
     found: dict[int, list[str]] = {}
     top = data.numbers[:_FEWEST_ROWS]
-    is_possible = (np.isin(top, (*range(_MOST_STEPS), *_CODES)) | np.isnan(top)).all(axis=0)
-    columns = [column for column in data.features if column.kind == "number" and is_possible[column.slot]]
+    n_others = np.sum(~np.isin(top, (*range(_MOST_STEPS), *_CODES)) & ~np.isnan(top), axis=0).tolist()
+    columns = [column for column in data.features if column.kind == "number" and not n_others[column.slot]]
     if len(top) < _FEWEST_ROWS or len(columns) > 1000:
         return None
     for column in columns:

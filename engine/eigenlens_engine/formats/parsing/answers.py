@@ -34,7 +34,7 @@ def number_answers(cells: Cells, words: Words, names: list[str], reading: Readin
     is_open = [at not in cells.declared and name not in labelled for at, name in enumerate(names)]
     given = _answers_by_column(words, np.flatnonzero((n_words > 0) & is_open).tolist(), reading)
     if scales is None:
-        scales = _guessed_scales(given, np.count_nonzero(n_words == 0))
+        scales = _guessed_scales(given, int(np.sum(n_words == 0)))
         reading.settle(answers=scales)
     for scale in scales:
         steps = {folded(word): step for step, same in enumerate(scale.split("<"), 1) for word in same.split("|")}

@@ -71,7 +71,7 @@ def _may_be_long(cells: Cells) -> bool:
     if not 3 <= len(cells.names) <= _MOST_COLUMNS or cells.n_rows < 6 or not any(cells.names) or cells.roles:
         return False
     probe = np.sort(cells.parts[0][:_PROBED_ROWS], axis=0)
-    return np.count_nonzero(2 * (probe[1:] > probe[:-1]).sum(axis=0) > len(probe)) <= _MOST_MEASURES
+    return int(np.sum(2 * (probe[1:] > probe[:-1]).sum(axis=0) > len(probe))) <= _MOST_MEASURES
 
 
 def _fields(cells: Cells, words: Words, reading: Reading) -> list[Field]:
@@ -95,7 +95,7 @@ def _fields(cells: Cells, words: Words, reading: Reading) -> list[Field]:
 def _pivoted(cells: Cells, words: Words, fields: list[Field], long: Long, reading: Reading) -> Cells:
     samples = crossed(*(key.codes for key in long.keys))
     repeats = _occurrences(crossed(samples, long.names.codes))
-    if n_repeats := np.count_nonzero(repeats):
+    if n_repeats := int(np.count_nonzero(repeats)):
         reading.warn(
             "repeated-values",
             f"{counted(n_repeats, 'row repeats', 'rows repeat')} a sample's variable, so such a sample has further "
