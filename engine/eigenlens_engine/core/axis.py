@@ -29,6 +29,7 @@ _DESCENDING = ("cm⁻¹", "ppm")
 _NUMBERED = re.compile(r"(|\D+?(?<=[ _=])|\D+)(-?(?:\d+(?:[.,]\d+)?|[.,]\d+)(?:[eE][-+]\d+)?)(.*)", re.DOTALL)
 _FEWEST_POINTS = 3
 _NEIGHBOURS = 4  # on each side of a step, to say what is usual there
+_GAP = 1.5  # times the usual step
 _MOST_DECIMALS = 12
 
 
@@ -58,12 +59,12 @@ class SpectralAxis:
     def stretches(self) -> tuple[slice, ...]:
         """The runs of points between the gaps. A gap is a step far longer than those around it."""
         steps = np.abs(np.diff(self.positions))
-        if len(steps) < 2:
+        if len(steps) < 2 or steps.max() <= _GAP * steps.min():
             return (slice(0, len(self.positions)),)
         around = sliding_window_view(np.pad(steps, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
         # Rounded names make steps uneven by one in the last digit.
         slack = 0.75 * 10.0 ** -_decimals(self.positions, 1e-6 * steps.min())
-        starts = np.flatnonzero(steps > 1.5 * np.median(around, axis=1) + slack) + 1
+        starts = np.flatnonzero(steps > _GAP * np.median(around, axis=1) + slack) + 1
         return tuple(slice(*ends) for ends in pairwise([0, *starts.tolist(), len(self.positions)]))
 
     def broken(self, values: Floats) -> Floats:

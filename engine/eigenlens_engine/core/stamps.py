@@ -41,4 +41,9 @@ def files_at(path: Path) -> Iterator[tuple[Path, os.stat_result]]:
                 yield here, here.stat()
             elif (real := here.resolve(strict=True)) not in visited:
                 visited.add(real)
-                waiting += (p for p in here.iterdir() if p.name[0] != "." and p.suffix.lower() not in OWN_SUFFIXES)
+                for entry in list(os.scandir(here)):
+                    if entry.name[0] != "." and not entry.name.lower().endswith(OWN_SUFFIXES):
+                        if entry.is_file(follow_symlinks=False):  # known without asking the disk again
+                            yield here / entry.name, entry.stat()
+                        else:
+                            waiting.append(here / entry.name)

@@ -12,7 +12,7 @@ def covered(axis: SpectralAxis, positions: Floats, reach: float = 0.01) -> Bools
     """Which positions lie within a measured stretch, or no more than `reach` of a step beyond its ends."""
     is_covered = np.zeros(len(positions), dtype=bool)
     for stretch in axis.stretches:
-        own = np.sort(axis.positions[stretch])
+        own = np.sort(axis.positions[stretch], kind="stable")
         below, above = reach * np.diff(own)[[0, -1]] if len(own) > 1 else (0, 0)
         is_covered |= (positions >= own[0] - below) & (positions <= own[-1] + above)
     return is_covered
@@ -23,8 +23,10 @@ def resampled(values: Floats, axis: SpectralAxis, positions: Floats, reach: floa
 
     Within the reach beyond an end, the value at that end is held.
     """
-    order = np.argsort(axis.positions)
+    order = np.argsort(axis.positions, kind="stable")
     own = axis.positions[order]
+    if len(axis.stretches) == 1 and len(values) == 1 and values.ndim == 2:  # as for each file of a folder
+        return np.where(covered(axis, positions, reach), np.interp(positions, own, values[0][order]), np.nan)[None]
     left = np.clip(np.searchsorted(own, positions) - 1, 0, len(own) - 2)
     share = np.clip((positions - own[left]) / (own[left + 1] - own[left]), 0, 1)
     stretch = np.searchsorted([each.stop for each in axis.stretches], order, side="right")

@@ -27,7 +27,7 @@ PICTURE_SUFFIXES = (".pgm", ".ppm", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".t
 _OTHER_PICTURES = (".heic", ".heif", ".avif", ".jp2", ".dcm", ".cr2", ".cr3", ".nef", ".arw", ".dng")
 _ZIPPED_TABLES = {".xlsx", ".xlsm", ".xlsb", ".ods", ".npz"}
 _TABLES = set(SUFFIXES) - {".txt", ".dat", ".data"}  # those may be prose
-_PROBED_FILES, _PROBED_BYTES = 12, 1 << 20
+_PROBED_FILES, _PROBED_BYTES = 12, 1 << 18
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 
 

@@ -3,6 +3,9 @@
 from typing import BinaryIO
 
 import numpy as np
+from brukeropus.file.block import pair_data_and_status_blocks
+from brukeropus.file.data import Data, DataSeries
+from brukeropus.file.directory import FileDirectory
 
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.formats.reading import Reading
@@ -12,11 +15,7 @@ _UNITS = {"WN": "cm⁻¹", "MI": "µm", "NM": "nm", "MIN": "min"}
 
 
 def read_opus(file: BinaryIO, reading: Reading) -> list[Spectrum]:
-    # Not the library's OPUSFile, which takes only a path, and so nothing from an archive.
-    from brukeropus.file.block import pair_data_and_status_blocks
-    from brukeropus.file.data import Data, DataSeries
-    from brukeropus.file.directory import FileDirectory
-
+    """Not by the library's OPUSFile, which takes only a path, and so nothing from an archive."""
     content = file.read()
     with parsing(reading):
         directory = FileDirectory(content)

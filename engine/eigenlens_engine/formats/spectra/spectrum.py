@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -31,6 +32,12 @@ class Spectrum:
     title: str = ""  # what tells it from others in its file
 
 
+@lru_cache(maxsize=1)  # most files of a folder share one
+def even_grid(first: float, last: float, count: int) -> Floats:
+    return np.linspace(first, last, count)
+
+
+@lru_cache(maxsize=64)
 def measure_of(text: str) -> str:
     """One of `MEASURES`, or empty. Two that differ cannot be compared."""
     return next((name for name, words in MEASURES.items() if re.search(words, text.lower())), "")
@@ -54,10 +61,8 @@ def chosen_block(names: Sequence[str], reading: Reading) -> int:
 def in_order(spectrum: Spectrum, reading: Reading) -> Spectrum:
     """With positions that only rise or only fall. Where detectors overlap, they do not."""
     x, y = spectrum.x, spectrum.y
-    if len(x) != len(y) or len(x) < 3 or not np.isfinite(x).all() or x[0] == x[-1]:
+    if not np.isfinite(x).all() or x[0] == x[-1]:
         raise damaged(reading)
-    if not np.isfinite(y).any():
-        raise ReadError(f"{reading.name} holds no values.")
     if ((x[1:] > x[:-1]) if x[0] < x[-1] else (x[1:] < x[:-1])).all():
         return spectrum
     reading.note("spectrum-sorted", "Points out of order were sorted, and those at one position averaged.")

@@ -4,8 +4,10 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
+import polars as pl
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.axis import known_unit
@@ -16,7 +18,9 @@ FEWEST_POINTS = 16
 MOST_COLUMNS = 24
 
 _MOST_HEADER_LINES = 1000
-_RUN = 5  # lines of numbers in a row: a header has fewer
+_FOOT = 2048  # characters in which the last line of numbers is looked for; longer notes are found the slow way
+_LINE = re.compile(r"[^\r\n]+")
+_RUN = 10  # lines of numbers in a row: a header has fewer
 _CELL = r"(?:[-+]?+(?:\d++(?:\.\d*+)?+|\.\d++)(?:e[-+]?+\d++)?+|[-+]?+(?:nan|inf(?:inity)?+)|n/?a|#\S++)"
 _ROW = re.compile(rf'(?i)[\s"]*+(?=[-+.\d]){_CELL}(?:[\s,;|"]++{_CELL})++[\s,;|"]*+')
 _AXIS_WORD = re.compile(
@@ -82,33 +86,43 @@ class XyText:
     @property
     def runs_one_way(self) -> bool:
         steps = np.diff(self.x[: len(self.x) // self.n_spectra])
-        return bool(max(np.sum(steps > 0), np.sum(steps < 0)) >= 0.9 * np.isfinite(steps).sum() > 0)
+        rising, falling, known = map(np.count_nonzero, (steps > 0, steps < 0, np.isfinite(steps)))
+        return bool(max(rising, falling) >= 0.9 * known > 0)
 
 
 def xy_text(text: str, reading: Reading) -> XyText | None:
     """None if the text holds no run of lines with a few numbers each."""
-    lines = text.splitlines()
-    if (start := _start(lines)) is None:
+    if (start := _start(text)) is None:
         return None
-    stop = next(at for at in range(len(lines), start, -1) if _ROW.fullmatch(lines[at - 1]))
-    first, body = lines[start].strip(), lines[start:stop]
+    last = next(filter(_ROW.fullmatch, reversed(text[-_FOOT:].splitlines()[1:])), "")
+    body = text[start.start() : text.rfind(last) + len(last)]
+    first = start[0].strip()
     separator = next((mark for mark in ";|\t" if mark in first), None)
     if separator is None and "," in first and not re.search(r'[\d"] +["\d.+-]', first):
         separator = ","
-    if separator != "," and any("," in line for line in body[:FEWEST_POINTS] + body[-1:]):
-        body = "\n".join(body).replace(",", ".").splitlines()
-    elif separator == "," and re.search(r'"-?\d+,\d', first + body[1]):
-        body = re.sub(r'"(-?\d+),(\d[^",]*)"', r"\1.\2", "\n".join(body)).splitlines()
-    separator = separator or None
-    width = len(_cells(body[0], separator))
+        body = re.sub(r'"(-?\d+),(\d[^",]*)"', r"\1.\2", body) if '"' in body else body
+    else:
+        body = body.replace(",", ".")
+    width = len(_cells(next(_LINE.finditer(body))[0].strip("\r\n"), separator))
     if not 2 <= width <= MOST_COLUMNS:
         return None
-    try:
-        rows = np.loadtxt(body, delimiter=separator, usecols=range(width), quotechar='"', ndmin=2)
-    except ValueError:
-        rows = _uneven_rows(body, separator, width, reading)
-    header = [line for line in lines[:start] if line.strip(' \t,;"')]
+    rows = _rows(body, separator, width, reading)
+    header = [line for line in text[: start.start()].splitlines() if line.strip(' \t,;"')]
     return XyText(header, _names(header, separator, width), rows.T) if len(rows) >= FEWEST_POINTS else None
+
+
+def _rows(body: str, separator: str | None, width: int, reading: Reading) -> Floats:
+    """By the quickest parser that takes them."""
+    with suppress(pl.exceptions.PolarsError):
+        if separator and "\n" in body:
+            schema = {str(at): pl.Float64 for at in range(width)}
+            frame = pl.read_csv(body.encode(), has_header=False, separator=separator, schema=schema)
+            rows = frame.to_numpy()
+            return rows[is_row] if not (is_row := ~np.isnan(rows[:, 0])).all() else rows
+    try:
+        return np.loadtxt(body.splitlines(), delimiter=separator, usecols=range(width), quotechar='"', ndmin=2)
+    except ValueError:
+        return _uneven_rows(body.splitlines(), separator, width, reading)
 
 
 def spectra_of(text: XyText, reading: Reading) -> list[Spectrum]:
@@ -117,23 +131,25 @@ def spectra_of(text: XyText, reading: Reading) -> list[Spectrum]:
     measure = next(filter(None, map(measure_of, (name, *stated))), "")
     x, y = (column.reshape(text.n_spectra, -1) for column in (text.x, text.columns[text.signals[name]]))
     has_position = np.isfinite(x[0])  # a detector's unused pixels have none
-    return [Spectrum(x[0, has_position], row[has_position], text.unit, measure) for row in y]
+    return [Spectrum(x[0][has_position], row[has_position], text.unit, measure) for row in y]
 
 
-def _start(lines: list[str]) -> int | None:
-    run: list[int] = []
-    for at, line in enumerate(lines[:_MOST_HEADER_LINES]):
-        if _ROW.fullmatch(line):
-            run.append(at)
-        elif line.strip(' \t,;"'):
+def _start(text: str) -> re.Match[str] | None:
+    """The first line of the numbers."""
+    run: list[re.Match[str]] = []
+    for line in islice(_LINE.finditer(text), _MOST_HEADER_LINES):
+        if _ROW.fullmatch(line[0]):
+            run.append(line)
+        elif run and line[0].strip(' \t,;"'):
             run = []
-        if len(run) == 2 * _RUN:
+        if len(run) == _RUN:
             # The header may end in numbers of its own, such as the size of the table.
-            widths = [
-                lines[each].count(";") or (lines[each].strip().count("\t"), len(lines[each].split())) for each in run
-            ]
-            return run[widths.index(widths[-1])]
+            return next(each for each in run if _shape(each[0]) == _shape(line[0]))
     return None
+
+
+def _shape(line: str) -> object:
+    return line.count(";") or (line.strip().count("\t"), len(line.split()))
 
 
 def _cells(line: str, separator: str | None) -> list[str]:

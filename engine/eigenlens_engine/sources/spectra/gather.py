@@ -23,7 +23,7 @@ from eigenlens_engine.formats.packing import unpacked
 from eigenlens_engine.formats.parsing.cells import Cells, words_of
 from eigenlens_engine.formats.reading import Reading, option_fix
 from eigenlens_engine.formats.spectra.counts import Counts, count_text, counts_of
-from eigenlens_engine.formats.spectra.spectrum import Spectrum, in_order, measure_of
+from eigenlens_engine.formats.spectra.spectrum import Spectrum, damaged, in_order, measure_of
 from eigenlens_engine.formats.spectra.xy import spectra_of, xy_text
 from eigenlens_engine.maths.resampling import resampled
 from eigenlens_engine.sources.spectra import grid
@@ -39,6 +39,7 @@ _ROLES: dict[str, Role] = {SAMPLE: "id", CLASS: "target"}
 _SPECTRAL = [each for each in FORMATS if each.holds_spectra]
 _LEAST_COVER = 0.8  # a file with less of what nearly all others have was cut short, or is of another kind
 _USUAL_POINTS = 2000  # to tell when a preview has seen enough
+_FEWEST_POINTS = 3
 _FEW = 0.25
 
 
@@ -105,10 +106,16 @@ def _of_spectra(parts: Sequence[Part], reading: Reading) -> Cells:
         nonlocal n_cells
         spectra = []
         for spectrum in _read_spectra(content, reading):
-            spectrum = in_order(spectrum, reading)
+            x, y = spectrum.x, spectrum.y
+            if len(x) != len(y) or len(x) < _FEWEST_POINTS or not np.isfinite(y).any():
+                raise damaged(reading)
             # Equal grids become one array, which halves the memory and tells at a glance that they are equal.
-            known = grids.setdefault((len(spectrum.x), spectrum.x[0], spectrum.x[-1]), spectrum.x)
-            spectra.append(replace(spectrum, x=known) if np.array_equal(known, spectrum.x) else spectrum)
+            known = grids.get(key := (len(x), x[0], x[-1]))
+            if known is not None and (known is x or np.array_equal(known, x)):
+                spectra.append(spectrum if known is x else replace(spectrum, x=known))
+            else:
+                spectra.append(in_order(spectrum, reading))
+                grids[key] = spectra[-1].x
             n_cells += len(spectrum.y)
         limits.check_table("The set of spectra", n_cells / len(spectra[0].x), len(spectra[0].x))
         return spectra

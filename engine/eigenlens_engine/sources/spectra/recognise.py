@@ -26,7 +26,7 @@ Kind = Literal["spectra", "counts"]
 
 _PROBED_FILES = 5
 _PROBED_SUFFIXES = 8
-_PROBED_BYTES = 1 << 20
+_PROBED_BYTES = 1 << 17
 _FEWEST_UNNAMED_POINTS = 50
 _INSTRUMENT_LINES = 3
 _NOTES = re.compile(
