@@ -7,7 +7,7 @@ from pathlib import Path
 if sys.argv[1:2] == ["--read-apart"]:
     from eigenlens_engine.formats.workspaces.apart import answer_request
 
-    answer_request(Path(sys.argv[2]))
+    answer_request(*map(Path, sys.argv[2:]))
     raise SystemExit
 
 from eigenlens.cli.main import main

@@ -65,7 +65,9 @@ FORMATS = (
         "matlab",
         "MATLAB",
         (".mat",),
-        rb"MATLAB \d.{116}(\0[\x01\x02]IM|[\x01\x02]\0MI)",
+        rb"MATLAB \d.{116}(\0[\x01\x02]IM|[\x01\x02]\0MI)"
+        # Version 4 begins with its first variable's type, size and name.
+        rb"|([\0-\x34]\0{3}.{8}[\0\x01]\0{3}[\x02-@]\0{3}|\0\0[\x03\x04].{9}\0{3}[\0\x01]\0{3}[\x02-@])[A-Za-z]",
         "workspaces.reader:read_matlab",
     ),
     FileFormat("h5ad", "AnnData", (".h5ad",), rb"\x89HDF\r\n", "workspaces.reader:read_h5ad"),

@@ -19,7 +19,7 @@ def write_proteins(path, n_samples):
 
 
 def write_workspace(path, n_samples):
-    savemat(path, {"X": VALUES[0, :n_samples], "other": VALUES[1, :n_samples]}, appendmat=False)
+    savemat(path, {"X": np.hstack(VALUES[:, :n_samples]), "other": VALUES[1, :n_samples]}, appendmat=False)
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def test_the_chosen_values_are_kept(tmp_path, monkeypatch, write, choice):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a").mkdir()
     write(tmp_path / "a" / "fit", 5)
-    write(tmp_path / "new", 3)
+    write(tmp_path / "new", 1)
     saving = ["--save-project", "a/p.eigenlens", "--save-model", "m.eigenmodel"]
     assert main(["pca", "a/fit", *choice, "--components", "2", "--scale", "none", *saving]) == 0
     (tmp_path / "a").rename("b")
@@ -38,5 +38,5 @@ def test_the_chosen_values_are_kept(tmp_path, monkeypatch, write, choice):
     left, sizes, _ = np.linalg.svd(VALUES[1] - VALUES[1].mean(axis=0))
     scores = np.abs(left[:, 0] * sizes[0])
     with (tmp_path / "out" / "new_rows.csv").open(encoding="utf-8-sig") as file:
-        assert [abs(float(row["PC1"])) for row in csv.DictReader(file)] == pytest.approx(scores[:3])
-    assert np.abs(project_table("b/p.eigenlens", "pca.scores")["PC1"]) == pytest.approx(scores)
+        assert [abs(float(row["PC1"])) for row in csv.DictReader(file)] == pytest.approx(scores[:1])
+    assert np.abs(project_table("b/p.eigenlens", "Scores")["PC1"]) == pytest.approx(scores)

@@ -84,7 +84,7 @@ def test_classes_and_an_axis_tell_which_way_round_a_matrix_is(tmp_path):
 
 
 def test_sorted_concentrations_are_no_axis(tmp_path):
-    savemat(path := tmp_path / "t.mat", {"X": X, "sugar": np.linspace(0.5, 3, 6)})
+    savemat(path := tmp_path / "t.mat", {"X": X, "sugar": np.linspace(0.5, 3, 6)}, format="4")
     assert (numbers(data := read_files(path)), data.target.name) == (X.tolist(), "sugar")
 
 

@@ -30,7 +30,6 @@ _SLOWEST_BYTES_A_SECOND = 20_000
 @dataclass
 class _Request:
     module: str  # in this package, with `load(path, reading) -> Table`
-    path: str
     name: str
     options: ReadOptions
 
@@ -52,10 +51,9 @@ def table_from(module: str, file: BinaryIO, folder: Path, reading: Reading) -> T
         file.seek(0)
         with path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
-    (folder / "request").write_bytes(
-        msgspec.json.encode(_Request(module, os.fsencode(path).hex(), reading.name, reading.options))
-    )
-    if not _has_run(folder, _SPARE_SECONDS + path.stat().st_size / _SLOWEST_BYTES_A_SECOND, reading):
+    request = _Request(module, reading.name.encode(errors="replace").decode(), reading.options)
+    (folder / "request").write_bytes(msgspec.json.encode(request))
+    if not _has_run(folder, path, reading):
         return None
 
     def loaded(kind: type, value: Any) -> Any:
@@ -70,18 +68,18 @@ def table_from(module: str, file: BinaryIO, folder: Path, reading: Reading) -> T
     return answer.table
 
 
-def _has_run(folder: Path, most_seconds: float, reading: Reading) -> bool:
+def _has_run(folder: Path, path: Path, reading: Reading) -> bool:
     # The packaged program has no Python to start but itself.
     start = ["--read-apart"] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]
     process = subprocess.Popen(
-        [sys.executable, *start, str(folder)],
+        [sys.executable, *start, folder, path],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
-    deadline = time.monotonic() + most_seconds
+    deadline = time.monotonic() + _SPARE_SECONDS + path.stat().st_size / _SLOWEST_BYTES_A_SECOND
     try:
         while process.poll() is None and time.monotonic() < deadline:
             reading.report(None)
@@ -92,12 +90,12 @@ def _has_run(folder: Path, most_seconds: float, reading: Reading) -> bool:
         process.wait()
 
 
-def answer_request(folder: Path) -> None:
+def answer_request(folder: Path, path: Path) -> None:
     request = msgspec.json.decode((folder / "request").read_bytes(), type=_Request)
     reading, answer = Reading(request.name, request.options), _Answer()
     try:
         load = import_module(f"{__package__}.{request.module}").load
-        answer.table = load(Path(os.fsdecode(bytes.fromhex(request.path))), reading)
+        answer.table = load(path, reading)
     except (ReadError, LimitError, SettingsError) as error:
         answer.error = (type(error).__name__, str(error))
     except MemoryError:
@@ -112,4 +110,4 @@ def answer_request(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    answer_request(Path(sys.argv[1]))
+    answer_request(*map(Path, sys.argv[1:]))

@@ -29,6 +29,10 @@ def chosen_table(variables: Mapping[Path, Variable], joint: str, reading: Readin
     tables = {path: each for path, each in variables.items() if not isinstance(each, Vector) and _n_numbers(each)}
     tables = tables or {path: each for path, each in variables.items() if isinstance(each, Table)}
     tables |= _loose_columns(variables)
+    if not tables:
+        # A lone vector is one sample, which is enough for new data.
+        rows = {path: each.numbers for path, each in variables.items() if isinstance(each, Vector)}
+        tables = {path: Table(matrices=[Matrix("", row[None])]) for path, row in rows.items() if row is not None}
     paths = {joint.join(path) or "variables": path for path in tables}
     if not paths:
         raise ReadError(f"{reading.name} holds no table or matrix of numbers. Save the table as CSV.")

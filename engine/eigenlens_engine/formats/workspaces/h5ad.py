@@ -33,10 +33,6 @@ def load(path: Path, reading: Reading) -> Table:
         values = _values(file, root[name])
     if is_turned:
         values, samples, features = values.T, features, samples
-    if any(
-        table.rows and len(table.rows) != size for table, size in zip((samples, features), values.shape, strict=True)
-    ):
-        raise ReadError(f"{reading.name} is damaged: its matrix and its names differ in size. Save it again.")
     samples.matrices.append(Matrix(name.rpartition("/")[2], values, columns=features.rows, labels=features.symbols))
     return samples
 

@@ -102,8 +102,9 @@ def _unpacked_bytes(path: Path) -> int:
     """Each variable begins with its size, which is all that has to be unpacked to know it."""
     total = 0
     with path.open("rb") as file:
-        order = "<II" if file.read(_HEADER_BYTES).endswith(b"IM") else ">II"
-        while len(tag := file.read(8)) == 8:
+        # Version 4 has no such mark, and no compression.
+        order = {b"IM": "<II", b"MI": ">II"}.get(file.read(_HEADER_BYTES)[-2:])
+        while order and len(tag := file.read(8)) == 8:
             kind, size = struct.unpack(order, tag)
             start = file.read(min(size, 1024))
             total += struct.unpack(order, zlib.decompressobj().decompress(start, 8))[1] if kind == _COMPRESSED else size

@@ -23,7 +23,7 @@ def _read(module: str, remedy: str, file: BinaryIO, reading: Reading) -> Cells:
     reading.settle(transpose=None)
     with TemporaryDirectory(prefix="eigenlens-") as folder:
         table = table_from(module, file, Path(folder), reading)
-    if table is None:
+    if table is None or not table.is_sound:
         raise ReadError(f"{reading.name} is damaged or cut short, or holds what cannot be read. {remedy}.")
     if table.unread:
         names = listed([quoted(name) for name in table.unread])
@@ -61,7 +61,8 @@ def _cells(table: Table, reading: Reading) -> Cells:
         names = [f"column {number}" for number in range(1, len(names) + 1)]
     if vectors and reading.found.transpose is not None:
         _set_apart(cells, vectors, reading)
-    values = np.hstack([matrix.values for matrix in table.matrices], dtype=np.float64)
+    parts = [matrix.values for matrix in table.matrices]
+    values = (np.hstack(parts) if parts[1:] else parts[0]).astype(np.float64, copy=False)
     cells.titles = dict(enumerate(table.matrices[0].labels, len(vectors)))
     return with_matrix(cells, names, values, marks_in(values, reading), reading)
 

@@ -51,9 +51,21 @@ class Table:
         return next((vector.texts for vector in self.vectors if _SYMBOLS.fullmatch(vector.name)), [])
 
     @property
+    def is_sound(self) -> bool:
+        """Whether its parts fit each other, which a damaged file's may not."""
+        are_named = all(len(matrix.columns) in (0, matrix.values.shape[1]) for matrix in self.matrices)
+        are_real = all(matrix.values.dtype.kind in "fiub" for matrix in self.matrices)
+        return are_named and are_real and len(self._heights) < 2 and len(self.rows) in {0, *self._heights}
+
+    @property
+    def _heights(self) -> set[int]:
+        return {*map(len, self.vectors), *(len(matrix.values) for matrix in self.matrices)}
+
+    @property
     def shape(self) -> tuple[int, int]:
-        heights = [*map(len, self.vectors), *(len(matrix.values) for matrix in self.matrices)]
-        return max(heights, default=0), len(self.vectors) + sum(matrix.values.shape[1] for matrix in self.matrices)
+        return max(self._heights, default=0), len(self.vectors) + sum(
+            matrix.values.shape[1] for matrix in self.matrices
+        )
 
 
 def classes(name: str, codes: NDArray[Any], levels: list[str]) -> Vector:
