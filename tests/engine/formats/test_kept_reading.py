@@ -39,4 +39,4 @@ def test_the_chosen_values_are_kept(tmp_path, monkeypatch, write, choice):
     scores = np.abs(left[:, 0] * sizes[0])
     with (tmp_path / "out" / "new_rows.csv").open(encoding="utf-8-sig") as file:
         assert [abs(float(row["PC1"])) for row in csv.DictReader(file)] == pytest.approx(scores[:1])
-    assert np.abs(project_table("b/p.eigenlens", "Scores")["PC1"]) == pytest.approx(scores)
+    assert np.abs(project_table("b/p.eigenlens", "Scores")["PC1"].to_numpy()) == pytest.approx(scores)
