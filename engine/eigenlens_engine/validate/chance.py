@@ -40,22 +40,24 @@ def _guessing_error(target: Target, units: Ints) -> float:
     return float(np.sqrt(max(variance, 0)) / n_classes)
 
 
-def shuffles(target: Target, folds: Folds, count: int, seed: int = 0) -> Iterator[Ints]:
+def shuffles(target: Target, folds: Folds, count: int, seed: int = 0, batches: Ints | None = None) -> Iterator[Ints]:
     """For each shuffle, the row from which each row takes its target: `target.take(shuffle)`.
 
     They keep what the design fixes. Groups with one target each swap it; other groups are shuffled within; and rows
-    with no groups stay in their stratified fold, which so keeps its class shares.
+    with no groups stay in their stratified fold, which so keeps its class shares. `batches` hold whole groups, and
+    are treated as groups are.
     """
     random, values = np.random.default_rng(seed), target.values
     units = firsts = np.arange(len(values))
     blocks = np.zeros(len(values), dtype=np.intp)
-    if folds.groups is not None:
-        _, group_firsts, members = np.unique(folds.groups, return_index=True, return_inverse=True)
-        if (values == values[group_firsts][members]).all():
-            units, firsts, blocks = members, group_firsts, blocks[: len(group_firsts)]
-        else:
-            blocks = members
-    elif target.is_class and folds.repeats == 1 and len(folds.splits) < len(values):
+    levels = [level for level in (folds.groups, batches) if level is not None]
+    for level in levels:
+        _, group_firsts, members = np.unique(level, return_index=True, return_inverse=True)
+        if (values != values[group_firsts][members]).any():
+            blocks = members[firsts]
+            break
+        units, firsts, blocks = members, group_firsts, blocks[: len(group_firsts)]
+    if not levels and target.is_class and folds.repeats == 1 and len(folds.splits) < len(values):
         for number, (_, test) in enumerate(folds.splits):
             blocks[test] = number
     in_order = np.argsort(blocks, kind="stable")

@@ -1,0 +1,58 @@
+"""Fit a calibration or a classifier, and find how well it predicts unseen samples."""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from eigenlens.cli.method_command import add_usual_arguments, method_command, usual_recipe
+from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.methods.predict.method import METHOD
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.predict import PredictSettings
+from eigenlens_engine.settings.selection import Method
+from eigenlens_engine.sources.identify import source_for
+
+
+def _add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.conflict_handler = "resolve"
+    add_usual_arguments(parser)
+    add = parser.add_argument
+    add("--target", metavar="COL", action="append", help="the column to predict; repeat it for several amounts")
+    add("--classes", metavar="A,B", help="tell only A, the class to find, from B")
+    add("--select-by", choices=get_args(Method), default="mrmr", help="how --select picks (default: mrmr)")
+    tested = parser.add_mutually_exclusive_group().add_argument
+    tested("--test", type=Path, metavar="FILE", help="score the model on the samples of a second file")
+    tested("--test-rows", metavar="COL=VALUE", help="keep these rows out of the fit, and score the model on them")
+
+
+def _recipe(arguments: argparse.Namespace) -> Recipe:
+    if sum(map(bool, (arguments.folds, arguments.leave_one_out, arguments.leave_out))) > 1:
+        raise SettingsError("Give only one of --folds, --leave-one-out and --leave-out.")
+    if arguments.components and arguments.method not in (None, "pls", "opls", "pcr"):
+        raise SettingsError(f"--method {arguments.method} has no components. Leave --components out.")
+    first, *further = arguments.target or [None]
+    positive, against = _pair(arguments.classes, ",", "--classes takes two classes, such as case,control.")
+    column, value = _pair(arguments.test_rows, "=", "--test-rows takes a column and a value, such as set=test.")
+    settings = PredictSettings(
+        further_targets=tuple(further),
+        positive=positive,
+        against=against,
+        test_column=column,
+        test_value=value or "",
+        test_file=source_for([arguments.test]) if arguments.test else None,
+        is_wanted=True,
+    )
+    recipe = usual_recipe(argparse.Namespace(**vars(arguments) | {"target": first}))
+    return recipe.changed({"predict": settings, "selection.method": arguments.select_by})
+
+
+def _pair(text: str | None, mark: str, advice: str) -> tuple[str, str] | tuple[None, None]:
+    if text is None:
+        return None, None
+    first, _, second = (part.strip() for part in text.partition(mark))
+    if not first or not second:
+        raise SettingsError(advice)
+    return first, second
+
+
+COMMAND = method_command(METHOD, _add_arguments, _recipe)

@@ -1,0 +1,48 @@
+"""The model as it is saved, and new samples put to it."""
+
+from eigenlens_engine.core.errors import DataError, EigenlensError
+from eigenlens_engine.core.notices import Fix
+from eigenlens_engine.methods.predict import stages
+from eigenlens_engine.methods.predict.models.fits import Forest, Linear, Machine
+from eigenlens_engine.methods.predict.predictor import SavedPredictor
+from eigenlens_engine.methods.predict.sentences import score_sentence
+from eigenlens_engine.methods.predict.setting_up import task_of
+from eigenlens_engine.methods.predict.validation import validation
+from eigenlens_engine.saved.intake import intake_of
+from eigenlens_engine.saved.model import Applied
+from eigenlens_engine.stages import Run, stage
+
+_REMOVE = Fix("Remove the new samples", (("predict.new_data", None),))
+
+
+def saved_predictor(run: Run) -> SavedPredictor:
+    final = stages.final(run)
+    return SavedPredictor(
+        intake_of(run, final.preparer, final.block.features),
+        score_sentence(run),
+        stages.is_doubtful(run),
+        task_of(run).names,
+        stages.naming(run),
+        validation(run).sharpness,
+        stages.reaches(run),
+        stages.likeness(run),
+        final.fit if isinstance(final.fit, Linear) else None,
+        final.fit if isinstance(final.fit, Machine) else None,
+        final.fit if isinstance(final.fit, Forest) else None,
+    )
+
+
+def has_new_samples(run: Run) -> bool:
+    return run.read(lambda recipe: recipe.predict.new_data is not None)
+
+
+@stage
+def new_samples(run: Run) -> Applied:
+    preparer = stages.final(run).preparer
+    if (source := run.read(lambda recipe: recipe.predict.new_data)) is None:
+        raise DataError("Open a file or a folder of new samples, or paste a row, to have them predicted.")
+    model = saved_predictor(run)
+    try:
+        return model.applied(preparer.apply(stages.read_rows(run, source, preparer.columns)), run.progress)
+    except EigenlensError as error:
+        raise DataError(f"The new samples cannot be predicted. {error}", _REMOVE) from error
