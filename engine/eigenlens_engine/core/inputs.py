@@ -6,7 +6,7 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.core.notices import listed
+from eigenlens_engine.core.notices import counted, listed
 
 
 def column_names(table: Any) -> tuple[str, ...] | None:
@@ -26,4 +26,20 @@ def as_matrix(table: Any) -> Floats:
         raise DataError(f"X must hold real numbers only: {cause}.") from error
     if values.ndim != 2:
         raise DataError(f"X must be a table of samples by features, but has the shape {values.shape}.")
+    return values
+
+
+def as_fitted(table: Any, names: tuple[str, ...] | None, width: int) -> Floats:
+    """New rows for a fit. The columns of a data frame are matched by name."""
+    given = column_names(table)
+    if names and given and given != names:
+        labels = dict(zip(given, table.columns, strict=True))
+        if absent := [name for name in names if name not in labels]:
+            raise DataError(f"X lacks {counted(len(absent), 'column')} of the fit: {listed(absent)}.")
+        table = table[[labels[name] for name in names]]
+    values = as_matrix(table)
+    if values.shape[1] != width:
+        raise DataError(f"X has {counted(values.shape[1], 'column')}, but the fit had {width:,}.")
+    if not np.isfinite(values).all():
+        raise DataError("X has missing or infinite values. Fill them in or leave those rows out.")
     return values

@@ -32,7 +32,7 @@ def feature_figure(
     features = chosen_features(run).features
     if spectrum := curve_axis(run):
         return curve_figure(title, axis, features, spectrum, series, interval)
-    return _bar_figure(title, axis, features, series, most, interval)
+    return bar_figure(title, axis, features, series, most, interval)
 
 
 def curve_figure(
@@ -61,7 +61,7 @@ def curve_figure(
     return Figure(title, spectrum.drawn, axis, layers)
 
 
-def _bar_figure(
+def bar_figure(
     title: str, axis: Axis, features: Sequence[str], series: Mapping[str, Floats], most: int, interval: Floats | None
 ) -> Figure:
     values = np.array(list(series.values()))

@@ -7,7 +7,7 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.core.inputs import as_matrix, column_names
+from eigenlens_engine.core.inputs import as_fitted, as_matrix, column_names
 from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.maths.columns import differ, telling_extremes
 from eigenlens_engine.maths.pca import PcaModel, fit_pca
@@ -26,18 +26,7 @@ class PcaResult:
 
     def transform(self, X: Any) -> Floats:
         """The scores of new rows. The columns of a data frame are matched by name."""
-        given = column_names(X)
-        if self._names and given and given != self._names:
-            labels = dict(zip(given, X.columns, strict=True))
-            if absent := [name for name in self._names if name not in labels]:
-                raise DataError(f"X lacks {counted(len(absent), 'column')} of the fit: {listed(absent)}.")
-            X = X[[labels[name] for name in self._names]]
-        values = as_matrix(X)
-        if values.shape[1] != len(self._model.mean):
-            raise DataError(f"X has {counted(values.shape[1], 'column')}, but the fit had {len(self._model.mean):,}.")
-        if not np.isfinite(values).all():
-            raise DataError("X has missing or infinite values. Fill them in or leave those rows out.")
-        return self._model.transform(values)
+        return self._model.transform(as_fitted(X, self._names, len(self._model.mean)))
 
 
 def pca(X: Any, n_components: int | None = None, scale: Scale = "none") -> PcaResult:

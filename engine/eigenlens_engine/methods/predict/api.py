@@ -51,7 +51,10 @@ def pls(X: Any, y: Any, n_components: int, scale: Scale = "none", cv: int = 5, p
     _require_count("permutations", permutations, 0, MOST_PERMUTATIONS)
     sizes = np.full(cv, len(values) // cv) + (np.arange(cv) < len(values) % cv)
     homes = np.repeat(np.arange(cv), sizes)
-    splits, kernel = leave_one_out(len(values), homes).splits, PlsFolds(values, targets[:, None], n_components, scale, "pls", homes)
+    splits, kernel = (
+        leave_one_out(len(values), homes).splits,
+        PlsFolds(values, targets[:, None], n_components, scale, "pls", homes),
+    )
     try:
         errors = _errors(kernel, splits)[0]
     except DataError:  # looked for only now, since it would cost a pass
@@ -62,16 +65,22 @@ def pls(X: Any, y: Any, n_components: int, scale: Scale = "none", cv: int = 5, p
         model = fit_pls(values, targets, n_components, scale)
     else:
         products, level = kernel.products(np.arange(len(values))), targets.mean(axis=0)
-        model = pls_from_products(products, kernel.centre, level, n_components, scale, "pls", lambda: np.ptp(values, axis=0))
+        model = pls_from_products(
+            products, kernel.centre, level, n_components, scale, "pls", lambda: np.ptp(values, axis=0)
+        )
     random, shuffled = np.random.default_rng(0), []
     at_once = _CELLS_AT_ONCE // (targets.size * n_components) + 1
     for start in range(0, permutations, at_once):
         orders = random.permuted(np.tile(np.arange(len(values)), (min(at_once, permutations - start), 1)), axis=1)
-        shuffled += _errors(PlsFolds(values, targets[orders.T], n_components, scale, "pls", homes), splits)[:, -1].tolist()
+        shuffled += _errors(PlsFolds(values, targets[orders.T], n_components, scale, "pls", homes), splits)[
+            :, -1
+        ].tolist()
     spread = targets.std(axis=0).mean()
     p = PermutationTest(-errors[-1] / spread, -np.array(shuffled) / spread).p if permutations else None
     if np.ndim(y) == 1:
-        return PlsResult(model.coefficients[:, 0], float(model.intercept[0]), model.vip, errors, p, model, column_names(X))
+        return PlsResult(
+            model.coefficients[:, 0], float(model.intercept[0]), model.vip, errors, p, model, column_names(X)
+        )
     return PlsResult(model.coefficients, model.intercept, model.vip, errors, p, model, column_names(X))
 
 
@@ -91,7 +100,9 @@ def _targets(y: Any, n_rows: int) -> Floats:
     except (TypeError, ValueError) as error:
         raise DataError("y must hold numbers. For classes, give a column of 0 and 1 for each.") from error
     if targets.ndim not in (1, 2) or len(targets) != n_rows or not targets.size:
-        raise DataError(f"y must have a value or a row for each of the {n_rows:,} rows of X, but has the shape {targets.shape}.")
+        raise DataError(
+            f"y must have a value or a row for each of the {n_rows:,} rows of X, but has the shape {targets.shape}."
+        )
     if not np.isfinite(targets).all():
         raise DataError("y has missing or infinite values. Leave those rows out.")
     targets = targets.reshape(n_rows, -1)

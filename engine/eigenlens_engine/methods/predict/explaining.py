@@ -104,4 +104,6 @@ def plane(run: Run) -> Plane | None:
     if spec.name == "opls":
         titles = ("Predictive score", "Orthogonal score" if n_targets == 1 else "Second predictive score")
     scaled = products * model.factors
-    return Plane(titles, fitted, unseen, scaled * inverse(sizes**2)[:, None], scaled[0] / (len(values) - 1), correlations)
+    return Plane(
+        titles, fitted, unseen, scaled * inverse(sizes**2)[:, None], scaled[0] / (len(values) - 1), correlations
+    )

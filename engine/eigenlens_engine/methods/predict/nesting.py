@@ -77,7 +77,11 @@ class Nested:
         if not np.ptp(units):
             return []
         dealt = np.unique(units, return_inverse=True)[1] % INNER_FOLDS
-        return [(training[own], training[other]) for own, other in leave_one_out(len(training), dealt).splits if len(own) > 1]
+        return [
+            (training[own], training[other])
+            for own, other in leave_one_out(len(training), dealt).splits
+            if len(own) > 1
+        ]
 
     def _inner_loss(self, training: Ints, test: Ints, progress: Progress) -> Floats:
         return self._losses(self._predicted(training, test, progress), self._truth[test]).sum(axis=-1)
@@ -111,7 +115,10 @@ class Nested:
             return self._shared_kernel.predict(training, test, progress)
         own, other = self.task.in_fold(training, test, progress)
         if self.spec.has_components:
-            kernel, places = self._kernel(np.vstack([own, other]), self._truth[np.append(training, test)]), np.arange(len(own) + len(other))
+            kernel, places = (
+                self._kernel(np.vstack([own, other]), self._truth[np.append(training, test)]),
+                np.arange(len(own) + len(other)),
+            )
             return kernel.predict(places[: len(own)], places[len(own) :], progress)
         by_shuffle = (self.spec.fits(own, one, self.settings, progress) for one in self._truth[training].swapaxes(0, 1))
         return np.array([[fit.outputs(other) for fit in fits] for fits in by_shuffle]).transpose(2, 0, 1, 3)
@@ -138,10 +145,13 @@ def rough_seconds(task: Task, spec: Spec, n_folds: int) -> tuple[float, float]:
         shuffle += n * (k * m * 3e-9 + (n >= p) * p * (m + k / 4) * 1e-10)
         fit = k * 6e-5 + shuffle + products / (n_folds if n >= p and not features and n_folds <= 20 else 1)
     else:
-        fit = shuffle = products + {
-            "lda": 5e-4 + n * p * 1e-8,
-            "logistic": k * (3e-3 + n * side * m * 5e-8),
-            "svm": k * m * (1.5e-3 + n * n * 5e-8),
-            "forest": 0.3 + n * (p**0.5 if spec.is_class else p / 3) * 1e-4,
-        }[spec.name]
+        fit = shuffle = (
+            products
+            + {
+                "lda": 5e-4 + n * p * 1e-8,
+                "logistic": k * (3e-3 + n * side * m * 5e-8),
+                "svm": k * m * (1.5e-3 + n * n * 5e-8),
+                "forest": 0.3 + n * (p**0.5 if spec.is_class else p / 3) * 1e-4,
+            }[spec.name]
+        )
     return n_fits * (fit + features), n_fits * (fit + features if task.heeds_target else shuffle)

@@ -74,7 +74,9 @@ class SavedPredictor:
     def __post_init__(self) -> None:
         width, labels, likeness = len(self.intake.features), self.naming.labels, self.likeness
         require(self.names and sum(map(bool, (self.linear, self.machine, self.forest))) == 1, "the model's parts")
-        require(0 <= self.naming.positive < len(labels) if labels else len(self.reaches) == len(self.names), "the targets")
+        require(
+            0 <= self.naming.positive < len(labels) if labels else len(self.reaches) == len(self.names), "the targets"
+        )
         self._fit.check(width, len(labels or self.names))
         check_pca(likeness.pca, width)
         require(len(likeness.t2_limits) == len(likeness.q_limits) == len(LEVELS), "the limits")
@@ -124,7 +126,9 @@ class SavedPredictor:
         n_leading = 1 + sum(column.role == "id" for column in data.columns[:1])
         return Applied(
             f"{counted(block.n_samples, 'row')} of {data.name}: {found}; {trust or 'none is unlike the fitted samples'}.",
-            ResultTable("Predictions", [*described[:n_leading], *columns[:1], flags, *columns[1:], *described[n_leading:]]),
+            ResultTable(
+                "Predictions", [*described[:n_leading], *columns[:1], flags, *columns[1:], *described[n_leading:]]
+            ),
             self._figure(block, outputs, outside),
             facts,
             (*data.notices, *[doubt] * self.is_doubtful),
@@ -142,7 +146,9 @@ class SavedPredictor:
             layers.append(Curve(np.repeat(places + 1, 3), strokes.ravel(), "muted", width=1))
         layers.append(Points(places + 1, heights, Groups(codes, labels) if labels else 0, describe=data.row_name))
         if outside.any():
-            layers.append(Points(places[outside] + 1, heights[outside], "bad", size=14, name="unlike the fitted", hollow=True))
+            layers.append(
+                Points(places[outside] + 1, heights[outside], "bad", size=14, name="unlike the fitted", hollow=True)
+            )
         return Figure("New samples", Axis("Position in the table", whole=True), y, layers)
 
 

@@ -97,11 +97,17 @@ def methods_text(run: Run) -> str:
         f"{_model_text(spec)}."
     ]
     if target.is_class:
-        classes = listed([f"{size:,} of “{label}”" for label, size in zip(target.labels, target.class_sizes, strict=True)], 20)
-        sentences.append(f"The classes ({classes}) had {'equal priors' if spec.equal_priors else 'their shares as priors'}.")
+        classes = listed(
+            [f"{size:,} of “{label}”" for label, size in zip(target.labels, target.class_sizes, strict=True)], 20
+        )
+        sentences.append(
+            f"The classes ({classes}) had {'equal priors' if spec.equal_priors else 'their shares as priors'}."
+        )
     if task.plan:
         method = METHOD_TITLES[task.plan.method]
-        sentences.append(f"The features were selected from {len(task.block.features):,} ({method}), again in each fold.")
+        sentences.append(
+            f"The features were selected from {len(task.block.features):,} ({method}), again in each fold."
+        )
     if len(spec.path) > 1:
         setting = "number of components" if spec.has_components else "cost C"
         low, high = np.quantile(found.fold_choices, [0, 1])
@@ -123,5 +129,7 @@ def methods_text(run: Run) -> str:
     if test:
         what = "the test set's target" if is_tested else "the target, each with the whole procedure run again"
         statistic = "AUC" if target.is_class else "Q²"
-        sentences.append(f"Against {len(test.shuffled):,} permutations of {what}, the {statistic} had p = {test.p:.2g}.")
+        sentences.append(
+            f"Against {len(test.shuffled):,} permutations of {what}, the {statistic} had p = {test.p:.2g}."
+        )
     return " ".join(filter(None, sentences))

@@ -130,10 +130,18 @@ def _with_selection(run: Run, task: Task) -> Task:
     if not (count := run.read(lambda recipe: recipe.predict.select)):
         return task
     method, forced_in, forced_out, relevance, search = run.read(
-        lambda r: (r.selection.method, r.selection.forced_in, r.selection.forced_out, r.selection.relevance, r.selection.search)
+        lambda r: (
+            r.selection.method,
+            r.selection.forced_in,
+            r.selection.forced_out,
+            r.selection.relevance,
+            r.selection.search,
+        )
     )
     if count >= len(task.block.features):
-        run.note(Notice("all-selected", f"There are only {counted(len(task.block.features), 'feature')}: all are used."))
+        run.note(
+            Notice("all-selected", f"There are only {counted(len(task.block.features), 'feature')}: all are used.")
+        )
         return task
     if len(task.names) > 1:
         run.note(Notice("selected-for-first", f"The features are selected for “{task.names[0]}” alone."))
@@ -182,7 +190,9 @@ def _components(run: Run, task: Task) -> tuple[float, ...]:
     if (asked := run.read(lambda recipe: recipe.predict.components)) is None:
         return tuple(range(1, usual_depth(task) + 1))
     if asked > (most := min(task.width, task.n_rows - 1, MOST_COMPONENTS)):
-        run.note(Notice("fewer-components", f"This data has only {counted(most, 'component')}; {asked:,} were asked for."))
+        run.note(
+            Notice("fewer-components", f"This data has only {counted(most, 'component')}; {asked:,} were asked for.")
+        )
     return (max(min(asked, most), 1),)
 
 
@@ -194,9 +204,13 @@ def batches_of(run: Run) -> Ints | None:
     data = task.block.data
     codes = data.groups(data.column(name)).present().codes
     if (codes < 0).any():
-        raise DataError(f"“{name}” is blank in {counted(int(np.sum(codes < 0)), 'row')}. Fill it in, or exclude them.", fix)
+        raise DataError(
+            f"“{name}” is blank in {counted(int(np.sum(codes < 0)), 'row')}. Fill it in, or exclude them.", fix
+        )
     if name == task.target.name or not codes.any():
-        raise DataError(f"“{name}” is the target or has one value, so it cannot be left out. Choose another column.", fix)
+        raise DataError(
+            f"“{name}” is the target or has one value, so it cannot be left out. Choose another column.", fix
+        )
     if task.groups is not None and np.unique([task.groups, codes], axis=1).shape[1] > task.n_units:
         text = f"Some replicates lie in different batches of “{name}”, so this score is optimistic."
         run.note(Notice("replicates-across-batches", text, "warning", fix, "headline"))

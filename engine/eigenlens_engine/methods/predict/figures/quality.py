@@ -40,7 +40,9 @@ def tuning_figure(run: Run) -> Figure | None:
 
     def describe(at: int) -> str:
         chosen = found.fold_choices.count(found.settings[at])
-        return f"{found.settings[at]:g}: RMSE {found.curve[at]:.4g}\nUsed by {chosen} of {len(found.fold_choices)} folds"
+        return (
+            f"{found.settings[at]:g}: RMSE {found.curve[at]:.4g}\nUsed by {chosen} of {len(found.fold_choices)} folds"
+        )
 
     curve = Curve(found.settings, found.curve, markers=True, band=band, describe=describe)
     limits = (1, len(found.settings)) if spec.has_components else None
@@ -106,11 +108,21 @@ def threshold_figure(run: Run) -> Figure | None:
     is_positive = scored.target.values == naming.positive
     if not naming.labels or not 0 < is_positive.mean() < 1:
         return None
-    label, edges, chances = naming.labels[naming.positive], np.linspace(0, 1, 21), scored.probabilities[:, naming.positive]
+    label, edges, chances = (
+        naming.labels[naming.positive],
+        np.linspace(0, 1, 21),
+        scored.probabilities[:, naming.positive],
+    )
     colours = _colours(run)
     other = (naming.labels[1 - naming.positive], int(colours[1 - naming.positive])) if len(colours) == 2 else None
     layers: list[Layer] = [
-        histogram(edges, np.histogram(chances[~is_positive], edges)[0], other[1] if other else "muted", other[0] if other else "the rest", 0.6),
+        histogram(
+            edges,
+            np.histogram(chances[~is_positive], edges)[0],
+            other[1] if other else "muted",
+            other[0] if other else "the rest",
+            0.6,
+        ),
         histogram(edges, np.histogram(chances[is_positive], edges)[0], int(colours[naming.positive]), label, 0.6),
         Guide(naming.threshold, "threshold", colour="ink", drag_limits=(0, 1)),
     ]

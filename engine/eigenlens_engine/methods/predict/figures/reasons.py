@@ -59,10 +59,16 @@ def s_plot(run: Run) -> Figure | None:
         return None
     names, x, y = stages.final(run).block.features, plane.covariances, plane.correlations
     top = leading((x * y)[None], 6)
-    layers: list[Layer] = [Guide(0), Guide(0, vertical=False), Points(x, y, "muted", size=5, describe=names.__getitem__)]
+    layers: list[Layer] = [
+        Guide(0),
+        Guide(0, vertical=False),
+        Points(x, y, "muted", size=5, describe=names.__getitem__),
+    ]
     layers += [Points(x[top], y[top], "accent", size=6), Labels(x[top], y[top], [names[at] for at in top])]
     score = plane.titles[0].lower()
-    return Figure("S-plot", Axis(f"Covariance with {'the ' * score.endswith('score')}{score}"), Axis("Correlation"), layers)
+    return Figure(
+        "S-plot", Axis(f"Covariance with {'the ' * score.endswith('score')}{score}"), Axis("Correlation"), layers
+    )
 
 
 def _scores_figure(title: str, plane: explaining.Plane, points: Points) -> Figure:

@@ -6,10 +6,11 @@ import numpy as np
 
 from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.arrays import Floats
-from eigenlens_engine.core.figure import Axis, Figure, Guide, Heat, histogram
+from eigenlens_engine.core.figure import Axis, Figure, Guide, histogram
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.figures.by_feature import feature_figure
 from eigenlens_engine.maths.pca import component_title
+from eigenlens_engine.methods.predict.figures.quality import confusion_heat
 from eigenlens_engine.methods.predict.fisher.line import threshold
 from eigenlens_engine.methods.predict.fisher.outputs import discriminant_title
 from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_input, lda_scores, lda_validation
@@ -64,13 +65,5 @@ def coefficients_figure(run: Run) -> Figure:
 
 def confusion_figure(run: Run) -> Figure:
     validation, labels = lda_validation(run), lda_input(run).target.labels
-    counts = validation.confusion
-
-    def describe(cell: int) -> str:
-        true, named = divmod(cell, len(labels))
-        some = f"{counts[true, named]:,} of {counts[true].sum():,} {labels[true]}"
-        return f"{some} named {labels[named]}\nClick to select them."
-
-    heat = Heat(counts, palette="blues", limits=(0, counts.max()), cell_format="{:,.0f}", describe=describe)
     title = f"Held-out rows (balanced accuracy {validation.balanced_accuracy:.1%})"
-    return Figure(title, Axis("Predicted class", names=labels), Axis("True class", names=labels), [heat])
+    return confusion_heat(title, validation.confusion, labels)

@@ -48,7 +48,10 @@ class Machine:
 
     def outputs(self, values: Floats) -> Floats:
         runs = _in_runs(values, len(self.support))
-        return np.vstack([radial((run - self.mean) * self.factors, self.support) @ self.duals for run in runs]) + self.level
+        return (
+            np.vstack([radial((run - self.mean) * self.factors, self.support) @ self.duals for run in runs])
+            + self.level
+        )
 
     def check(self, width: int, n_outputs: int) -> None:
         size = self.support.size // width
@@ -95,7 +98,7 @@ class Forest:
         _check("the trees", (self.children, (size, 2)), (self.thresholds, (size,)), (self.leaves, (size, n_outputs)))
         require(all(each.dtype.kind == "i" and each.size and each.min() >= 0 for each in places), "the trees")
         require(max(self.roots.max(), self.children.max()) < size and self.features.max() < width, "the trees")
-        require(self.roots.ndim == self.features.ndim == 1 and (self.children.T >= np.arange(size)).all(), "the trees")
+        require(self.roots.ndim == self.features.ndim == 1 and (np.arange(size) <= self.children.T).all(), "the trees")
 
 
 Fit = Linear | Machine | Forest
