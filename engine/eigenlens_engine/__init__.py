@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from eigenlens_engine.methods.selection.api import mrmr, sequential
     from eigenlens_engine.prepare.api import read_table
 
-__all__ = ["EigenlensError", "__version__", "cluster", "mrmr", "pca", "project_table", "read_table", "sequential"]
+__all__ = ["EigenlensError", "__version__", "cluster", "mrmr", "pca", "pls", "project_table", "read_table", "sequential"]
 
 
 def __getattr__(name: str) -> Any:

@@ -151,7 +151,7 @@ def test_the_status_bar_tells_of_filtered_rows_and_a_transform(window, table):
 def test_saving_a_result_that_is_not_there_says_why(window, table):
     table.write_text(TABLE.replace("y", "x"))
     drop(window, table)
-    window.tabs.show_page("PCA", "Discriminant")
+    window.tabs.show_page("Predict", "Discriminant")
     settle(window.session)
     page = window.tabs.current.page
     click(button(page, "Coefficients"))

@@ -1,11 +1,11 @@
 """A page of a tab: settings on the left; notices, one sentence and the results on the right."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.figure import Figure
@@ -121,6 +121,15 @@ class Page(QWidget):
                 lambda run: write_csv(table(run), path, run.progress),
                 lambda _: self.session.announced.emit(f"Saved {path.name}"),
             )
+
+    def add_saving(self, tables: Mapping[str, tuple[Callable[[Run], ResultTable], str]]) -> dict[str, QPushButton]:
+        """A button for each title, with its table and tooltip."""
+        self.form.heading("Save as CSV")
+
+        def button(title: str, table: Callable[[Run], ResultTable], tip: str) -> QPushButton:
+            return self.form.button(f"{title}…", lambda: self.save_table(title.lower(), table), tip)
+
+        return {title: button(title, *entry) for title, entry in tables.items()}
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._inside.resize(self.size())

@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu, QWidget
 
 from eigenlens_engine.catalogue import all_methods
-from eigenlens_engine.project.contents import MODEL_SUFFIX
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.controls.file_dialogs import ask_open_path, ask_save_path
+from eigenlens_widgets.controls.file_dialogs import ask_open_path
+from eigenlens_widgets.controls.model_saving import MODELS, offer_to_save_model
 from eigenlens_widgets.session import Session
 
 if TYPE_CHECKING:
     from eigenlens_engine.saved.model import Model
-
-_KINDS = f"Eigenlens model (*{MODEL_SUFFIX})"
 
 
 class ModelFiles:
@@ -36,19 +34,10 @@ class ModelFiles:
         menu.addAction("&Apply a saved model…", self.choose)
 
     def save(self, kind: str) -> None:
-        source = self._session.recipe.source
-        name = f"{Path(source.title).stem} {kind}{MODEL_SUFFIX}" if source else ""
-        if path := name and ask_save_path(self._window, "Save model", name, _KINDS):
-
-            def write(run: Run) -> None:
-                from eigenlens_engine.project.models import save_model
-
-                save_model(run, kind, path)
-
-            self._session.perform(write, lambda _: self._session.announced.emit(f"Saved {path.name}."))
+        offer_to_save_model(self._session, self._window, kind)
 
     def choose(self) -> None:
-        if path := ask_open_path(self._window, "Apply a saved model", f"{_KINDS};;All files (*)"):
+        if path := ask_open_path(self._window, "Apply a saved model", f"{MODELS};;All files (*)"):
             self.apply(path)
 
     def apply(self, path: Path) -> None:

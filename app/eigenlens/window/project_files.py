@@ -13,7 +13,7 @@ from shiboken6 import isValid
 
 from eigenlens.window.closing import ask_to_wait
 from eigenlens.window.recovery import Abandoned, Recovery
-from eigenlens.window.tabs import Tabs
+from eigenlens.window.tabs import MOVED_PAGES, Tabs
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.files import FileInUseError, spare
 from eigenlens_engine.core.notices import Notice
@@ -221,11 +221,14 @@ class ProjectFiles(QObject):
     def _show_view(self, view: View) -> None:
         tabs = self._window.findChild(Tabs)
         assert tabs is not None
-        for title, page in view.pages:
+        current = view.tab
+        for saved, page in view.pages:
+            title, page = MOVED_PAGES.get((saved, page), (saved, page))
+            current = title if saved == view.tab else current
             if title in tabs.by_title and page in tabs.by_title[title].page_titles:
                 tabs.by_title[title].show_page(page)
-        if view.tab in tabs.by_title:
-            tabs.show_page(view.tab)
+        if current in tabs.by_title:
+            tabs.show_page(current)
         self._session.selection.select(view.selection)
 
     def _write(self, path: Path, then: Then) -> None:

@@ -1,4 +1,4 @@
-"""The five tabs, and the start page that stands in for the first while nothing is open."""
+"""The six tabs, and the start page that stands in for the first while nothing is open."""
 
 from functools import cached_property
 from importlib import import_module
@@ -12,7 +12,8 @@ from eigenlens_widgets.session import Session
 if TYPE_CHECKING:
     from eigenlens_widgets.tab import Tab
 
-TITLES = ("Data", "Dimensionality", "PCA", "Eigenfaces", "Feature selection")
+TITLES = ("Data", "Dimensionality", "PCA", "Eigenfaces", "Feature selection", "Predict")
+MOVED_PAGES = {("PCA", "Discriminant"): ("Predict", "Discriminant")}  # as older projects name them
 
 
 def load_panels_ahead() -> None:

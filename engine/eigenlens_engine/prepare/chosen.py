@@ -12,7 +12,7 @@ _ALL_FEATURES = Fix("Use all features", (("pca.features", ()),))
 _CHOSEN = Notice(
     "chosen-optimistic",
     "The features were picked for the target on these very rows, so any separation or score here is optimistic; "
-    "the Validate page of Feature selection has the honest one.",
+    "the Predict tab gives the honest one, picking them again in each fold.",
     rank="headline",
 )
 

@@ -7,6 +7,7 @@ from eigenlens_engine.core.options import NAMES_COLUMN
 from eigenlens_engine.settings.source import Source
 
 Scale = Literal["standard", "none", "pareto", "range"]
+SCALES = {"standard": "Standard (unit variance)", "none": "None (centre only)", "pareto": "Pareto", "range": "Range"}
 Measure = Literal["correlation", "loading", "cos2", "contribution", "row-cos2", "row-contribution"]
 
 

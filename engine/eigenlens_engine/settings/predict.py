@@ -6,29 +6,47 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from eigenlens_engine.core.options import FIT_COLUMN, NAMES_COLUMN
+from eigenlens_engine.settings.pca import SCALES
 from eigenlens_engine.settings.source import Source
 
 ModelName = Literal["pls", "opls", "pcr", "lda", "logistic", "forest", "svm"]
 MOST_COMPONENTS, MOST_REPEATS, MOST_PERMUTATIONS = 100, 100, 99_999
+_MODELS = {"pls": "PLS, PLS-DA", "opls": "OPLS, OPLS-DA", "pcr": "Principal components", "lda": "LDA"}
+_MODELS |= {"logistic": "Logistic regression", "forest": "Random forest", "svm": "SVM"}
+_SCALES = {"auto": "Automatic", **SCALES}
+_PRIORS = {"shares": "As in the data", "equal": "Equal"}
 
 
 @dataclass(frozen=True)
 class PredictSettings:
-    method: Annotated[ModelName, Meta(title="Model", description="the model")] = "pls"
+    method: Annotated[ModelName, Meta(title="Model", description="the model", extra={"labels": _MODELS})] = "pls"
     components: Annotated[
         Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)] | None,
         Meta(title="Components", description="of pls, opls and pcr (default: chosen inside the folds)"),
     ] = None
     scale: Annotated[
         Literal["auto", "standard", "none", "pareto", "range"],
-        Meta(title="Scaling", description="auto only centres a spectrum, and standardises other features"),
+        Meta(
+            title="Scaling",
+            description="auto only centres a spectrum, and standardises other features",
+            extra={"labels": _SCALES, "when": ("method", "pls", "opls", "pcr", "logistic", "svm")},
+        ),
     ] = "auto"
     priors: Annotated[
-        Literal["shares", "equal"], Meta(title="Priors", description="how common the classes are taken to be")
+        Literal["shares", "equal"],
+        Meta(title="Priors", description="how common the classes are taken to be", extra={"labels": _PRIORS}),
     ] = "shares"
-    kernel: Annotated[Literal["radial", "linear"], Meta(title="Kernel", description="of svm")] = "radial"
+    kernel: Annotated[
+        Literal["radial", "linear"], Meta(title="Kernel", description="of svm", extra={"when": ("method", "svm")})
+    ] = "radial"
     select: Annotated[
-        int, Meta(title="Select", description="use this many features, picked again in each fold; 0 uses all", ge=0)
+        int,
+        Meta(
+            title="Features",
+            description="use this many features, picked again in each fold; 0 uses all",
+            ge=0,
+            extra={"least": "All"},
+        ),
     ] = 0
     folds: Annotated[int, Meta(title="Folds", description="of the cross-validation", ge=2)] = 5
     leave_one_out: Annotated[bool, Meta(title="Leave one out", description="one fold for each row or group")] = False
@@ -45,7 +63,14 @@ class PredictSettings:
     ] = None
     seed: Annotated[int, Meta(title="Seed", description="of the folds and the permutations", ge=0, le=10**9)] = 0
     threshold: Annotated[
-        float, Meta(title="Threshold", description="the probability above which the class to find is named", ge=0, le=1)
+        float,
+        Meta(
+            title="Threshold",
+            description="the probability above which the class to find is named",
+            ge=0,
+            le=1,
+            extra={"step": 0.05},
+        ),
     ] = 0.5
     further_targets: Annotated[tuple[str, ...], NAMES_COLUMN] = ()
     shown_target: str | None = None  # the one that is drawn, of several

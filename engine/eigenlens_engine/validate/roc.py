@@ -28,7 +28,8 @@ def auc_with_interval(sides: Bools, scores: Floats, groups: Ints | None = None) 
         variances.append(np.sum(np.mean([by_unit for _, by_unit in found], axis=0) ** 2))
     area, reach = float(np.mean(areas)), _NORMAL_95 * float(np.sqrt(np.mean(variances)))
     if area == 1:  # no variance is seen, but so few pairs could all fall right by luck
-        return area, 0.025 ** (1 / min(len(np.unique(units[side])) for side in np.hstack([sides, ~sides]).T)), area
+        pairs = [min(len(np.unique(units[side])), len(np.unique(units[~side]))) for side in sides.T]
+        return area, float(np.mean(0.025 ** (1 / np.array(pairs)))), area
     return area, max(area - reach, 0), min(area + reach, 1)
 
 

@@ -36,4 +36,4 @@ def test_every_page_draws_or_says_why_not(session, show, tmp_path, name):
             assert tab.page.sentence.text() and "nan" not in tab.page.sentence.text().split()
     n_rows, rank = len(values := AWKWARD[name][0]), np.linalg.matrix_rank(values - values[0])
     excused = {"Pairs", "3D"} if rank < 3 else set()
-    assert set(refusals) <= excused | ({"Annotations", "Stability", "Discriminant"} if n_rows == 2 else set()), refusals
+    assert set(refusals) <= excused | ({"Annotations", "Stability"} if n_rows == 2 else set()), refusals

@@ -14,12 +14,14 @@ from eigenlens_engine.sources.identify import source_for
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.conflict_handler = "resolve"
+    parser.conflict_handler = "resolve"  # for a --target that can be repeated
     add_usual_arguments(parser)
-    add = parser.add_argument
+    add = parser.add_argument_group("what to predict").add_argument
     add("--target", metavar="COL", action="append", help="the column to predict; repeat it for several amounts")
     add("--classes", metavar="A,B", help="tell only A, the class to find, from B")
-    add("--select-by", choices=get_args(Method), default="mrmr", help="how --select picks (default: mrmr)")
+    parser.add_argument(
+        "--select-by", choices=get_args(Method), default="mrmr", help="how --select picks (default: mrmr)"
+    )
     tested = parser.add_mutually_exclusive_group().add_argument
     tested("--test", type=Path, metavar="FILE", help="score the model on the samples of a second file")
     tested("--test-rows", metavar="COL=VALUE", help="keep these rows out of the fit, and score the model on them")

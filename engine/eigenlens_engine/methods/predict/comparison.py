@@ -59,7 +59,8 @@ def compared(run: Run) -> list[Entry]:
 def comparison_sentence(run: Run) -> str:
     best, *others = compared(run)
     scored, close = best.found.scored, [in_sentence(one.found.spec.title) for one in others if not one.is_behind]
-    start = f"{best.found.spec.title} scores highest: {score_name(scored)} {score_text(scored, scored.score)} ({scored.scheme})."
+    score = f"{score_name(scored)} {score_text(scored, scored.score)}"
+    start = f"{best.found.spec.title} scores highest: {score} ({scored.scheme})."
     if len(close) == len(others):
         return f"{start} All the differences are within the noise, so take the model that is easiest to explain."
     if close:
@@ -69,9 +70,9 @@ def comparison_sentence(run: Run) -> str:
 
 def comparison_methods(run: Run) -> str:
     return (
-        f"{len(compared(run))} models were compared on the same folds. A difference was taken as noise unless it passed "
-        "a paired test of the held-out losses, corrected for the number of models and for the overlap of the training "
-        "sets (Nadeau and Bengio, 2003)."
+        f"{len(compared(run))} models were compared on the same folds. A difference was taken as noise unless it "
+        "passed a paired test of the held-out losses, corrected for the number of models and for the overlap of the "
+        "training sets (Nadeau and Bengio, 2003)."
     )
 
 

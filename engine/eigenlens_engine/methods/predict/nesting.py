@@ -1,4 +1,4 @@
-"""Nested cross-validation: each fold chooses its own setting in inner folds, for many shuffles of the target at once."""
+"""Nested cross-validation: each fold chooses its setting in inner folds, for many shuffled targets at once."""
 
 from dataclasses import dataclass
 from functools import cached_property

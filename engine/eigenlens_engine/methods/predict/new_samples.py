@@ -8,8 +8,11 @@ from eigenlens_engine.methods.predict.predictor import SavedPredictor
 from eigenlens_engine.methods.predict.sentences import score_sentence
 from eigenlens_engine.methods.predict.setting_up import task_of
 from eigenlens_engine.methods.predict.validation import validation
+from eigenlens_engine.prepare.intake import fitted_reading
+from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.saved.intake import intake_of
 from eigenlens_engine.saved.model import Applied
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run, stage
 
 _REMOVE = Fix("Remove the new samples", (("predict.new_data", None),))
@@ -46,3 +49,16 @@ def new_samples(run: Run) -> Applied:
         return model.applied(preparer.apply(stages.read_rows(run, source, preparer.columns)), run.progress)
     except EigenlensError as error:
         raise DataError(f"The new samples cannot be predicted. {error}", _REMOVE) from error
+
+
+def pasted_samples(text: str, run: Run) -> Source:
+    """Rows from a spreadsheet. Without names they get the open table's: all of them, or the features'."""
+    if not text.strip():
+        raise DataError("Copy a row or a table first.")
+    cells = [cell.strip() for cell in text.strip("\r\n").splitlines()[0].split("\t")]
+    names = list(fitted_reading(run).names)
+    features = [name for name in names if table(run).column(name).role == "feature"]
+    if len(cells) > 1 and 2 * len(set(cells) & set(names)) < len(cells):
+        for header in (header for header in (names, features) if len(header) == len(cells)):
+            return Source(pasted="\t".join(header) + "\n" + text.strip("\r\n"))
+    return Source(pasted=text)

@@ -119,13 +119,14 @@ class SavedPredictor:
             facts |= {"predictions": alone(outputs), "intervals": ends[:, 0] if len(self.names) == 1 else ends}
             span = " to ".join(dict.fromkeys(f"{end:.4g}" for end in (outputs[:, 0].min(), outputs[:, 0].max())))
             found = f"“{self.names[0]}” {span}, ± {self.reaches[0]:.2g} (95%)"
-        trust = f"{outside.sum():,} unlike the fitted samples, and not to be trusted" if outside.any() else ""
+        trust = f"{outside.sum():,} unlike the fitted samples, and not to be trusted"
+        trust = trust if outside.any() else "none is unlike the fitted samples"
         doubt = Notice("model-at-chance", "This model was no better than chance when it was validated.", "warning")
         flags = ("unlike the fitted samples", np.where(outside, "yes", "no").astype(object))
         described = row_columns(data)
         n_leading = 1 + sum(column.role == "id" for column in data.columns[:1])
         return Applied(
-            f"{counted(block.n_samples, 'row')} of {data.name}: {found}; {trust or 'none is unlike the fitted samples'}.",
+            f"{counted(block.n_samples, 'row')} of {data.name}: {found}; {trust}.",
             ResultTable(
                 "Predictions", [*described[:n_leading], *columns[:1], flags, *columns[1:], *described[n_leading:]]
             ),

@@ -75,8 +75,9 @@ def headline(run: Run) -> str:
 
 def _model_text(spec: Spec) -> str:
     kernel = "radial" if spec.is_radial else "linear"
+    use = "discriminant analysis" if spec.is_class else "regression"
     return {
-        "pls": f"partial least squares {'discriminant analysis' if spec.is_class else 'regression'} (Wold et al., 2001)",
+        "pls": f"partial least squares {use} (Wold et al., 2001)",
         "opls": "orthogonal projections to latent structures (Trygg and Wold, 2002)",
         "pcr": "principal-component regression",
         "lda": "linear discriminant analysis (Fisher, 1936)",
@@ -112,9 +113,9 @@ def methods_text(run: Run) -> str:
         setting = "number of components" if spec.has_components else "cost C"
         low, high = np.quantile(found.fold_choices, [0, 1])
         sentences.append(
-            f"The {setting} ({spec.path[0]:g} to {spec.path[-1]:g}) was chosen in inner folds, as the least whose error "
-            f"was within one standard error of the best. The folds chose {low:g} to {high:g}, and the final model has "
-            f"{_setting_text(found)}."
+            f"The {setting} ({spec.path[0]:g} to {spec.path[-1]:g}) was chosen in inner folds, as the least whose "
+            f"error was within one standard error of the best. The folds chose {low:g} to {high:g}, and the final "
+            f"model has {_setting_text(found)}."
         )
     elif spec.has_components:
         sentences.append(f"The model was given {_setting_text(found)} beforehand.")

@@ -11,8 +11,10 @@ from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
 from eigenlens_engine.methods.predict.models.fitting import CLASSIFIERS_ONLY, COSTS, KINDS, Spec
-from eigenlens_engine.methods.predict.task import Task, owners_of, responses_of
+from eigenlens_engine.methods.predict.task import Task, responses_of
 from eigenlens_engine.picking.plans import Plan, checked_count
+from eigenlens_engine.prepare.block import Block
+from eigenlens_engine.prepare.order import scaling_notices
 from eigenlens_engine.prepare.preparer import prepare
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.spectrum import SpectralAxis, spectral_axis
@@ -90,26 +92,23 @@ def task_of(run: Run) -> Task:
     labels, preparation = _labels(run, raw), run.read(lambda recipe: recipe.preparation)
     is_known = ~np.isnan(responses_of(raw, names, labels)).any(axis=1)
     _note_lost_rows(run, raw, names, is_known)
-    # A step that goes by a column may learn from rows with no target, such as QC samples.
-    if not is_known.all() and not any(use.on and use.columns for use in preparation.steps):
-        raw = raw.take(np.flatnonzero(is_known))
-    if raw is whole:
-        preparer, block = prepared(run).preparer, prepared(run).take(slice(None))  # type: ignore[arg-type]
+    raw = raw if is_known.all() else raw.take(np.flatnonzero(is_known))
+    block: Block
+    # In the table that is shown, a step that goes by a column may have seen the labels.
+    if raw is whole and not any(use.columns for use in preparation.steps):
+        preparer, block = prepared(run).preparer, prepared(run)
     else:
         preparer, blocks = prepare(Rows(raw), preparation, run.progress)
         block = blocks.sample
         run.note(*preparer.notices)
-    n_prepared, responses = block.n_samples, responses_of(block.data, names, labels)
-    if not (is_known := ~np.isnan(responses).any(axis=1)).all():
-        block, responses = block.take(np.flatnonzero(is_known)), responses[is_known]
+    responses = responses_of(raw, names, labels)
     if labels:
         labels = tuple(label for label, size in zip(labels, responses.sum(axis=0), strict=True) if size)
         responses = responses[:, responses.any(axis=0)]
     target = Target(names[0], responses.argmax(axis=1) if labels else responses[:, 0], labels).checked()
     for name, column in zip(names[1:], responses.T[1:], strict=False):
         Target(name, column).checked()
-    owners = owners_of(raw, block.data, preparer, n_prepared)
-    task = Task(raw, owners, preparation, preparer, block, target, names, responses, block.data.group_codes())
+    task = Task(preparation, preparer, block, target, names, responses, raw.group_codes())
     if task.n_units < FEWEST_UNITS:
         units = counted(task.n_units, "row" if task.groups is None else "group")
         raise DataError(f"{units.capitalize()} are too few to fit a model and test it: {FEWEST_UNITS} are the least.")
@@ -128,6 +127,11 @@ def _note_lost_rows(run: Run, raw: Dataset, names: tuple[str, ...], is_known: Bo
 
 def _with_selection(run: Run, task: Task) -> Task:
     if not (count := run.read(lambda recipe: recipe.predict.select)):
+        if n_chosen := run.read(lambda recipe: len(recipe.pca.features)):
+            text = f"This model uses all features, not the {n_chosen:,} that were picked on these very rows."
+            run.note(
+                Notice("chosen-not-used", text, fix=Fix("Pick them in each fold", (("predict.select", n_chosen),)))
+            )
         return task
     method, forced_in, forced_out, relevance, search = run.read(
         lambda r: (
@@ -158,10 +162,13 @@ def spectrum_of(run: Run) -> SpectralAxis | None:
 
 
 def _scale(run: Run) -> Scale:
+    task = task_of(run)
     if (asked := run.read(lambda recipe: recipe.predict.scale)) != "auto":
+        run.note(*scaling_notices(task.preparation.steps, asked, "predict.scale"))
         return asked
     axis = spectrum_of(run)
-    return "none" if axis and len(axis.places) == len(task_of(run).block.features) else "standard"
+    is_spectrum = axis is not None and len(axis.places) == len(task.block.features)
+    return "none" if is_spectrum or scaling_notices(task.preparation.steps, "standard", "predict.scale") else "standard"
 
 
 def spec_of(run: Run, name: ModelName | None = None) -> Spec:

@@ -92,7 +92,7 @@ def headline_scores(run: Run) -> Scored:
     """Those of the test set if there is one, and else of the cross-validation."""
     task, found = task_of(run), validation(run)
     if not has_test_set(run):
-        for name, mark in test_sets(task.raw)[:1]:
+        for name, mark in test_sets(task.block.data)[:1]:
             fix = Fix("Test on it", (("predict.test_column", name), ("predict.test_value", mark)))
             run.note(Notice("test-set-unused", f"“{name}” seems to mark a test set, which is fitted too.", fix=fix))
         return found.scored
@@ -100,7 +100,7 @@ def headline_scores(run: Run) -> Scored:
     responses = responses_of(block.data, task.names, labels)
     target = Target(task.names[0], responses.argmax(axis=1) if labels else responses[:, 0], labels)
     data = block.data
-    if (together := task.raw.together) and not together.by_row_id and together.name in data.by_name:
+    if (together := task.block.data.together) and not together.by_row_id and together.name in data.by_name:
         data = replace(data, together=together)
     if n_shared := len(_group_names(data) & _group_names(task.block.data)):
         text = f"The test set shares {counted(n_shared, 'group')} of replicates with the fitted rows: it is optimistic."

@@ -20,10 +20,8 @@ from eigenlens_engine.validate.folds import Target
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """Folds count the rows of `block`. A step may have merged rows of `raw` into one of them, or set some aside."""
+    """The rows that have a target, and are not the test set."""
 
-    raw: Dataset
-    owners: Ints  # for each raw row, its row of `block`; -1 for one that only teaches the steps, such as a QC sample
     preparation: Preparation
     preparer: Preparer
     block: Block
@@ -56,29 +54,26 @@ class Task:
         """Whether the features depend on the target. Steps are tried, so that none has to declare it."""
         if self.plan or not self.preparer.learns:
             return bool(self.plan)
-        raw = self.shuffled(np.random.default_rng(0).permutation(self.n_rows)).raw
-        preparer, other = prepare(Rows(raw), self.preparation)
-        values = self._rows_of(other.sample, np.arange(self.n_rows))
-        return preparer.features != self.block.features or not np.array_equal(values, self.block.values)
+        data = self.shuffled(np.random.default_rng(0).permutation(self.n_rows)).block.data
+        other = prepare(Rows(data), self.preparation)[1].sample
+        return other.features != self.block.features or not np.array_equal(other.values, self.block.values)
 
     def shuffled(self, order: Ints) -> "Task":
         """With the targets of the rows in `order`, for the steps too."""
-        raw, column = self.raw, self.raw.column(self.target.name)
+        data, column = self.block.data, self.block.data.column(self.target.name)
         if self.preparer.learns:
-            field = "numbers" if column.kind == "number" else "codes"
-            cells, owned = getattr(raw, field).copy(), self.owners >= 0
-            sources = np.searchsorted(raw.row_ids, self.block.data.row_ids)[order]
-            cells[owned, column.slot] = cells[sources[self.owners[owned]], column.slot]
-            raw = replace(raw, **{field: cells})
-        return replace(self, raw=raw, target=self.target.take(order), responses=self.responses[order])
+            is_number = column.kind == "number"
+            cells = (data.numbers if is_number else data.codes).copy()
+            cells[:, column.slot] = cells[order, column.slot]
+            data = replace(data, numbers=cells) if is_number else replace(data, codes=cells)
+        block = replace(self.block, data=data)
+        return replace(self, block=block, target=self.target.take(order), responses=self.responses[order])
 
     def in_fold(self, training: Ints, test: Ints, progress: Progress) -> tuple[Floats, Floats]:
         """The values of both, by steps and a selection that were learnt from `training`."""
         if self.preparer.learns:
-            teaching = self.raw.take(np.flatnonzero(np.isin(self.owners, np.append(training, -1))))
-            preparer, rows = prepare(Rows(teaching), self.preparation, progress)
-            tested = preparer.apply(self.raw.take(np.flatnonzero(np.isin(self.owners, test))), progress)
-            names, own, other = preparer.features, self._rows_of(rows.sample, training), self._rows_of(tested, test)
+            preparer, rows = prepare(Rows(self.block.data.take(training)), self.preparation, progress)
+            names, own, other = preparer.features, rows.sample.values, preparer.transform(self.block.data.take(test))
         else:
             names, own, other = self.block.features, self.block.values[training], self.block.values[test]
         if self.plan is None:
@@ -100,9 +95,6 @@ class Task:
         chosen = problem.features.named(pick(problem, plan, progress).subset(plan.depth))
         return np.sort(features.columns_of(chosen or names[:1]))
 
-    def _rows_of(self, block: Block, rows: Ints) -> Floats:
-        return block.values[np.searchsorted(block.data.row_ids, self.block.data.row_ids[rows])]
-
 
 def responses_of(data: Dataset, names: tuple[str, ...], labels: tuple[str, ...]) -> Floats:
     """A row whose target is missing, or is none of these classes, is NaN."""
@@ -111,18 +103,3 @@ def responses_of(data: Dataset, names: tuple[str, ...], labels: tuple[str, ...])
     groups, places = data.groups(data.column(names[0])), {label: place for place, label in enumerate(labels)}
     codes = np.array([*(places.get(label, -1) for label in groups.labels), -1])[groups.codes]
     return np.where(codes[:, None] < 0, np.nan, codes[:, None] == np.arange(len(labels)))
-
-
-def owners_of(raw: Dataset, kept: Dataset, preparer: Preparer, n_prepared: int) -> Ints:
-    """Rows that a step merged share a value in a column that it goes by, and which tells the kept rows apart."""
-    owners, places = np.full(raw.n_samples, -1), np.searchsorted(raw.row_ids, kept.row_ids)
-    merging = (name for fitted in preparer.steps for name in fitted.step.row_columns if n_prepared < raw.n_samples)
-    for name in merging:
-        groups = raw.groups(raw.column(name))
-        own = groups.codes[places]
-        if len(np.unique(own[own >= 0])) == np.sum(own >= 0):
-            by_code = np.full(len(groups.labels) + 1, -1)
-            by_code[own[own >= 0]] = np.flatnonzero(own >= 0)
-            owners = np.maximum(owners, by_code[groups.codes])
-    owners[places] = np.arange(len(places))
-    return owners

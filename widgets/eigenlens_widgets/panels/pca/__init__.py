@@ -1,7 +1,6 @@
 """The PCA tab."""
 
 from eigenlens_widgets.panels.pca.annotations import AnnotationsPage
-from eigenlens_widgets.panels.pca.discriminant import DiscriminantPage
 from eigenlens_widgets.panels.pca.how_many import HowManyPage
 from eigenlens_widgets.panels.pca.meaning import MeaningPage
 from eigenlens_widgets.panels.pca.new_data import NewDataPage
@@ -26,5 +25,4 @@ PAGES = (
     NewDataPage,
     ReconstructPage,
     StepsPage,
-    DiscriminantPage,
 )

@@ -1,19 +1,15 @@
 """The controls that the pages of the PCA tab share."""
 
-from collections.abc import Callable, Mapping
-
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenlens_engine.components import pca_kept
-from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.maths.pca import PcaModel
-from eigenlens_engine.stages import Run
+from eigenlens_engine.settings.pca import SCALES
 from eigenlens_widgets.controls.fields import Choice, Integer, Slider
 from eigenlens_widgets.page import Page
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch
 
-_SCALES = {"standard": "Standard (unit variance)", "none": "None (centre only)", "pareto": "Pareto", "range": "Range"}
 _STYLES = {"auto": "Curves if a spectrum", "bars": "Bars", "curves": "Curves"}
 
 
@@ -41,7 +37,7 @@ class PcaPage(Page):
         return self.form.choice(
             "Scaling",
             "pca.scale",
-            _SCALES,
+            SCALES,
             "Standard gives every feature the same say, and suits mixed units. None suits features in one unit, "
             "such as a spectrum. Pareto divides by the root of the standard deviation, range by maximum less minimum.",
         )
@@ -61,15 +57,6 @@ class PcaPage(Page):
     def add_style(self) -> Choice:
         tip = "Curves suit columns that are the points of a spectrum or a time course. Bars show the largest values."
         return self.form.choice("Draw features as", "pca_view.meaning.style", _STYLES, tip)
-
-    def add_saving(self, tables: Mapping[str, tuple[Callable[[Run], ResultTable], str]]) -> dict[str, QPushButton]:
-        """A button for each title, with its table and tooltip."""
-        self.form.heading("Save as CSV")
-
-        def button(title: str, table: Callable[[Run], ResultTable], tip: str) -> QPushButton:
-            return self.form.button(f"{title}…", lambda: self.save_table(title.lower(), table), tip)
-
-        return {title: button(title, *entry) for title, entry in tables.items()}
 
     def keep_up_to(self, place: float) -> None:
         self.session.edit("Move the cut", {"pca.n_components": max(int(place), 1)}, gesture=True)

@@ -133,7 +133,7 @@ def threshold_figure(run: Run) -> Figure | None:
 def _colours(run: Run) -> Ints:
     """Those that the classes have in the score plots."""
     task = task_of(run)
-    known = task.raw.groups(task.raw.column(task.target.name)).labels
+    known = task.block.data.groups(task.block.data.column(task.target.name)).labels
     return np.array([known.index(label) for label in task.target.labels])
 
 

@@ -34,7 +34,9 @@ class Fisher:
         try:
             preparer, blocks = prepare(training, self.preparation, progress)
             columns = np.flatnonzero([not self.subset or name in self.subset for name in preparer.features])
-        except DataError:
+        except DataError as error:
+            if error.fix:  # a step's own refusal
+                raise
             columns = np.arange(0)
         if not len(columns):
             text = "In some folds no feature varies, so the largest class is named."

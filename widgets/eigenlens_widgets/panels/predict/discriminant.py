@@ -7,15 +7,12 @@ from eigenlens_engine.maths.lda import LdaModel
 from eigenlens_engine.methods.predict.fisher import figures, outputs, sentences
 from eigenlens_engine.methods.predict.fisher.line import line_figure
 from eigenlens_engine.methods.predict.fisher.stages import confused_row_ids, lda_fit
-from eigenlens_engine.prepare.stages import full_table
-from eigenlens_engine.stages import Run
-from eigenlens_widgets.controls.fields import Choice
+from eigenlens_engine.settings.pca import SCALES
 from eigenlens_widgets.controls.replicates import add_replicates_field
 from eigenlens_widgets.page import beside, stacked
-from eigenlens_widgets.panels.pca.base import PcaPage
+from eigenlens_widgets.panels.predict.base import PredictPage
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
-from eigenlens_widgets.watch import Watch
 
 _SHRINKAGES: dict[float | None, str] = {
     None: "Automatic",
@@ -24,17 +21,21 @@ _SHRINKAGES: dict[float | None, str] = {
 }
 
 
-class DiscriminantPage(PcaPage):
+class DiscriminantPage(PredictPage):
     title = "Discriminant"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         form = self.form
         form.heading("Fisher's discriminant")
-        self.target = form.add(Choice({}), "Classes", "The column to separate by. It becomes the target.")
-        self.target.setPlaceholderText("Choose a column")
-        self.target.edited.connect(self._choose_target)
-        Watch(session, self.target, _class_columns, self._show_targets)
+        self.target = self.add_target("Classes", classes_only=True)
+        self.honest = form.button(
+            "Get the honest score",
+            self._select_in_folds,
+            "LDA on as many features, which are picked again in each fold.",
+            "primary",
+        )
+        form.show_when(lambda recipe: bool(recipe.pca.features), self.honest)
         self.shrinkage = form.choice(
             "Shrinkage",
             "lda.shrinkage",
@@ -52,7 +53,7 @@ class DiscriminantPage(PcaPage):
         self.together = add_replicates_field(self)
         form.show_when(lambda recipe: not recipe.lda.leave_one_out, self.folds)
         form.heading("PCA, for comparison")
-        self.scale = self.add_scale()
+        self.scale = form.choice("Scaling", "pca.scale", SCALES, "Of PCA alone: the discriminant needs none.")
         self.saving = self.add_saving(
             {
                 "Discriminant scores": (outputs.scores_table, "Each row's scores, and its class when held out."),
@@ -71,12 +72,12 @@ class DiscriminantPage(PcaPage):
         self.set_content(stacked(top, beside(self.coefficients, self.confusion), shares=(4, 3)))
         self.line.hide()
 
-    def _show_targets(self, found: tuple[dict[str, str], str | None]) -> None:
-        self.target.set_options(found[0])
-        self.target.show_value(found[1])
-
-    def _choose_target(self, name: str) -> None:
-        self.session.edit(f"Separate by “{name}”", {"roles": self.session.recipe.roles_with({name: "target"})})
+    def _select_in_folds(self) -> None:
+        recipe = self.session.recipe
+        changes = {"method": "lda", "select": len(recipe.pca.features), "folds": recipe.lda.folds}
+        changes["leave_one_out"] = recipe.lda.leave_one_out
+        self.session.edit("Select inside the folds", {f"predict.{name}": value for name, value in changes.items()})
+        self.session.page_requested.emit("Predict", "How well")
 
     def _offer_axes(self, model: LdaModel) -> None:
         for axis in self.axes:
@@ -91,9 +92,3 @@ class DiscriminantPage(PcaPage):
     def _select_cell(self, heat: Heat, cell: int) -> None:
         true, named = divmod(cell, len(heat.values))
         self.session.perform(partial(confused_row_ids, true=true, named=named), self.session.selection.select)
-
-
-def _class_columns(run: Run) -> tuple[dict[str, str], str | None]:
-    data = full_table(run)
-    names = [column.name for column in data.columns if column.is_categorical and column.role != "id"]
-    return {name: name for name in names}, data.target.name if data.target else None

@@ -4,7 +4,7 @@ from sklearn.datasets import load_iris, make_blobs
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from eigenlens_engine.core.figure import Bars, Curve, Heat, Points
-from eigenlens_widgets.panels.pca.discriminant import DiscriminantPage
+from eigenlens_widgets.panels.predict.discriminant import DiscriminantPage
 from support.components import planted, saved
 from support.shared import aligned
 from support.ui import choose, click, click_at, layers, open_data, settle

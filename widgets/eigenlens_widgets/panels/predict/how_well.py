@@ -1,0 +1,94 @@
+"""How well the model predicts samples that it has not seen."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget
+
+from eigenlens_engine.core.figure import Figure, Heat
+from eigenlens_engine.methods.predict import outputs, sentences
+from eigenlens_engine.methods.predict.figures import quality
+from eigenlens_engine.methods.predict.offers import Offers
+from eigenlens_engine.recipe import Recipe
+from eigenlens_widgets.controls.fields import Choice
+from eigenlens_widgets.controls.result_view import ResultView
+from eigenlens_widgets.page import beside, stacked
+from eigenlens_widgets.panels.predict.base import PredictPage
+from eigenlens_widgets.plots.plot import Plot
+from eigenlens_widgets.session import Session
+
+_PERMUTATIONS = {None: "Where it is quick", 0: "None", 99: "99", 199: "199", 999: "999", 9999: "9,999"}
+
+
+class HowWellPage(PredictPage):
+    title = "How well"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        form = self.form
+        self.add_task()
+        self.shown = form.choice("Draw", "predict.shown_target", {}, "The target in the plots.")
+        self._followers.append(self._follow_targets)
+        form.show_when(lambda recipe: bool(recipe.predict.further_targets), self.shown)
+        self.add_model()
+        self.save = self.add_model_saving()
+        self.add_validation()
+        tip = "Each shuffles the target and does everything again."
+        self.permutations = form.choice("Permutations", "predict.permutations", _PERMUTATIONS, tip)
+        self.cutoff = form.options("predict", "threshold")["threshold"]
+        self._followers.append(lambda found, _: form.set_shown(self.cutoff, bool(found.classes)))
+        save = partial(self.save_table, "held-out predictions", outputs.held_out_table)
+        form.button("Save the predictions…", save, "Each row as predicted when it was held out, as CSV.")
+
+        # The score is said at once, and the verdict joins it when the permutation test has ended.
+        self.watch(sentences.score_sentence, lambda text: self.say(self._verdict.value or text))
+        self._verdict = self.watch(sentences.headline, self.say)
+        self.predicted, self.residuals, self.roc, self.threshold, self.confusion, self.tuning = map(
+            self.optional_plot,
+            (
+                quality.predicted_figure,
+                quality.residuals_figure,
+                quality.roc_figure,
+                quality.threshold_figure,
+                quality.confusion_figure,
+                quality.tuning_figure,
+            ),
+        )
+        self.chance = Plot()
+        self.watch(quality.permutation_figure, self._show_chance, self.chance)
+        self.table = ResultView("Held-out predictions")
+        self.watch(outputs.held_out_table, self.table.show_table)
+        self.tuning.guide_moved.connect(self._move_components)
+        self.threshold.guide_moved.connect(self._move_threshold)
+        self.confusion.clicked.connect(self._select_cell)
+        top = beside(self.predicted, self.residuals, self.roc, self.threshold)
+        self._views = QStackedWidget()
+        self._views.addWidget(stacked(top, beside(self.confusion, self.tuning, self.chance), shares=(5, 4)))
+        self._views.addWidget(self.table)
+        self.set_content(self._views)
+        self.view = Choice({0: "Plots", 1: "Each sample"})
+        self.view.setAccessibleName("View")
+        self.view.setFixedWidth(130)
+        self.view.show_value(0)
+        self.view.edited.connect(self._views.setCurrentIndex)
+        if row := self.headline.layout():
+            row.addWidget(self.view)
+
+    def _follow_targets(self, found: Offers, recipe: Recipe) -> None:
+        self.shown.set_options({None: found.target or "", **{name: name for name in recipe.predict.further_targets}})
+
+    def _show_chance(self, figure: Figure | None) -> None:
+        if figure:
+            self.chance.draw(figure)
+        else:
+            run = partial(self.session.edit, "Test against chance", {"predict.permutations": 99})
+            self.chance.show_message("No permutation test has been run.", {"Run 99 permutations": run})
+
+    def _move_components(self, place: float) -> None:
+        self.session.edit("Change the components", {"predict.components": max(round(place), 1)}, gesture=True)
+
+    def _move_threshold(self, place: float) -> None:
+        self.session.edit("Move the threshold", {"predict.threshold": round(place, 2)}, gesture=True)
+
+    def _select_cell(self, heat: Heat, cell: int) -> None:
+        true, named = divmod(cell, len(heat.values))
+        self.session.perform(partial(outputs.confused_row_ids, true=true, named=named), self.session.selection.select)
