@@ -11,6 +11,7 @@ _HOMES = {
     "cluster": "methods.clusters.api",
     "mrmr": "methods.selection.api",
     "pca": "methods.pca.api",
+    "pls": "methods.predict.api",
     "project_table": "export.api",
     "read_table": "prepare.api",
     "sequential": "methods.selection.api",
@@ -20,10 +21,21 @@ if TYPE_CHECKING:
     from eigenlens_engine.export.api import project_table
     from eigenlens_engine.methods.clusters.api import cluster
     from eigenlens_engine.methods.pca.api import pca
+    from eigenlens_engine.methods.predict.api import pls
     from eigenlens_engine.methods.selection.api import mrmr, sequential
     from eigenlens_engine.prepare.api import read_table
 
-__all__ = ["EigenlensError", "__version__", "cluster", "mrmr", "pca", "pls", "project_table", "read_table", "sequential"]
+__all__ = [
+    "EigenlensError",
+    "__version__",
+    "cluster",
+    "mrmr",
+    "pca",
+    "pls",
+    "project_table",
+    "read_table",
+    "sequential",
+]
 
 
 def __getattr__(name: str) -> Any:

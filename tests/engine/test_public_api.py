@@ -14,13 +14,15 @@ DOCS = Path(__file__).parents[2] / "docs" / "python.md"
 ARGUMENTS = {
     "cluster": "X, k, method='ward', *, distance='euclidean', scale='none'",
     "pca": "X, n_components=None, scale='none'",
+    "pls": "X, y, n_components, scale='none', cv=5, permutations=0",
     "project_table": "path, title",
     "mrmr": "X, y, k, *, method='mrmr', task=None",
     "sequential": "X, y, k, direction='forward', cv=5, *, task=None",
     "read_table": (
         "path, *, target=None, ignore=(), features=(), kinds=None, separator=None, decimal=None, encoding=None, "
-        "header_row=None, units_row=None, sheet=None, transpose=None, annotation_rows=None, day_first=None, "
-        "missing_marks=(), kept_labels=(), below_limit='missing', merge_labels=True, keep_footer=False"
+        "header_row=None, units_row=None, sheet=None, intensity=None, transpose=None, annotation_rows=None, "
+        "day_first=None, missing_marks=(), kept_labels=(), below_limit='missing', merge_labels=True, "
+        "keep_footer=False"
     ),
 }
 
