@@ -114,6 +114,18 @@ def test_ids_that_are_numbers(tmp_path, ids):
     assert_joined(opened(*written(tmp_path, a=values.rename("X{}".format).T.rename_axis("id"), b=samples(ids))))
 
 
+def test_numbered_samples_in_columns_are_not_taken_for_a_row_of_counts(tmp_path):
+    ids = list(range(101, 113))
+    counts = (10 * matrix(ids, [f"OTU{number}" for number in range(40)])).astype(int).T.rename_axis("#OTU ID")
+    recipe = opened(*written(tmp_path, a=counts, b=samples(ids, "#SampleID")))
+    assert (column(recipe, "status"), len(full_table(Run(recipe)).features)) == (STATUS, 40)
+
+
+def test_a_column_with_controls_is_what_the_study_compares(tmp_path):
+    sheet = pd.DataFrame({"cell": list("abcd") * 3, "dex": ["untreated", "10 nM"] * 6}, pd.Index(IDS, name="run"))
+    assert full_table(Run(opened(*written(tmp_path, a=matrix(), b=sheet)))).target.name == "dex"
+
+
 def test_a_sheet_of_subjects_serves_their_replicates(tmp_path):
     values = matrix([f"r{number}" for number in range(24)]).assign(patient=IDS * 2)
     assert column(opened(*written(tmp_path, a=values, b=samples(key="patient"))), "status") == STATUS * 2

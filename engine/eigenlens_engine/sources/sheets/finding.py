@@ -68,6 +68,11 @@ def facing(source: Source, sheet: Sheet, progress: Progress) -> Source:
             return turned(source, data)
         if rows:
             return settled(source, data)
+        if source.options.header_row is None:
+            # Samples that are named by numbers look like a row of data.
+            other = replace(source, options=replace(source.options, header_row=1, transpose=True))
+            if (data := _glance(other, progress)) and (rows := row_link(data, table)) and rows.share >= 0.5:
+                return other
     return source
 
 
@@ -109,7 +114,7 @@ def _among_files(source: Source, study: Study, progress: Progress) -> tuple[Sour
             return matrix, found
         if len(source.paths) == 2 and not study.samples and is_stranger(sheets[0].table, data):
             # These cannot be stacked either, and the join says best why the ids do not match.
-            return rest, replace(study, samples=sheets[0].sheet)
+            return facing(rest, sheets[0].sheet, progress), replace(study, samples=sheets[0].sheet)
     return source, study
 
 

@@ -25,6 +25,7 @@ _CLASS = re.compile(
     r"|species|variety|cultivar",
     re.I,
 )
+_CONTROL = re.compile(r"controls?|ctrl|ctl|untreated|untrt|placebo|vehicle|mock|healthy|normal|wt|wild.?type", re.I)
 _DESIGN = re.compile(
     r"(?<![a-z])(batch|replicate|rep|block|plate|well|run|lane|order|injection|operator|sex|gender|subject|patient"
     r"|donor|mouse|animal|individual|id|date|file|comments?|notes?|remarks?)(?![a-z])",
@@ -129,7 +130,9 @@ def _refuse_conflicts(join: Join, data: Dataset) -> None:
 
 
 def _merit(column: Column) -> int:
-    return 0 if _DESIGN.search(column.name) else 2 if _CLASS.search(column.name) else 1
+    if _DESIGN.search(column.name):
+        return 0
+    return 3 if _CLASS.search(column.name) else 2 if any(map(_CONTROL.fullmatch, column.labels[:_MOST_CLASSES])) else 1
 
 
 def _target(used: Dataset, columns: list[Column]) -> Column | None:
