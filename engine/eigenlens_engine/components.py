@@ -13,6 +13,7 @@ from eigenlens_engine.maths.moments import Moments, moments_of
 from eigenlens_engine.maths.pca import PcaModel, fit_pca, needs_svd, pca_from_moments, refined_from
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.order import scaling_notices
 from eigenlens_engine.prepare.stages import prepared, prepared_rows
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.pca import Scale
@@ -52,6 +53,7 @@ def pca_fit(run: Run) -> PcaModel:
     most = min(len(values) - 1, values.shape[1])
     count = run.read(lambda recipe: _depth(recipe, most))
     scale = run.read(lambda recipe: recipe.pca.scale)
+    run.note(*run.read(lambda recipe: scaling_notices(recipe.preparation.steps, scale, "pca.scale")))
     units = list(dict.fromkeys(filter(None, chosen_features(run).units)))
     if len(units) > 1 and scale in ("none", "pareto"):
         text = (

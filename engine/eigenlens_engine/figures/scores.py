@@ -50,6 +50,7 @@ def with_overlays(run: Run, figure: Figure, data: Dataset, tips: Floats, feature
         # A dense class would hide its own ellipse, so that is drawn on top, with a rim.
         rims = [replace(ellipse, colour="ink", width=4.5, filled=False) for ellipse in ellipses]
         layers = [points, *rims, *(replace(ellipse, width=3, filled=False) for ellipse in ellipses)]
+    layers += figure.layers[1:]
     if view.biplot and is_plane:
         layers.append(_arrows(run, points, tips, features, view.arrows))
     if label:

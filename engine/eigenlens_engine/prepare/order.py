@@ -6,15 +6,15 @@ from dataclasses import replace
 from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_engine.settings.preparation import StepUse
 
-_LOGS = {"log", "log-cpm", "clr"}
-_ROW_SCALINGS = {"normalise", "pqn", "quantile", "snv", "msc", "hellinger", "clr", "log-cpm"}
+LOGS = {"log", "log-cpm", "clr"}
+ROW_SCALINGS = {"normalise", "pqn", "quantile", "snv", "msc", "hellinger", "clr", "log-cpm"}
 _ON_AMOUNTS = {"filter-low", "filter-rsd", "filter-blank", "drift", "pqn", "normalise", "hellinger"}
 _CLASHES = (  # the earlier step, the later, and what comes of it
-    (_LOGS, _LOGS, "takes the logarithm twice"),
-    ({*_LOGS, "snv"}, _ON_AMOUNTS, "gives the second logarithms or centred values, where it needs amounts"),
-    ({"snv"}, {*_LOGS, "sqrt"}, "gives the second negative values"),
+    (LOGS, LOGS, "takes the logarithm twice"),
+    ({*LOGS, "snv"}, _ON_AMOUNTS, "gives the second logarithms or centred values, where it needs amounts"),
+    ({"snv"}, {*LOGS, "sqrt"}, "gives the second negative values"),
     ({"fill"}, {"filter-missing"}, "leaves the second no gaps to count"),
-    (_ROW_SCALINGS, {"filter-blank"}, "scales the blanks up to the level of the samples"),
+    (ROW_SCALINGS, {"filter-blank"}, "scales the blanks up to the level of the samples"),
     ({"normalise", "hellinger"}, {"filter-low", "log-cpm"}, "gives the second shares, where it needs counts"),
     (
         {"normalise", "pqn"},
@@ -22,7 +22,7 @@ _CLASHES = (  # the earlier step, the later, and what comes of it
         "scales each row again, which undoes the first",
     ),
     ({"snv", "msc"}, {"snv"}, "scales each row again, which undoes the first"),
-    ({"combat"}, {*_LOGS, "sqrt"}, "can give the second negative values, and ComBat suits logarithms better"),
+    ({"combat"}, {*LOGS, "sqrt"}, "can give the second negative values, and ComBat suits logarithms better"),
 )
 _UNDONE_BY_SCALING = {
     "hellinger": "the Hellinger transformation: the rarest species weigh as much as the common ones",
@@ -36,7 +36,7 @@ def order_notices(steps: Sequence[StepUse]) -> list[Notice]:
     for at, (place, later) in enumerate(running):
         for earlier_place, earlier in reversed(running[:at]):
             # A logarithm in between turns a row's factor into a shift, and a later scaling is then another matter.
-            is_parted = any(kind in _LOGS for between, kind in running[:at] if between > earlier_place)
+            is_parted = any(kind in LOGS for between, kind in running[:at] if between > earlier_place)
             harm = next((harm for first, second, harm in _CLASHES if earlier in first and later in second), "")
             if harm and not is_parted:
                 off = tuple(replace(use, on=False) if each == place else use for each, use in enumerate(steps))

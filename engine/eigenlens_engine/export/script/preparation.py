@@ -55,7 +55,7 @@ def _test(data: Dataset, row_filter: RowFilter) -> Code:
 
 def preparation(run: Run) -> Step:
     settings = FixedOrder.of(run.read(lambda recipe: recipe.preparation))
-    if settings is None:
+    if settings is None or table(run).qc or table(run).blanks:
         return BY_EIGENLENS
     data, preparer = table(run), prepared(run).preparer
     has_gaps = bool(np.isnan(data.matrix([column for column in data.features if column.kind == "number"])).any())

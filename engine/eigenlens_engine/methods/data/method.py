@@ -21,6 +21,7 @@ from eigenlens_engine.prepare.facts import columns_table, source_facts
 from eigenlens_engine.prepare.health import health
 from eigenlens_engine.prepare.outputs import prepared_table
 from eigenlens_engine.prepare.stages import full_rows, full_table, prepared, prepared_rows
+from eigenlens_engine.prepare.steps.references import REFERENCES
 from eigenlens_engine.sources.facts import size_sentence
 from eigenlens_engine.stages import Run
 
@@ -97,7 +98,16 @@ DATA = Method(
                     "Where values are missing, before any filling.",
                 ),
             ],
-        )
+        ),
+        Part(
+            "Preparation",
+            [
+                Finding("data.prepared", _prepared),
+                Facts("data.prepared", lambda run: {"prepared": _prepared_size(run)}),
+            ],
+            asked_by=("step",),
+            reported=never,
+        ),
     ],
     applies=is_table,
 )
@@ -117,5 +127,6 @@ PREPARATION = Method(
             in_command=False,
         ),
     ],
+    references=REFERENCES,
     applies=is_table,
 )

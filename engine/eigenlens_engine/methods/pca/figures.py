@@ -1,15 +1,19 @@
 """The scree plot, the score plot and the loadings."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from eigenlens_engine.components import count_reaching, pca_fit, pca_kept
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide
 from eigenlens_engine.figures.by_feature import feature_figure
+from eigenlens_engine.figures.controls import control_points
 from eigenlens_engine.figures.scores import map_figure, with_overlays
 from eigenlens_engine.maths.pca import component_title
 from eigenlens_engine.methods.pca.meaning.quality import scaled_loadings
 from eigenlens_engine.methods.pca.stages import map_axes, pca_scores, shown_plane
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.stages import Run
 
 _TELLING_SHARE = 0.99
@@ -51,7 +55,13 @@ def loadings_figure(run: Run) -> Figure:
 
 def score_figure(run: Run) -> Figure:
     titles = [component_title(pca_fit(run), place) for place in map_axes(run)]
-    return map_figure(run, chosen_features(run).data, pca_scores(run, map_axes(run)), titles)
+    given, axes = chosen_features(run), map_axes(run)
+    figure = map_figure(run, given.data, pca_scores(run, axes), titles)
+    if not (given.data.qc or given.data.blanks):
+        return figure
+    preparer, fit = prepared(run).preparer.only(given.features), pca_fit(run)
+    controls = control_points(run, given.data, preparer, lambda values: fit.transform(values, list(axes)))
+    return replace(figure, layers=[*figure.layers, *controls])
 
 
 def full_score_figure(run: Run) -> Figure:
