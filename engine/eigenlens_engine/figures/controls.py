@@ -26,6 +26,6 @@ def control_points(run: Run, data: Dataset, preparer: Preparer, place: Callable[
             continue
         if block:
             x, y = on_map(block.data, place(block.values))
-            look = Points(x, y, "ink" if kind == "qc" else "muted", name=f"{noun}s", hollow=True)
+            look = Points(x, y, "ink" if kind == "qc" else "muted", size=6, name=f"{noun}s", hollow=kind == "blanks")
             layers.append(replace(look, row_ids=block.data.row_ids, describe=row_describer(block.data)))
     return layers

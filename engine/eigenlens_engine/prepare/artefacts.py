@@ -37,6 +37,7 @@ _ORDER = re.compile(
 )
 _FEWEST_ROWS, _MOST_ROWS, _FEWEST_FEATURES, _MOST_FEATURES = 8, 1000, 20, 2000
 _COMPONENTS = 5
+_LEFT = " That is what the correction has left."
 _ONE_SIGN, _DILUTED_SHARE = 0.95, 0.3
 _TELLING = 0.2  # the share of a component's variation, or of the target's, that is worth a warning
 
@@ -97,9 +98,7 @@ def _independent(data: Dataset) -> Dataset:
     return data.take(rows[spread_rows(len(rows), _MOST_ROWS)])
 
 
-def _adding(steps: tuple[StepUse, ...], step: Step, label: str, before: set[str]) -> Fix | None:
-    if any(use.on and use.kind == step.kind for use in steps):
-        return None
+def _adding(steps: tuple[StepUse, ...], step: Step, label: str, before: set[str]) -> Fix:
     place = next((at for at, use in enumerate(steps) if use.kind in before), len(steps))
     return Fix(label, (("preparation.steps", (*steps[:place], step.use, *steps[place:])),))
 
@@ -120,13 +119,21 @@ def _dilution_check(block: Block, model: PcaModel, steps: tuple[StepUse, ...]) -
     return Check(title, "warning", text, _adding(steps, step, label, later))
 
 
+def _goes_by(steps: tuple[StepUse, ...], kind: str, column: Column) -> bool:
+    return any(use.on and use.kind == kind and column.name == use.columns[0][1] for use in steps)
+
+
 def _batch_remedy(steps: tuple[StepUse, ...], column: Column) -> tuple[Fix | None, str]:
+    if _goes_by(steps, "combat", column):
+        return None, _LEFT
     return _adding(steps, Combat(column.name), "Add ComBat", {"most-variable"}), ""
 
 
 def _drift_remedy(
     data: Dataset, batches: list[Column], steps: tuple[StepUse, ...], column: Column
 ) -> tuple[Fix | None, str]:
+    if _goes_by(steps, "drift", column):
+        return None, _LEFT
     if data.qc is None and not suggested(data, "qc"):
         return None, " Correcting it takes QC samples."
     step = Drift(column.name, batches[0].name if batches else "")
@@ -150,7 +157,7 @@ def _following_check(
         f"“{name}” accounts for {-share:.0%} of component {place + 1}, which has "
         f"{model.explained_variance_ratio[place]:.0%} of the standardised variance.{advice}"
     )
-    return Check(title, "warning", text, fix)
+    return Check(title, "info" if advice == _LEFT else "warning", text, fix)
 
 
 def _design(data: Dataset, column: Column) -> Floats:
@@ -184,8 +191,8 @@ def _confounding_check(data: Dataset, target: Column, batches: list[Column]) -> 
         shares, p = _explained(values, _design(data, column))
         if (is_real := (p < FALSE_ALARMS / (len(batches) * len(p))) & (shares >= _TELLING)).any():
             text = (
-                f"“{target.name}” is uneven over “{column.name}”, which accounts for up to {shares[is_real].max():.0%} of it. "
-                "A model may learn the batch instead, and removing the batch effect removes part of the real one. "
+                f"“{target.name}” is uneven over “{column.name}”, which accounts for {shares[is_real].max():.0%} of "
+                "it. A model may learn the batch instead, and removing the batch effect removes part of the real one. "
                 "Holding out whole batches shows what is left."
             )
             fix = Fix("Hold out whole batches", (("replicates", Replicates("column", column.name)),))

@@ -18,6 +18,7 @@ from eigenlens_engine.edits import forgetting
 from eigenlens_engine.maths.columns import missing_counts
 from eigenlens_engine.prepare.averaging import averaged
 from eigenlens_engine.prepare.block import Block
+from eigenlens_engine.prepare.circular import note_if_circular
 from eigenlens_engine.prepare.controls import asked_for, controls_size, gathered, markings_in, suggestion
 from eigenlens_engine.prepare.pipeline import Onlooker
 from eigenlens_engine.prepare.preparer import Preparer, prepare, too_sparse
@@ -265,6 +266,7 @@ def table(run: Run) -> Dataset:
 def labelled_rows(run: Run) -> Rows[Dataset]:
     """Those of them that have a target."""
     rows, name = table_rows(run), table(run).required_target("This").name
+    note_if_circular(run, name)
     if not (n_lost := n_unlabelled(rows, run.progress)):
         return rows
     run.note(Notice("no-target-value", f"{counted(n_lost, 'row')} with no “{name}” left out.", "warning"))

@@ -1,7 +1,8 @@
 """What was done to the data, in sentences that can go into a paper."""
 
 from eigenlens_engine.core.notices import counted, joined, listed
-from eigenlens_engine.prepare.stages import RowState, prepared, row_counts
+from eigenlens_engine.prepare.controls import controls_size
+from eigenlens_engine.prepare.stages import RowState, prepared, row_counts, table
 from eigenlens_engine.sources.sheets.stages import study_sentences
 from eigenlens_engine.stages import Run
 
@@ -19,6 +20,8 @@ def _row_steps(run: Run) -> list[str]:
     if count := counts[RowState.EXCLUDED]:
         which = f"{'row' if count == 1 else 'rows'} {listed([str(row + 1) for row in excluded[:count]], 30)}"
         steps.append(f"{_were(count, 'sample')} excluded by hand ({which}).")
+    if size := controls_size(table(run)):
+        steps.append(f"QC and blanks were set apart ({size}) and left out of all models, classes and validation.")
     if tests := joined([f"“{each}”" for each in filters]):
         steps.append(f"Only samples with {tests} were kept, which left out {counts[RowState.FILTERED]:,}.")
     if count := counts[RowState.INCOMPLETE]:
