@@ -22,6 +22,7 @@ _USUAL: dict[Control, re.Pattern[str]] = {
     "blanks": re.compile(r"(?<![a-z])(blanks?|blk)(?![a-z])", re.I),
 }
 _MOST_SEARCHED_LABELS = 20_000
+_FEWEST_FEATURES = 10  # in a narrower table, “QC” is as likely a province and “blank” an answer
 
 
 def marked_rows(data: Dataset, marking: Marking, kind: Control) -> Bools:
@@ -62,6 +63,8 @@ def markings_in(data: Dataset, asked: Sequence[tuple[Control, Marking | None]]) 
 
 def suggestion(data: Dataset, taken: Sequence[Control]) -> Notice | None:
     """Of the kinds that are not set apart yet."""
+    if len(data.features) < _FEWEST_FEATURES:
+        return None
     found = {kind: marking for kind in NOUNS if kind not in taken and (marking := suggested(data, kind))}
     if not found:
         return None
