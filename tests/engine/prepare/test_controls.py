@@ -7,7 +7,9 @@ import pytest
 from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.export.gathering import gather
+from eigenlens_engine.export.script.writing import save_script
 from eigenlens_engine.methods.pca.figures import full_score_figure
+from eigenlens_engine.methods.pca.stages import kept_scores
 from eigenlens_engine.methods.predict.fisher.stages import lda_validation
 from eigenlens_engine.prepare.health import health
 from eigenlens_engine.prepare.stages import prepared, table
@@ -18,6 +20,7 @@ from eigenlens_engine.settings.preparation import Marking, Preparation
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 from support.cli import json_of
+from support.exports import script_results
 
 FEATURES = [f"m{letter}" for letter in "abcdefghijklmnopqrstuvwx"]
 
@@ -124,3 +127,13 @@ def test_health_notices_classes_that_go_with_the_batches():
     frame.loc[:47, "kind"] = ["a"] * 22 + ["b"] * 26
     assert "batch and target" in health(Run(recipe_of(frame))).sentence
     assert "batch and target" not in health(Run(recipe_of(study()))).sentence
+
+
+@pytest.mark.parametrize("steps", [[], ["drift:order=order", "log", "average:by=animal", "combat:batch=batch"]])
+def test_the_script_gives_the_same_numbers(steps, tmp_path):
+    study().to_csv(tmp_path / "t.csv", index=False)
+    changes = {"source": Source(paths=(str(tmp_path / "t.csv"),)), "selection.k": 2, "pca.n_components": 2}
+    save_script(run := Run(recipe_of(study(), *steps).changed(changes)), tmp_path / "analysis.py")
+    found = script_results(tmp_path / "analysis.py")
+    np.testing.assert_allclose(found["scores"], kept_scores(run), atol=1e-7)
+    assert found["accuracy"] == pytest.approx(lda_validation(run).accuracy)
