@@ -7,7 +7,9 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
-_FLAG_ASIDE = re.compile(r" \((?:see )?--[a-z-]+\)|,? or (?:use |give )?--[a-z-]+(?=[.,])")
+_FLAG_ASIDE = re.compile(
+    r" \((?:see )?--[a-z-]+\)|leave out --[a-z]+, or |, or give the \w+ command --[^.]+|,? or (?:use |give )?--[a-z-]+(?=[.,])"
+)
 _FLAG_SENTENCE = re.compile(r"(?<=\.) [^.]* --[a-z][^.]*\.$")
 _VALUE = r"(?: (?:\d+|COL=[a-z]+|[A-Z]{2,}|half|point|comma)\b)?"
 _FLAG = re.compile(rf"“[^”]*”|(?<![\w-])--(?:no-)?([a-z-]+){_VALUE}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _FEWEST_WAVELENGTHS = 20
 _FEWEST_SETS = 10
 _MOST_REPEATS = 10
 _FEWEST_QUESTIONS = 3
-_MOST_PAIRED_COLUMNS = 1000
+_NARROW = 1000  # columns; in a wider table, a heading alone is not looked into
 _PROBED_ROWS = 128
 
 
@@ -65,13 +65,15 @@ class _Guess:
             for column in data.columns
         }
         # A few rows rule out most columns at once, so that only the rest are looked at in full.
-        probe = np.sort(data.numbers[:: max(data.n_samples // _PROBED_ROWS, 1)], axis=0)
+        probe = data.numbers[:: max(data.n_samples // _PROBED_ROWS, 1)]
+        slots = np.flatnonzero(np.nansum(probe[:3] % 1, axis=0) == 0)
+        probe = np.sort(probe[:, slots], axis=0)
         is_blank, steps = np.isnan(probe).sum(axis=0) == len(probe), (probe[1:] > probe[:-1]).sum(axis=0)
-        # As lists, since a wide table asks them column by column.
-        self.is_blank = is_blank.tolist()
-        self.is_whole = ((np.isnan(probe) | (probe == np.round(probe))).all(axis=0) & ~is_blank).tolist()
-        self.has_few_values = (steps < _MOST_CODES).tolist()
-        self.has_no_repeats = (steps == len(probe) - 1).tolist()
+        signs = np.zeros((4, data.numbers.shape[1]), dtype=bool)
+        is_whole = (np.isnan(probe) | (probe == np.round(probe))).all(axis=0) & ~is_blank
+        signs[:, slots] = is_blank, is_whole, steps < _MOST_CODES, steps == len(probe) - 1
+        # As lists, since a wide table asks them column by column. The last two hold only for whole numbers.
+        self.is_blank, self.is_whole, self.has_few_values, self.has_no_repeats = signs.tolist()
         self._whole = [column.name for column in data.columns if column.kind == "number" and self.is_whole[column.slot]]
 
     @property
@@ -130,7 +132,7 @@ class _Guess:
     def uncertainties(self, is_turned: bool) -> None:
         """An instrument follows each value with its error, and puts its settings before the first."""
         columns = self.data.columns
-        if len(columns) > _MOST_PAIRED_COLUMNS:
+        if len(columns) > _NARROW:
             return
         errors = [
             at
@@ -251,7 +253,7 @@ class _Guess:
             for column in self.columns.values()
             if column.kind != "number"
             or self.is_whole[column.slot]
-            or self.has_few_values[column.slot]
+            or len(self.columns) <= _NARROW
             or column.name.casefold() in words.TARGET_NAMES
         ]
         for pattern in (words.TARGET, words.GROUP, words.DESIGN):
@@ -287,7 +289,8 @@ class _Guess:
 
     def beside_spectrum(self) -> None:
         features = self.features
-        others = [column for column in features if not words.WAVELENGTH.fullmatch(column.name)]
+        is_other = (column for column in features if not words.WAVELENGTH.fullmatch(column.name))
+        others = list(islice(is_other, len(features) // _FEWEST_WAVELENGTHS + 1))
         n_wavelengths = len(features) - len(others)
         if others and n_wavelengths >= _FEWEST_WAVELENGTHS * len(others):
             role: Role = "target" if len(others) == 1 and not self.has_target else "annotation"

@@ -72,7 +72,9 @@ def _score(lines: list[str], separator: str) -> float:
 
 def _split(line: str, separator: str) -> list[str]:
     if separator in _SPACED_CELLS:
-        return split_on_spaces(line, separator)
+        return split_on_spaces(line, separator) if " " in line or "\t" in line or "\xa0" in line else [line]
+    if '"' not in line:
+        return line.split(separator)
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:

@@ -10,6 +10,7 @@ from eigenlens_engine.settings.reading import ReadOptions
 _CODES = (9, 77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9999, -1, -7, -8, -9, -77, -88, -99)
 _MOST_STEPS = 11
 _FEWEST_ROWS = 20
+_MOST_QUESTIONS = 2000
 _MOST_CELLS = 2_000_000
 _SURPRISE = 0.01  # the chance of a warning where the gaps fall at random
 
@@ -18,10 +19,10 @@ def codes_among_answers(data: Dataset, options: ReadOptions) -> Notice | None:
     """Such as 99 among answers of 1 to 5."""
     found: dict[int, list[str]] = {}
     top = data.numbers[:_FEWEST_ROWS]
+    if len(top) < _FEWEST_ROWS or top.shape[1] > _MOST_QUESTIONS:
+        return None
     n_others = np.sum(~np.isin(top, (*range(_MOST_STEPS), *_CODES)) & ~np.isnan(top), axis=0).tolist()
     columns = [column for column in data.features if column.kind == "number" and not n_others[column.slot]]
-    if len(top) < _FEWEST_ROWS or len(columns) > 1000:
-        return None
     for column in columns:
         values = data.values(column)[:10_000]
         levels = np.unique(values[~np.isnan(values)])

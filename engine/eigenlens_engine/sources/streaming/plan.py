@@ -10,6 +10,7 @@ from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.errors import LimitError
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.formats.delimited import delimited_rows
+from eigenlens_engine.formats.exports.known import export_in
 from eigenlens_engine.formats.guess.layout import detect_layout
 from eigenlens_engine.formats.parsing.body import read_body
 from eigenlens_engine.formats.parsing.cells import Cells
@@ -103,6 +104,8 @@ def _text_head(part: Part, reading: Reading) -> tuple[Part, Cells]:
     with part.file.path.open("rb") as file:
         runs = delimited_rows(pieces_of(file, reading), reading)
         first = as_rows(next(runs))
+        if found := export_in(first, reading.options):
+            raise CannotStream(f"it is a program's own table ({found[0].title})")
         layout = detect_layout(first, reading)
         if layout.is_transposed:
             raise CannotStream("its variables seem to be in rows (if they are not, use --no-transpose)")
