@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
 _FLAG_ASIDE = re.compile(
-    r" \((?:see )?--[a-z-]+\)|leave out --[a-z]+, or |, or give the \w+ command --[^.]+|,? or (?:use |give )?--[a-z-]+(?=[.,])"
+    r" \((?:see )?--[a-z-]+\)|leave out --[a-z]+, or |, or give the \w+ command --[^.]+"
+    r"|,? or (?:use |give )?--[a-z-]+(?=[.,])"
 )
 _FLAG_SENTENCE = re.compile(r"(?<=\.) [^.]* --[a-z][^.]*\.$")
 _VALUE = r"(?: (?:\d+|COL=[a-z]+|[A-Z]{2,}|half|point|comma)\b)?"
