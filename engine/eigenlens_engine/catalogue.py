@@ -15,6 +15,7 @@ METHODS = {
     "pca": "pca.method:METHOD",
     "lda": "predict.fisher.method:METHOD",
     "select": "selection.method:METHOD",
+    "predict": "predict.method:METHOD",
     "dimension": "dimension.method:METHOD",
     "cluster": "clusters.method:METHOD",
 }
