@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from eigenlens_engine.core.arrays import Bools
-from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted, joined, listed
 from eigenlens_engine.core.rows import Rows
@@ -38,9 +38,13 @@ def suggested(data: Dataset, kind: Control) -> Marking | None:
     """The column with the usual labels on the most rows, but on no more than half; a category before a name."""
     texts = [c for c in data.columns if c.kind in ("category", "text") and len(c.labels) <= _MOST_SEARCHED_LABELS]
     flags = [c for c in data.columns if c.kind == "number" and c.role != "feature" and _USUAL[kind].fullmatch(c.name)]
-    markings = [Marking(column.name) for column in (*sorted(texts, key=lambda column: len(column.labels)), *flags)]
+    markings = [Marking(column.name) for column in (*sorted(texts, key=_unlikeliness), *flags)]
     counts = {marking: int(marked_rows(data, marking, kind).sum()) for marking in markings}
     return max((one for one in markings if 0 < counts[one] <= data.n_samples / 2), key=counts.__getitem__, default=None)
+
+
+def _unlikeliness(column: Column) -> tuple[bool, int]:
+    return "type" not in column.name.casefold(), len(column.labels)
 
 
 def asked_for(settings: Preparation) -> tuple[tuple[Control, Marking | None], ...]:

@@ -38,6 +38,8 @@ class FilterMissing(Filter):
             return self._fit_by_group(training)
         sparse = self.too_sparse(training.profile.gaps, training.profile.n_rows)
         training.notices += self.notices(list(compress(training.features, sparse)))
+        if sparse.any():
+            training.did = f"{int(sparse.sum()):,} of {counted(len(sparse), 'feature')} left out: {self._fault}"
         training.is_same_in_folds = not training.profile.gaps.any()
         return {"kept": np.flatnonzero(~sparse)}
 
