@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Literal
 
 import numpy as np
 
@@ -13,6 +12,8 @@ from eigenlens_engine.core.notices import Fix, counted, listed
 from eigenlens_engine.edits import excluding
 from eigenlens_engine.formats.guess.suspects import codes_among_answers, gaps_by_class
 from eigenlens_engine.maths.columns import means_and_deviations, missing_counts, missing_in_rows, varying
+from eigenlens_engine.prepare.artefacts import artefact_checks
+from eigenlens_engine.prepare.checks import Check
 from eigenlens_engine.prepare.duplicates import duplicates
 from eigenlens_engine.prepare.leaks import leaks
 from eigenlens_engine.prepare.replicates.stages import replication
@@ -26,15 +27,6 @@ SCALE_RATIO = 100
 _LEAST_ID_ROWS = 8
 _PROBED_ROWS = 64
 _NAMED_ROWS = 4
-
-
-@dataclass(frozen=True, eq=False)
-class Check:
-    title: str
-    level: Literal["passed", "skipped", "info", "warning"]
-    text: str
-    fix: Fix | None = None
-    row_ids: Ints | None = None  # the rows concerned, to be looked at
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +66,7 @@ def health(run: Run) -> Health:
         _sparse_row_check(run, data, is_sparse),
         _scale_check(run, numeric, values),
         _class_check(run, data),
+        *artefact_checks(run),
     ]
     order = ("warning", "info", "passed", "skipped")
     return Health(tuple(sorted(checks, key=lambda check: order.index(check.level))))
