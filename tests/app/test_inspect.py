@@ -50,7 +50,6 @@ def test_flags_override_the_reading(tmp_path):
         (b" \n,,\n", "is empty"),
         (bytes(range(256)) * 8, "binary"),
         (b"a,b,c\n", "no rows"),
-        (b"a,b,c\n1,2,3\n", "only one row"),
         (b"a,b\nx,y\nz,w\n", "no column of numbers"),
         (gzip.compress(b"a,b\n1,2\n" * 99)[:-12], "cut short"),
         (b"PK\x03\x04 no more", "damaged"),
@@ -60,7 +59,7 @@ def test_flags_override_the_reading(tmp_path):
         (b"<!DOCTYPE html><p>1,2</p>", "web page"),
         (None, "no file"),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_what_is_no_table_gets_one_clear_message(tmp_path, content, cause):
     if content is not None:

@@ -12,11 +12,12 @@ from eigenlens_engine.formats.spectra.spectrum import chosen_block, damaged
 
 _FEWEST_NAMES = 10
 _PROBED_LINES = 50
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?|NA|NaN|")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?|(?i:#?n/?an?)")
+_MISSING = re.compile(r"(?i)^(#?n/?a)?$")
 _COUNT = re.compile(r"(?i)num_?reads|(est|expected|raw|read)_counts?|unstranded|.*\.[bs]am")
 _SUMMARY = re.compile(
     r"__.*|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual|not_aligned"
-    r"|alignment_not_unique"
+    r"|alignment_not_unique|Total|TOTAL"
 )
 _STAR = ["gene", "unstranded", "forward strand", "reverse strand"]
 
@@ -32,6 +33,7 @@ class CountText:
     lines: list[str]
     separator: str | None
     header: list[str]  # empty if there is none
+    above: list[str]  # other lines before the counts
     signals: dict[str, int]  # the columns of numbers, by name; the counts are the first
 
 
@@ -40,27 +42,36 @@ def count_text(text: str) -> CountText | None:
     lines = [line for line in text.replace('"', "").splitlines() if line.strip(" \t,;") and line[0] != "#"]
     if len(lines) < _FEWEST_NAMES:
         return None
-    separator = next((mark for mark in "\t;," if mark in lines[-1]), None)
-    first, *rows = ([cell.strip() for cell in line.split(separator)] for line in lines[:_PROBED_LINES])
-    if len(rows[-1]) < 2 or any(len(row) != len(rows[-1]) for row in rows):
+    middle = lines[len(lines) // 2]
+    separator = next((mark for mark in "\t;," if mark in middle), None)
+
+    def cells(line: str) -> list[str]:
+        return [cell.strip() for cell in line.rstrip(f" {separator or ''}").split(separator)]
+
+    width = len(cells(middle))
+    rows = [cells(line) for line in lines[:_PROBED_LINES]]
+    start = next((at for at, row in enumerate(rows) if len(row) == width and _NUMBER.fullmatch(row[-1])), len(rows))
+    if width < 2 or len(rows) - start < _FEWEST_NAMES - 1:
         return None
-    first = [""] * (len(rows[0]) - len(first)) + first  # R writes no name above the names
-    header = [] if _NUMBER.fullmatch(first[-1]) else first
-    names = header or (_STAR if first[0].startswith("N_") and len(first) == len(_STAR) else [""] * len(first))
-    numeric = [at for at in range(1, len(rows[0])) if all(_NUMBER.fullmatch(row[at]) for row in rows)]
-    counted = [at for at in numeric if len(first) == 2 or _COUNT.fullmatch(names[at])]
+    # R writes no name above the names.
+    header = next((["", *row][-width:] for row in rows[:start] if max(width - 1, 2) <= len(row) <= width), [])
+    above = [line for line, row in zip(lines, rows[:start], strict=False) if ["", *row][-width:] != header]
+    rows = [row for row in rows[start:] if len(row) == width]
+    names = header or (_STAR if rows[0][0].startswith("N_") and width == len(_STAR) else [""] * width)
+    numeric = [at for at in range(1, width) if np.mean([bool(_NUMBER.fullmatch(row[at])) for row in rows]) > 0.8]
+    counted = [at for at in numeric if width == 2 or _COUNT.fullmatch(names[at])]
     if len(counted) != 1 or len({row[0] for row in rows}) < len(rows):
         return None
     # A sample's own file may name its column, as featureCounts does.
     others = [at for at in numeric if at not in counted and not re.search(r"(?i)length|start|end", names[at])]
-    return CountText(
-        lines[bool(header) :], separator, header, {"counts": counted[0]} | {names[at]: at for at in others}
-    )
+    return CountText(lines[start:], separator, header, {"counts": counted[0]} | {names[at]: at for at in others})
 
 
 def counts_of(text: CountText, reading: Reading) -> Counts:
     column = text.signals[(signals := list(text.signals))[chosen_block(signals, reading)]]
     rows = [line.split(text.separator) for line in text.lines]
+    if text.above:
+        reading.warn("title-rows", f"Lines above the counts were left out, such as {quoted(text.above[-1])}.")
     ends = rows[:6] + rows[-6:]
     if summaries := list(dict.fromkeys(row[0] for row in ends if _SUMMARY.fullmatch(row[0]))):
         rows = [row for row in rows if row[0] not in summaries]
@@ -71,7 +82,7 @@ def counts_of(text: CountText, reading: Reading) -> Counts:
         try:
             values = np.array(cells, dtype=float)
         except ValueError:
-            values = np.array([float(cell.strip().replace(",", ".").replace("NA", "") or "nan") for cell in cells])
+            values = np.array([float(_MISSING.sub("nan", cell.strip().replace(",", "."))) for cell in cells])
     except (ValueError, IndexError) as error:
         raise damaged(reading, "not every line has a number") from error
     if len(set(names)) < len(names):

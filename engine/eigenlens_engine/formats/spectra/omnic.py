@@ -25,7 +25,7 @@ class _Ending(io.BytesIO):
         return found
 
 
-class _Reader(OMNICReader):  # type: ignore[misc]
+class _Reader(OMNICReader):
     def _openfid(self, source: bytes, **_: Any) -> tuple[_Ending, None]:
         self._history: list[object] = []  # else all files add to one list
         return _Ending(source), None

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 import polars as pl
@@ -23,6 +23,7 @@ _LINE = re.compile(r"[^\r\n]+")
 _RUN = 10  # lines of numbers in a row: a header has fewer
 _CELL = r"(?:[-+]?+(?:\d++(?:\.\d*+)?+|\.\d++)(?:e[-+]?+\d++)?+|[-+]?+(?:nan|inf(?:inity)?+)|n/?a|#\S++)"
 _ROW = re.compile(rf'(?i)[\s"]*+(?=[-+.\d]){_CELL}(?:[\s,;|"]++{_CELL})++[\s,;|"]*+')
+_STARTS_ROW = re.compile(rf'(?i)[\s"]*+(?=[-+.\d]){_CELL}[\s,;|"]')
 _AXIS_WORD = re.compile(
     r"(?i)wave.?(len|num|$)|wave\b|wellen|longueur d|raman ?shift|lambda|λ|^wvl|chemical shift|2.?(theta|θ)"
 )
@@ -74,7 +75,7 @@ class XyText:
 
     @cached_property
     def x(self) -> Floats:
-        return self.columns[self.x_column]  # type: ignore[no-any-return]
+        return self.columns[self.x_column]
 
     @cached_property
     def n_spectra(self) -> int:
@@ -108,6 +109,10 @@ def xy_text(text: str, reading: Reading) -> XyText | None:
         return None
     rows = _rows(body, separator, width, reading)
     header = [line for line in text[: start.start()].splitlines() if line.strip(' \t,;"')]
+    above = _cells(header[-1], separator) if len(header) > 1 else []
+    is_bad_row = len(above) == width and re.fullmatch(_CELL, above[-1])
+    if is_bad_row and (_STARTS_ROW.match(header[-2]) or _AXIS_WORD.search(_names(header[:-1], separator, width)[0])):
+        reading.warn("spectrum-cells", f"The numbers of {reading.name} were read from below {quoted(header.pop())}.")
     return XyText(header, _names(header, separator, width), rows.T) if len(rows) >= FEWEST_POINTS else None
 
 
@@ -117,8 +122,8 @@ def _rows(body: str, separator: str | None, width: int, reading: Reading) -> Flo
         if separator and "\n" in body:
             schema = {str(at): pl.Float64 for at in range(width)}
             frame = pl.read_csv(body.encode(), has_header=False, separator=separator, schema=schema)
-            rows = frame.to_numpy()
-            return rows[is_row] if not (is_row := ~np.isnan(rows[:, 0])).all() else rows
+            if not frame.to_series().null_count():
+                return frame.to_numpy()
     try:
         return np.loadtxt(body.splitlines(), delimiter=separator, usecols=range(width), quotechar='"', ndmin=2)
     except ValueError:
@@ -130,19 +135,22 @@ def spectra_of(text: XyText, reading: Reading) -> list[Spectrum]:
     stated = (line for line in text.header if _STATES_MEASURE.match(line))
     measure = next(filter(None, map(measure_of, (name, *stated))), "")
     x, y = (column.reshape(text.n_spectra, -1) for column in (text.x, text.columns[text.signals[name]]))
-    has_position = np.isfinite(x[0])  # a detector's unused pixels have none
+    if not (has_position := np.isfinite(x[0])).all():  # a detector's unused pixels have none
+        reading.note("spectrum-lines", f"Lines without a position were left out, as in {reading.name}.")
     return [Spectrum(x[0][has_position], row[has_position], text.unit, measure) for row in y]
 
 
 def _start(text: str) -> re.Match[str] | None:
     """The first line of the numbers."""
     run: list[re.Match[str]] = []
+    n_rows = 0
     for line in islice(_LINE.finditer(text), _MOST_HEADER_LINES):
-        if _ROW.fullmatch(line[0]):
+        if _STARTS_ROW.match(line[0]):  # a row with a bad cell must not pass for the header
             run.append(line)
+            n_rows += bool(_ROW.fullmatch(line[0]))
         elif run and line[0].strip(' \t,;"'):
-            run = []
-        if len(run) == _RUN:
+            run, n_rows = [], 0
+        if n_rows == _RUN:
             # The header may end in numbers of its own, such as the size of the table.
             return next(each for each in run if _shape(each[0]) == _shape(line[0]))
     return None
@@ -184,4 +192,6 @@ def _uneven_rows(body: list[str], separator: str | None, width: int, reading: Re
         if is_row[strays[0] :].sum() >= FEWEST_POINTS:
             raise damaged(reading, f"{quoted(body[strays[0]])} stands among its numbers")
         is_row[strays[0] :] = False
+    if odd := next((line for line in compress(body, is_row) if not _ROW.fullmatch(line)), ""):
+        reading.warn("spectrum-cells", f"What is no number was read as missing, as in {reading.name}: {quoted(odd)}.")
     return rows[is_row]

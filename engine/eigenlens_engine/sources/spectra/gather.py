@@ -165,7 +165,7 @@ def _read_spectra(content: bytes, reading: Reading) -> list[Spectrum]:
 @cache
 def _reader(name: str) -> Callable[[BinaryIO, Reading], list[Spectrum]]:
     module, _, function = name.partition(":")
-    return getattr(import_module(f"eigenlens_engine.formats.{module}"), function)  # type: ignore[no-any-return]
+    return getattr(import_module(f"eigenlens_engine.formats.{module}"), function)
 
 
 def _odd_spectra(contents: dict[Part, list[Spectrum]]) -> Faults:

@@ -150,6 +150,8 @@ def _are_counts(texts: list[str], least: int, reading: Reading) -> bool | None:
     is_shared = sum(2 * len(first & own) > len(own) for own in names) >= max(least, 2)
     header = found[0].header
     is_plain_table = len(header) == 2 and len(first) < _FEWEST_UNNAMED_POINTS
+    if any(re.fullmatch(r"-?\d+[.,]\d+", name) for name in first):
+        return None
     # Numbers may be genes' ids, but 1, 2, 3 count the rows of a table.
     if not is_shared or (len(header or "xy") == 2 and {"1", "2", "3", "4", "5"} <= first):
         return None
