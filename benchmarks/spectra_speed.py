@@ -7,6 +7,7 @@ from pathlib import Path
 import jcamp
 import numpy as np
 import spc_io
+import spc_io.high_level
 from harness import extra_megabytes, print_ratio, timed
 
 from eigenlens_engine.recipe import Recipe
@@ -68,7 +69,7 @@ def compare(job, suffix, write, peer, read, tolerance=1e-12):
 
         (our_time, found), (peer_time, expected) = timed(ours), timed(lambda: np.array([*map(read, paths)]))
         np.testing.assert_allclose(found[:, :1000], expected[:, :1000], atol=tolerance)
-        print_ratio(f"{N_FILES:,} x {N_POINTS:,}, {job}", our_time, peer, peer_time)
+        print_ratio(f"{N_FILES:,} x {N_POINTS:,}, {job}", our_time, peer, peer_time, 0.67)
         print(f"  extra memory: {extra_megabytes(ours):.0f} MB for {found.nbytes / 1e6:.0f} MB of data")
 
 

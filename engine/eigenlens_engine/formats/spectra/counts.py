@@ -64,7 +64,7 @@ def count_text(text: str) -> CountText | None:
         return None
     # A sample's own file may name its column, as featureCounts does.
     others = [at for at in numeric if at not in counted and not re.search(r"(?i)length|start|end", names[at])]
-    return CountText(lines[start:], separator, header, {"counts": counted[0]} | {names[at]: at for at in others})
+    return CountText(lines[start:], separator, header, above, {"counts": counted[0]} | {names[at]: at for at in others})
 
 
 def counts_of(text: CountText, reading: Reading) -> Counts:
@@ -85,6 +85,10 @@ def counts_of(text: CountText, reading: Reading) -> Counts:
             values = np.array([float(_MISSING.sub("nan", cell.strip().replace(",", "."))) for cell in cells])
     except (ValueError, IndexError) as error:
         raise damaged(reading, "not every line has a number") from error
+    dotted = [cell for cell in cells[:_PROBED_LINES] if "." in cell] if text.separator == ";" else []
+    if dotted and all(re.fullmatch(r"\s*\d{1,3}\.\d{3}\s*", cell) for cell in dotted):
+        advice = "If the point marks thousands, save the counts without it."
+        reading.warn("ambiguous-numbers", f"{quoted(dotted[0])} was read as a decimal number. {advice}")
     if len(set(names)) < len(names):
         seen: set[str] = set()
         twice = next(name for name in names if name in seen or seen.add(name))  # type: ignore[func-returns-value]
