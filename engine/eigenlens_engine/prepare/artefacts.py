@@ -38,6 +38,7 @@ _ORDER = re.compile(
 _FEWEST_ROWS, _MOST_ROWS, _FEWEST_FEATURES, _MOST_FEATURES = 8, 1000, 20, 2000
 _COMPONENTS = 5
 _LEFT = " That is what the correction has left."
+_REAL_SHARE = 0.5  # a dilution of which the target explains more may be its effect
 _ONE_SIGN, _DILUTED_SHARE = 0.95, 0.3
 _TELLING = 0.2  # the share of a component's variation, or of the target's, that is worth a warning
 
@@ -116,7 +117,10 @@ def _dilution_check(block: Block, model: PcaModel, steps: tuple[StepUse, ...]) -
     )
     step, label = (Snv(), "Add SNV") if block.axis and block.axis.unit else (Pqn(), "Add PQN")
     later = {"combat"} if step.gaps == "refuses" else {*LOGS, "sqrt", "fill", "combat"}
-    return Check(title, "warning", text, _adding(steps, step, label, later))
+    fix, target = _adding(steps, step, label, later), block.data.target
+    if target and _explained(model.transform(block.values, [0]), _design(block.data, target))[0][0] > _REAL_SHARE:
+        return Check(title, "info", f"{text} Here it goes with “{target.name}”, so it may well be real.", fix)
+    return Check(title, "warning", text, fix)
 
 
 def _goes_by(steps: tuple[StepUse, ...], kind: str, column: Column) -> bool:
@@ -161,10 +165,12 @@ def _following_check(
 
 
 def _design(data: Dataset, column: Column) -> Floats:
-    """An indicator for each batch, or a parabola in the rank of the run order."""
+    """An indicator for each batch, or a parabola in the rank of a run order or an amount."""
     codes = data.groups(column).present().codes
-    if _ORDER.search(column.name) and _is_order(data, column):
-        return np.vander(codes / codes.max(), 3)
+    if (not column.is_categorical and not _is_batch(data, column)) or (
+        _ORDER.search(column.name) and _is_order(data, column)
+    ):
+        return np.vander(codes / max(codes.max(), 1), 3)
     return (codes[:, None] == np.unique(codes)).astype(float)
 
 

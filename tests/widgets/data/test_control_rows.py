@@ -1,0 +1,27 @@
+import numpy as np
+import pandas as pd
+
+from eigenlens_engine.settings.preparation import Marking
+from eigenlens_widgets.controls.control_rows import add_control_fields
+from eigenlens_widgets.panels.data.health_page import HealthPage
+from support.preparing import recipe_of
+from support.ui import button, click, settle
+
+
+class WithFields(HealthPage):
+    def __init__(self, session):
+        super().__init__(session)
+        self.fields = add_control_fields(self)
+
+
+def test_health_offers_to_set_the_controls_apart_and_the_fields_follow(session, show, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 12)), columns=list("abcdefghijkl"))
+    session.open_recipe(recipe_of(tmp_path, frame.assign(kind=["on", "off", "on", "off", "QC"] * 8), target="kind"))
+    settle(session)
+    page = show(WithFields)
+    assert page.fields["qc"].currentText() == "Not set"
+    click(button(page.cards["QC samples and blanks"], "Set them apart"))
+    settle(session)
+    assert session.recipe.preparation.qc == Marking("kind")
+    assert "QC samples and blanks" not in page.cards
+    assert page.fields["qc"].currentText() == "8 by kind"
