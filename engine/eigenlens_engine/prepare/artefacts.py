@@ -47,7 +47,7 @@ def artefact_checks(run: Run) -> Iterator[Check]:
     """A check that has nothing to look at, as in a table without batches, is not listed."""
     data = table(run)
     if found := suggestion(data, []):
-        yield Check("QC samples and blanks", "warning", found.text, found.fix)
+        yield Check("Control rows", "warning", found.text, found.fix)
     described = [column for column in data.columns if column.role not in ("target", "ignored")]
     orders = [column for column in described if _ORDER.search(column.name) and _is_order(data, column)]
     batches = [c for c in described if c not in orders and _BATCH.search(c.name) and _is_batch(data, c)]

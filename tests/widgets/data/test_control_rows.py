@@ -20,8 +20,8 @@ def test_health_offers_to_set_the_controls_apart_and_the_fields_follow(session, 
     settle(session)
     page = show(WithFields)
     assert page.fields["qc"].currentText() == "Not set"
-    click(button(page.cards["QC samples and blanks"], "Set them apart"))
+    click(button(page.cards["Control rows"], "Set them apart"))
     settle(session)
     assert session.recipe.preparation.qc == Marking("kind")
-    assert "QC samples and blanks" not in page.cards
+    assert "Control rows" not in page.cards
     assert page.fields["qc"].currentText() == "8 by kind"
