@@ -19,7 +19,7 @@ def refuse_rows(data: Dataset, faulty: Bools, fault: str, way_out: str) -> None:
 
 def refuse_negatives(block: Block, title: str) -> None:
     way_out = f"{title} needs amounts, so put it before any logarithm or centring"
-    refuse_rows(block.data, (block.values < 0).any(axis=1), "negative values", way_out)
+    refuse_rows(block.data, np.fmin.reduce(block.values, axis=1, initial=0) < 0, "negative values", way_out)
 
 
 def amounts_in(data: Dataset, name: str) -> Floats:

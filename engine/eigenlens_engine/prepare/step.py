@@ -92,7 +92,7 @@ class Filter(Step):
 def no_controls(kind: Control) -> Block:
     what = "QC samples" if kind == "qc" else "blanks"
     raise DataError(
-        f"It needs {what}, and no row is marked as one. Choose their column under Data > Prepare (--{kind})."
+        f"It needs {what}, and no row is marked as one. Choose their column under Data > Prepare (see --{kind})."
     )
 
 

@@ -1,18 +1,22 @@
 """QC samples, blanks and averaged replicates, from the table to the methods; and what Health offers."""
 
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.core.rows import Rows, merged
 from eigenlens_engine.export.gathering import gather
 from eigenlens_engine.export.script.writing import save_script
 from eigenlens_engine.methods.pca.figures import full_score_figure
 from eigenlens_engine.methods.pca.stages import kept_scores
 from eigenlens_engine.methods.predict.fisher.stages import lda_validation
+from eigenlens_engine.prepare import stages
 from eigenlens_engine.prepare.health import health
-from eigenlens_engine.prepare.stages import prepared, table
+from eigenlens_engine.prepare.stages import full_table, prepared, table
 from eigenlens_engine.prepare.steps import parse_step
 from eigenlens_engine.prepare.trace import step_trace
 from eigenlens_engine.recipe import Recipe
@@ -137,3 +141,25 @@ def test_the_script_gives_the_same_numbers(steps, tmp_path):
     found = script_results(tmp_path / "analysis.py")
     np.testing.assert_allclose(found["scores"], kept_scores(run), atol=1e-7)
     assert found["accuracy"] == pytest.approx(lda_validation(run).accuracy)
+
+
+@pytest.mark.parametrize("command", ["predict", "cluster", "select", "dimension", "lda"])
+def test_each_method_works_on_the_averages(command, tmp_path):
+    study().drop(columns="order").to_csv(file := tmp_path / "t.csv", index=False)
+    steps = ("filter-rsd", "log", "average:by=animal", "combat:batch=batch,keep=kind")
+    found = json_of(command, file, "--target", "kind", *(f"--step={step}" for step in steps), "--out", tmp_path / "out")
+    assert "ComBat has seen “kind”" in str(found) or "ComBat does not keep “kind”" in str(found)
+    assert not {len(pd.read_csv(each)) for each in (tmp_path / "out").glob("*.csv")} & {48, 62}
+
+
+def test_over_a_file_the_controls_the_filters_and_the_census_share_one_pass(monkeypatch):
+    data, taken = full_table(Run(recipe := recipe_of(study(), "filter-rsd:percent=10"))), []
+
+    def passes(part, *_):
+        taken.append(part)
+        return reduce(merged, (part(data.take(rows)) for rows in np.split(np.arange(62), [20, 55])))
+
+    held = prepared(Run(recipe := recipe.changed({"excluded_rows": (3,)})))
+    monkeypatch.setattr(stages, "derived_rows", lambda _: Rows(data.take(np.arange(0, 62, 2)), passes, 62))
+    assert prepared(Run(recipe)).features == held.features
+    assert len(taken) == 1

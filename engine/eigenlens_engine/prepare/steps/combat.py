@@ -43,7 +43,7 @@ class Combat(Step):
         batches = places_among(groups.labels, block.data, self.batch, "ComBat")
         if len(groups.labels) < 2:
             raise DataError(f"All rows that it learns from have the same “{self.batch}”. Choose another column.")
-        if single := [f"“{groups.labels[code]}”" for code in np.flatnonzero(np.bincount(batches) < 2)]:
+        if single := [f"“{groups.labels[code]}”" for code in np.flatnonzero(np.bincount(batches) < 2).tolist()]:
             raise DataError(
                 f"The batch {listed(single)} has one row to learn from, which shows no spread. Exclude it, or merge it "
                 "with another batch."

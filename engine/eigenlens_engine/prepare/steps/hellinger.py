@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.refusals import refuse_negatives
 from eigenlens_engine.prepare.step import State, Step, Training
-from eigenlens_engine.prepare.steps.normalise import shares, warn_of_flat_rows
+from eigenlens_engine.prepare.steps.normalise import lengths, warn_of_flat_rows
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,9 @@ class Hellinger(Step):
 
     def apply(self, state: State, block: Block, progress: Progress) -> Block:
         refuse_negatives(block, "The Hellinger transformation")
-        return block.changed(lambda rows: np.sqrt(shares(rows)), progress).in_units("")
+        roots = np.sqrt(block.values)
+        roots /= np.where((sizes := lengths(roots)) > 0, sizes, 1)[:, None]
+        return replace(block, values=roots).in_units("")
 
     def sentence(self) -> str:
         return "The values were Hellinger-transformed, to the square root of their share of the sample's total."

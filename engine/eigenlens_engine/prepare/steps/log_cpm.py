@@ -67,7 +67,7 @@ class LogCpm(Step):
 
 def _check(block: Block) -> None:
     refuse_negatives(block, "Log-CPM")
-    refuse_rows(block.data, ~block.values.any(axis=1), "no counts", "Loosen any filter before this step")
+    refuse_rows(block.data, block.values.sum(axis=1) == 0, "no counts", "Loosen any filter before this step")
 
 
 def tmm_factors(counts: Floats, typical: Floats, progress: Progress) -> Floats:

@@ -57,18 +57,21 @@ class Normalise(Step):
     def fit(self, training: Training) -> State:
         if self.by in ("feature", "weight") and not self.row_columns:
             raise SettingsError(f"Choose the column to divide by (normalise:by={self.by},{self.by}=COL).")
+        if self.by != "sum":
+            return {}
         least, most = extremes(training.rows.sample.values.T)
-        if self.by in ("sum", "length"):
-            warn_of_flat_rows(training, int(np.sum((least == 0) & (most == 0))))
-        if self.by == "sum" and (least < 0).any():
+        warn_of_flat_rows(training, int(np.sum((least == 0) & (most == 0))))
+        if (least < 0).any():
             text = "Some values are negative, so each row was divided by the sum of its absolute values."
             training.warn("negative-shares", text)
         return {}
 
     def apply(self, state: State, block: Block, progress: Progress) -> Block:
-        if self.by in ("sum", "length"):
-            return block.changed(shares if self.by == "sum" else _directions, progress).in_units("")
-        if self.by == "median":
+        if self.by == "sum":
+            return block.changed(shares, progress).in_units("")
+        if self.by == "length":
+            sizes = lengths(block.values)
+        elif self.by == "median":
             sizes = np.nan_to_num(medians(block.values.T, progress), nan=1.0)
         else:
             sizes = amounts_in(block.data, self.row_columns[0])
@@ -104,6 +107,8 @@ def shares(rows: Floats) -> Floats:
     return divided(rows, np.nansum(np.abs(rows), axis=1) if np.isnan(sums).any() else sums)
 
 
-def _directions(rows: Floats) -> Floats:
-    rows = within_one(rows)
-    return divided(rows, np.sqrt(np.nansum(rows * rows, axis=1)))
+def lengths(rows: Floats) -> Floats:
+    found = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    awkward = ~((found > 1e-150) & (found < np.inf))  # with gaps, or squares out of range
+    found[awkward] = np.hypot.reduce(np.nan_to_num(rows[awkward]), axis=1)
+    return np.where(np.isnan(rows[:, 0]) & (found == 0), 1.0, found)  # a row of gaps stays one
