@@ -37,6 +37,7 @@ def marked_rows(data: Dataset, marking: Marking, kind: Control) -> Bools:
 def suggested(data: Dataset, kind: Control) -> Marking | None:
     """The column with the usual labels on the most rows, but on no more than half; a category before a name."""
     texts = [c for c in data.columns if c.kind in ("category", "text") and len(c.labels) <= _MOST_SEARCHED_LABELS]
+    flags = [c for c in data.columns if c.kind == "number" and c.role != "feature" and _USUAL[kind].fullmatch(c.name)]
     markings = [Marking(column.name) for column in (*sorted(texts, key=_unlikeliness), *flags)]
     counts = {marking: int(marked_rows(data, marking, kind).sum()) for marking in markings}
     return max((one for one in markings if 0 < counts[one] <= data.n_samples / 2), key=counts.__getitem__, default=None)
@@ -73,7 +74,8 @@ def suggestion(data: Dataset, taken: Sequence[Control]) -> Notice | None:
         return None
     sizes = joined([counted(int(marked_rows(data, one, kind).sum()), NOUNS[kind]) for kind, one in found.items()])
     where = joined([f"“{name}”" for name in dict.fromkeys(one.column for one in found.values())])
-    text = f"By {where}, the rows include {sizes}. They count as samples unless they are set apart (see --{next(iter(found))})."
+    first = next(iter(found))
+    text = f"By {where}, the rows include {sizes}. They count as samples until set apart (see --{first})."
     changes = tuple((f"preparation.{kind}", marking) for kind, marking in found.items())
     return Notice("controls-found", text, "warning", Fix("Set them apart", changes))
 
