@@ -10,7 +10,12 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.core.notices import Fix
+from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.prepare.refusals import refuse_rows
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.stages import Run
 
 
 def sets_of(data: Dataset, name: str) -> tuple[Ints, Ints]:
@@ -63,3 +68,27 @@ def unaveraged(data: Dataset) -> Dataset:
         own, given = (taken.numbers, data.numbers) if target.kind == "number" else (taken.codes, data.codes)
         own[:, target.slot] = given[owners[rows], target.slot]
     return replace(data, numbers=taken.numbers, codes=taken.codes, row_ids=taken.row_ids, averaged=None)
+
+
+def averaged_rows(run: Run, rows: Rows[Dataset]) -> Rows[Dataset]:
+    """What `average` will make of the rows. If it cannot apply, that is left to the step, or said in its name."""
+    names = run.read(_averaged_by)
+    if not names or rows.count() > rows.sample.n_samples:
+        return rows
+    try:
+        if len(names) > 1:
+            raise DataError("It is in the list twice. Average once, by the wider sets.")
+        if (means := averaged(rows.sample, names[0])).n_samples < 2:
+            raise DataError(f"All rows have the same “{names[0]}”, so one would be left.")
+    except (DataError, SettingsError) as error:
+        steps = run.read(lambda recipe: recipe.preparation.steps)
+        off = tuple(replace(use, on=False) if use.kind == "average" else use for use in steps)
+        raise DataError(
+            f"The step “average” cannot be used. {error}", Fix("Switch it off", (("preparation.steps", off),))
+        ) from None
+    return Rows(means)
+
+
+def _averaged_by(recipe: Recipe) -> list[str]:
+    uses = (use for use in recipe.preparation.steps if use.on and use.kind == "average")
+    return [name for use in uses for _, name in use.columns]

@@ -16,7 +16,7 @@ from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.edits import forgetting
 from eigenlens_engine.maths.columns import missing_counts
-from eigenlens_engine.prepare.averaging import averaged
+from eigenlens_engine.prepare.averaging import averaged_rows
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.circular import note_if_circular
 from eigenlens_engine.prepare.controls import asked_for, controls_size, gathered, markings_in, suggestion
@@ -231,31 +231,7 @@ def table_rows(run: Run) -> Rows[Dataset]:
         raise DataError(f"Fewer than two {rows.sample.row_noun}s are left. {told}", fix=causes[-1].fix)
     if found := suggestion(rows.sample, [kind for kind, _ in sieve.controls]):
         run.note(found)
-    return _averaged_rows(run, rows)
-
-
-def _averaged_rows(run: Run, rows: Rows[Dataset]) -> Rows[Dataset]:
-    """What `average` will make of the rows. If it cannot apply, that is left to the step, or said in its name."""
-    names = run.read(_averaged_by)
-    if not names or rows.count() > rows.sample.n_samples:
-        return rows
-    try:
-        if len(names) > 1:
-            raise DataError("It is in the list twice. Average once, by the wider sets.")
-        if (means := averaged(rows.sample, names[0])).n_samples < 2:
-            raise DataError(f"All rows have the same “{names[0]}”, so one would be left.")
-    except (DataError, SettingsError) as error:
-        steps = run.read(lambda recipe: recipe.preparation.steps)
-        off = tuple(replace(use, on=False) if use.kind == "average" else use for use in steps)
-        raise DataError(
-            f"The step “average” cannot be used. {error}", Fix("Switch it off", (("preparation.steps", off),))
-        ) from None
-    return Rows(means)
-
-
-def _averaged_by(recipe: Recipe) -> list[str]:
-    uses = (use for use in recipe.preparation.steps if use.on and use.kind == "average")
-    return [name for use in uses for _, name in use.columns]
+    return averaged_rows(run, rows)
 
 
 def table(run: Run) -> Dataset:
