@@ -97,13 +97,24 @@ def row_distances(values: Floats, distance: Distance = "euclidean", progress: Pr
 
 
 def _squares(block: Floats, later: Floats, both: Floats) -> Floats:
+    """`later` starts with `block`. A knot of rows that the product cannot tell apart is measured from one of them."""
     squares = (-2 * block) @ later.T
     squares += both
     is_close = squares < _CANCELLED_BELOW * both
-    for row in np.flatnonzero(is_close.any(axis=1)):
-        differences = later[is_close[row]] - block[row]
-        squares[row, is_close[row]] = np.einsum("ij,ij->i", differences, differences)
-    return squares
+    np.fill_diagonal(squares, 0)
+    np.fill_diagonal(is_close, False)
+    for row in range(len(block)):
+        if is_close[row].any():
+            knot = np.union1d(np.flatnonzero(is_close[row]), [row])
+            moved, own = later[knot] - block[row], knot[knot < len(block)]
+            sizes = np.einsum("ij,ij->i", moved, moved)
+            sums = sizes[: len(own), None] + sizes
+            again = sums - 2 * moved[: len(own)] @ moved.T
+            np.fill_diagonal(again, np.inf)
+            is_close[np.ix_(own, knot)] = again < _CANCELLED_BELOW * sums
+            np.fill_diagonal(again, 0)
+            squares[np.ix_(own, knot)] = again
+    return np.maximum(squares, 0, out=squares)
 
 
 def principal_coordinates(squares: Floats, most: int) -> Floats:

@@ -28,8 +28,8 @@ def test_aitchison_ignores_each_rows_total():
 
 def test_near_rows_far_from_the_middle_keep_their_digits():
     values = np.random.default_rng(0).normal(size=(40, 5)) * 1e-3 + np.repeat([0, 1e6], 20)[:, None]
-    values[1] = values[0]
-    np.testing.assert_allclose(row_distances(values), pdist(values), rtol=1e-6)
+    values[1], values[3], values[39] = values[0], values[2] + 1e-9, values[38] + 1e-9
+    np.testing.assert_allclose(row_distances(values), pdist(values), rtol=1e-6, atol=1e-10)
 
 
 @pytest.mark.parametrize(

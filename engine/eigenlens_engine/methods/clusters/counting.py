@@ -15,12 +15,13 @@ from eigenlens_engine.maths.sampling import sampled_rows
 from eigenlens_engine.methods.clusters.trees import Dendrogram
 from eigenlens_engine.settings.clusters import Distance
 
-FEWEST_ROWS, MOST_ROWS = 8, 500
+FEWEST_ROWS, MOST_ROWS = 6, 500
 SMALLEST_CLUSTER = 3
 N_CLOUDS = 199
 LEVEL, INNER_LEVEL = 0.05, 0.01
 # An even gradient, cut in two, has a separation of √3. It is no Gaussian cloud, but it has no clusters either.
 LEAST_SEPARATION = 1.9
+_HALVED_GAUSSIAN = 1.3
 _MOST_AT_ONCE = 10
 _MOST_AXES = 10
 _CAUTION = 6  # set on skewed noise: it widens the spread of 4 rows 2.7 times, and that of 30 by a tenth
@@ -57,15 +58,16 @@ def suggest(values: Floats, distance: Distance, seed: int = 0, progress: Progres
         return Suggestion(1, len(squares), None)
     points = _leading_axes(squares)
     separation, cuts = _separations(points)
-    evidence = _weighed(separation, _clouds(points, N_CLOUDS, rng, progress), LEVEL)
+    n_clouds = N_CLOUDS if separation.max() > LEAST_SEPARATION else _FIRST_LOOK  # those are only for the figure
+    evidence = _weighed(separation, _clouds(points, n_clouds, rng, progress), LEVEL)
     return Suggestion(_count(squares, cuts, evidence, rng, progress), len(squares), evidence)
 
 
 def _count(squares: Floats, cuts: list[Ints], evidence: Evidence, rng: np.random.Generator, progress: Progress) -> int:
-    margins = evidence.separation / evidence.needed
-    if margins.max() <= 1:
+    passing = np.flatnonzero(evidence.separation > evidence.needed)
+    if not len(passing):
         return 1
-    labels = cuts[int(margins.argmax())]
+    labels = cuts[passing[-1]]
     parts = [np.flatnonzero(labels == label) for label in np.flatnonzero(_is_large(np.bincount(labels)))]
     return sum(_count_inside(squares[np.ix_(rows, rows)], rng, progress) for rows in parts)
 
@@ -101,14 +103,16 @@ def _clouds(points: Floats, count: int, rng: np.random.Generator, progress: Prog
 
 def _weighed(separation: Floats, clouds: Floats, level: float) -> Evidence:
     """Each cloud is judged by its best cut too, which allows for having tried several."""
-    logs = np.log(np.maximum(np.vstack([separation, clouds]), 1))
+    # Without these floors, a cut that seldom separates anything would have so narrow a spread as to drown the others.
+    logs = np.log(np.maximum(np.vstack([separation, clouds]), _HALVED_GAUSSIAN))
     middle = np.median(logs, axis=0)
-    spread = np.maximum(np.quantile(logs, 0.9, axis=0) - middle, 0.01)
+    spread = np.maximum(np.quantile(logs, 0.9, axis=0) - middle, 0.08)
     scores = (logs - middle) / spread
     best = np.where(logs > np.log(LEAST_SEPARATION), scores, -np.inf).max(axis=1)
     bar = np.sort(scores[1:].max(axis=1))[-round(level * len(logs))]
     p = (1 + np.sum(scores[1:].max(axis=1) >= best[0])) / len(logs)
-    return Evidence(separation, np.exp(middle), np.maximum(np.exp(middle + bar * spread), LEAST_SEPARATION), float(p))
+    needed = np.maximum(np.exp(middle + bar * spread), LEAST_SEPARATION)
+    return Evidence(separation, np.median(clouds, axis=0), needed, float(p))
 
 
 def _separations(points: Floats) -> tuple[Floats, list[Ints]]:

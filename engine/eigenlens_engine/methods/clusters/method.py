@@ -1,8 +1,9 @@
 """Clusters and the heat map in the catalogue."""
 
 from dataclasses import replace
+from functools import partial
 
-from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table, is_table
+from eigenlens_engine.method import Chart, Excerpt, Facts, Finding, Method, Part, Sentence, Table, is_table
 from eigenlens_engine.methods.clusters import figures, heat, outputs, sentences, stages
 from eigenlens_engine.methods.clusters.heat_figure import heat_map_figure
 from eigenlens_engine.settings.clusters import ClusterSettings, HeatMapSettings
@@ -36,7 +37,8 @@ _CLUSTERS = [
     Chart("silhouettes", figures.silhouette_figure, "A sample below 0 is nearer to another cluster than to its own."),
     Table("Clusters", outputs.summary_table, shown=True),
     Table("Clusters by class", outputs.crossing_table, shown=True),
-    Table("Cluster markers", outputs.markers_table, shown=True),
+    Table("Cluster markers", outputs.markers_table),
+    Excerpt("clusters.markers", partial(outputs.markers_table, each=4), whole_rows=48),
     Finding("clusters.circular", _markers_caution),
     Table("Cluster labels", outputs.labels_table),
     Sentence("clusters.method", sentences.methods_text),

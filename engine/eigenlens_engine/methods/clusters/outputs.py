@@ -13,8 +13,6 @@ from eigenlens_engine.sources.derived.columns import free_name
 from eigenlens_engine.sources.sheets.edits import labelling
 from eigenlens_engine.stages import Run
 
-_N_MARKERS = 10  # for each cluster
-
 
 def labels_table(run: Run) -> ResultTable:
     data = stages.space(run).data
@@ -63,12 +61,12 @@ def saving_clusters(run: Run) -> dict[str, object]:
     return labelling(run, free_name("cluster", full_table(run).by_name), labels, from_values=True)
 
 
-def markers_table(run: Run) -> ResultTable | None:
+def markers_table(run: Run, each: int = 10) -> ResultTable | None:
     """With no p-values: the clusters were made to differ."""
     if len(stages.clusters(run).labels) == 1:
         return None
     inside, outside, effects = stages.cluster_contrasts(run)
-    best, features = np.argsort(-abs(effects), axis=1, kind="stable")[:, :_N_MARKERS], chosen_features(run).features
+    best, features = np.argsort(-abs(effects), axis=1, kind="stable")[:, :each], chosen_features(run).features
     codes, places = np.repeat(np.arange(len(best)), best.shape[1]), best.ravel()
     return ResultTable(
         "Cluster markers",
