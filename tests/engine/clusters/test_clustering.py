@@ -99,8 +99,11 @@ def test_replicates_are_no_clusters(tmp_path):
     rng, subjects = np.random.default_rng(0), np.repeat(np.arange(9), 5)
     frame = pd.DataFrame(rng.normal(size=(9, 12))[subjects] + 0.05 * rng.normal(size=(45, 12))).add_prefix("x")
     assert counting.suggest(frame.to_numpy(), "euclidean").k > 1
-    frame.assign(subject=[f"S{each}" for each in subjects]).to_csv(tmp_path / "a.csv", index=False)
-    found = stages.suggestion(Run(Recipe(source_for([tmp_path / "a.csv"]), replicates=Replicates("column", "subject"))))
+    frame.assign(subject=[f"S{each}" for each in subjects], group=np.where(subjects % 2, "a", "b")).to_csv(
+        tmp_path / "a.csv", index=False
+    )
+    recipe = Recipe(source_for([tmp_path / "a.csv"]), roles=(("group", "target"),))
+    found = stages.suggestion(Run(recipe.changed({"replicates": Replicates("column", "subject")})))
     assert (found.k, found.n_tested) == (1, 9)
 
 
@@ -178,6 +181,14 @@ def test_features_picked_by_labels_are_said_to_be(features, is_said):
     figure = heat_map_figure(run)
     assert ("picked" in figure.title) == ("picked-by-labels" in codes_of(run)) == is_said
     assert not is_said or sorted(name[0] for name in figure.y.names) == list("abcd")
+
+
+def test_selected_features_are_shown_once_there_are_some():
+    recipe = Recipe(planted_source()).changed({"clusters.heat_map.features": "selected"})
+    with pytest.raises(EigenlensError, match="No features are selected"):
+        heat_map_figure(Run(recipe))
+    figure = heat_map_figure(Run(recipe.changed({"pca.features": ("d_top", "a_low")})))
+    assert set(figure.y.names) == {"d_top", "a_low"} and figure.title == "2 features picked by the target"
 
 
 def test_very_many_leaves_are_bundled_and_like_ones_stay_together(monkeypatch):

@@ -18,13 +18,13 @@ from eigenlens_engine.settings.clusters import Distance
 FEWEST_ROWS, MOST_ROWS = 6, 500
 SMALLEST_CLUSTER = 3
 N_CLOUDS = 199
-LEVEL, INNER_LEVEL = 0.05, 0.01
+LEVEL, INNER_LEVEL = 0.05, 0.005
 # An even gradient, cut in two, has a separation of √3. It is no Gaussian cloud, but it has no clusters either.
 LEAST_SEPARATION = 1.9
 _HALVED_GAUSSIAN = 1.3
 _MOST_AT_ONCE = 10
 _MOST_AXES = 10
-_CAUTION = 6  # set on skewed noise: it widens the spread of 4 rows 2.7 times, and that of 30 by a tenth
+_CAUTION = 8  # set on skewed noise: it widens the spread of 4 rows 3.2 times beside 56, and 1.4 times beside 4
 _FIRST_LOOK = 19  # clouds
 
 
@@ -153,8 +153,8 @@ def _separation(points: Floats, labels: Ints) -> float:
     sums = members.T @ (along - (along * members).sum(axis=1, keepdims=True)) ** 2
     # A few rows can lie close by chance, so their spread borrows from the other's and is taken at its largest.
     pooled = (sums + sums.T) / (sizes + sizes.T - 2)
-    variances = (sums + 2 * pooled) / (sizes + 1) * np.exp(_CAUTION / (sizes - 1))
-    weighted = variances * sizes.T / (sizes + sizes.T)
+    weights = sizes.T / (sizes + sizes.T)
+    weighted = weights * (sums + 2 * pooled) / (sizes + 1) * np.exp(_CAUTION * weights**2 / (sizes - 1))
     gaps = ((centres[:, None] - centres) ** 2).sum(axis=2)
     ratios = gaps / np.maximum(2 * np.sqrt(weighted + weighted.T), 1e-3 * gaps + 1e-300)
     np.fill_diagonal(ratios, np.inf)

@@ -71,7 +71,7 @@ def _layer(run: Run) -> Heat:
     # A few extreme cells would leave all others one colour.
     low, high = (float(f"{end:.2g}") for end in np.quantile(values.flat[:: values.size // 200_000 + 1], [0.01, 0.99]))
     if scale == "none":
-        return Heat(values, name[scale], limits=(low, high) if low < high else None, describe=describe)
+        return Heat(values, name[scale], "blues", (low, high) if low < high else None, describe=describe)
     reach = min(np.ceil(2 * max(-low, high)) / 2, _WIDEST_Z) if scale == "standard" else max(-low, high)
     return Heat(values, name[scale], "diverging", (-reach, reach) if reach else None, describe=describe)
 

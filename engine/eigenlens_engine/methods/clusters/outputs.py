@@ -36,14 +36,14 @@ def _cluster_silhouettes(run: Run) -> Floats:
 
 
 def summary_table(run: Run) -> ResultTable:
-    sizes, overlaps = np.bincount(stages.clusters(run).codes), stages.stability(run)
+    sizes, overlaps = np.bincount(stages.clusters(run).codes), stages.stability(run).round(2)
     return ResultTable(
         "Clusters",
         [
             ("cluster", np.arange(len(sizes)) + 1),
             ("samples", sizes),
             ("silhouette", _cluster_silhouettes(run).round(2)),
-            ("stability", overlaps.round(2)),
+            ("stability", overlaps),
             ("verdict", list(map(_verdict, overlaps, sizes))),
         ],
     )

@@ -41,11 +41,11 @@ def finding(run: Run) -> str:
     if k == 1:
         return said
     method = METHODS[run.read(lambda recipe: recipe.clusters.method)]
-    what = f"{k} parts all the same" if suggested.evidence and suggested.k == 1 else f"{k} clusters"
+    what = f"still cuts {k} parts" if suggested.evidence and suggested.k == 1 else f"makes {k} clusters"
     measures = [] if (mean := stages.mean_silhouette(run)) is None else [f"a mean silhouette of {mean:.2f}"]
     if crossed := stages.crossing(run):
-        measures.append(f"an agreement of {crossed.rand:.2f} with “{crossed.column.name}” (chance is 0)")
-    return f"{said} {method} makes {what}{', with ' if measures else ''}{joined(measures)}."
+        measures.append(f"an agreement of {crossed.rand:z.2f} with “{crossed.column.name}” (chance is 0)")
+    return f"{said} {method} {what}{', with ' if measures else ''}{joined(measures)}."
 
 
 def methods_text(run: Run) -> list[str]:
