@@ -7,9 +7,9 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
+from eigenlens_engine import cluster
 from eigenlens_engine.core.errors import EigenlensError, LimitError
 from eigenlens_engine.methods.clusters import counting, figures, heat, outputs, partition, sentences, stages
-from eigenlens_engine.methods.clusters.api import cluster
 from eigenlens_engine.methods.clusters.heat_figure import heat_map_figure
 from eigenlens_engine.methods.clusters.trees import Dendrogram
 from eigenlens_engine.methods.pca.meaning.supplementary import supplements

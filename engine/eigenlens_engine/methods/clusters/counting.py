@@ -18,7 +18,7 @@ from eigenlens_engine.settings.clusters import Distance
 FEWEST_ROWS, MOST_ROWS = 6, 500
 SMALLEST_CLUSTER = 3
 N_CLOUDS = 199
-LEVEL, INNER_LEVEL = 0.05, 0.005
+LEVEL, INNER_LEVEL = 0.01, 0.005  # strict, so that skewed clouds too raise few false alarms
 # An even gradient, cut in two, has a separation of √3. It is no Gaussian cloud, but it has no clusters either.
 LEAST_SEPARATION = 1.9
 _HALVED_GAUSSIAN = 1.3
@@ -109,7 +109,7 @@ def _weighed(separation: Floats, clouds: Floats, level: float) -> Evidence:
     spread = np.maximum(np.quantile(logs, 0.9, axis=0) - middle, 0.08)
     scores = (logs - middle) / spread
     best = np.where(logs > np.log(LEAST_SEPARATION), scores, -np.inf).max(axis=1)
-    bar = np.sort(scores[1:].max(axis=1))[-round(level * len(logs))]
+    bar = np.sort(scores[1:].max(axis=1))[-max(round(level * len(logs)), 1)]
     p = (1 + np.sum(scores[1:].max(axis=1) >= best[0])) / len(logs)
     needed = np.maximum(np.exp(middle + bar * spread), LEAST_SEPARATION)
     return Evidence(separation, np.median(clouds, axis=0), needed, float(p))
