@@ -38,7 +38,7 @@ def shown(run: Run) -> Block:
     table, which = prepared(run), run.read(lambda recipe: recipe.clusters.heat_map.features)
     run.note(*sample_notices("The heat map", table.n_samples, prepared_rows(run).count(run.progress)))
     if which == "selected" and not run.read(lambda recipe: recipe.pca.features):
-        text = "No features are selected. Pick some on the Feature selection tab, and carry them over to PCA."
+        text = "No features are selected. Pick some on the Feature selection tab, and press “Use these features”."
         raise DataError(text, fix=_MOST_VARIABLE)
     if which == "variable":
         block = table.keep(_highest(run, table.values.var(axis=0)[None]))

@@ -61,8 +61,8 @@ def methods_text(run: Run) -> list[str]:
         tested = f"the means of {suggested.n_tested} sets of replicates" if group else f"{suggested.n_tested} samples"
         texts.append(
             f"To test for clusters, the separation of {tested} on their leading principal coordinates was compared "
-            f"with that of up to {counting.N_CLOUDS} random rotations (Langsrud, 2005), and again within each cluster; this "
-            f"suggested {suggested.k if suggested.k > 1 else 'none'}."
+            f"with that of up to {counting.N_CLOUDS} random rotations (Langsrud, 2005), and again within each "
+            f"cluster; this suggested {suggested.k if suggested.k > 1 else 'none'}."
         )
     if k > 1:
         texts.append(
