@@ -18,7 +18,7 @@ def read_source(source: Source, progress: Progress = silent) -> Dataset:
     """A table that can be analysed: it has two samples or more, and a column of numbers or of texts."""
     data, stored = read_any_table(source, Reading(source.title, source.options, progress)), source.resolved
     if stored and stored.given == source.options and stored != data.reading:
-        data = _as_stored(source, stored, progress)
+        return checked(_as_stored(source, stored, progress), source.may_be_single)
     return checked(data, source.may_be_single)
 
 
