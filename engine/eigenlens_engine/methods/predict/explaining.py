@@ -10,7 +10,7 @@ from eigenlens_engine.maths.pls import PlsModel, inverse, projected
 from eigenlens_engine.methods.predict.models.fits import Forest, Linear
 from eigenlens_engine.methods.predict.models.fitting import Spec
 from eigenlens_engine.methods.predict.setting_up import task_of
-from eigenlens_engine.methods.predict.stages import final, has_test_set, naming, test_block
+from eigenlens_engine.methods.predict.stages import final, has_test_set, naming, positive_code, test_block
 from eigenlens_engine.methods.predict.validation import repeats_of, validation
 from eigenlens_engine.stages import Run, stage
 from eigenlens_engine.validate.crossing import held_out
@@ -60,7 +60,7 @@ class Plane:
     fitted: Floats  # rows by 2
     unseen: Floats  # of the test set if there is one, and else of each row when it was held out
     loadings: Floats  # 2 by features
-    covariances: Floats  # of each scaled feature with the first score
+    covariances: Floats  # of each feature with the first score
     correlations: Floats
 
 
@@ -83,7 +83,7 @@ def plane(run: Run) -> Plane | None:
     spec, count, n_targets = found.spec, int(found.choice), task.responses.shape[1] - task.target.is_class
     directions = _directions(spec, model, count, n_targets)
     fitted = projected(values, model.mean, directions)
-    if fitted[:, 0] @ task.responses[:, -1 if len(task.target.labels) == 2 else 0] < 0:
+    if fitted[:, 0] @ task.responses[:, positive_code(run)] < 0:
         directions, fitted = directions * [-1, 1], fitted * [-1, 1]
 
     def unseen_scores(training: Ints, test: Ints, progress: Progress) -> Floats:
@@ -104,6 +104,6 @@ def plane(run: Run) -> Plane | None:
     if spec.name == "opls":
         titles = ("Predictive score", "Orthogonal score" if n_targets == 1 else "Second predictive score")
     scaled = products * model.factors
-    return Plane(
-        titles, fitted, unseen, scaled * inverse(sizes**2)[:, None], scaled[0] / (len(values) - 1), correlations
-    )
+    # Standardised features would all lie on one line in an S-plot, so there they are Pareto-scaled.
+    covariances = products[0] * model.factors ** (0.5 if spec.scale == "standard" else 1) / (len(values) - 1)
+    return Plane(titles, fitted, unseen, scaled * inverse(sizes**2)[:, None], covariances, correlations)

@@ -52,7 +52,7 @@ class Nested:
         places = np.full(self.responses.shape[1], self.settings.index(self.spec.path[0]))
         if len(self.spec.path) > 1 and (inner := self._inner_splits(training)):
             losses = np.sum(over_folds(inner, self._inner_loss, within(progress, 0, 0.8)), axis=0)
-            places = simplest_good(losses, self.task.n_units)
+            places += simplest_good(losses[:, places[0] :], self.task.n_units)
         found = self._predicted(training, test, within(progress, 0.8, 1))
         chosen = found[:, np.arange(len(places)), places]
         if self._is_halved:
@@ -90,6 +90,8 @@ class Nested:
         """Sums of squares, as shuffles by settings by outputs."""
         if self.spec.is_class and not self.spec.has_components:
             found = softmax(found) if self.spec.gives_probabilities else np.clip((found + 1) / 2, 0, 1)
+        elif self.spec.is_class:  # a row far beyond its own class is no error
+            found = np.clip(found, 0, 1)
         errors = found - truth[:, :, None]
         return np.einsum("nskm,nskm->skm", errors, errors)
 

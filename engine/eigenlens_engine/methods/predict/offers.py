@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.methods.predict.setting_up import MOST_CLASSES, test_sets
+from eigenlens_engine.methods.predict.setting_up import MOST_CLASSES, rarest, test_sets
 from eigenlens_engine.prepare.stages import full_table, table
 from eigenlens_engine.stages import Run
 
@@ -27,17 +27,17 @@ def offers(run: Run) -> Offers:
     data, target = table(run), full_table(run).target
     columns = sorted((one for one in data.columns if one.role != "id"), key=lambda one: one.role == "feature")
     classes: tuple[str, ...] = ()
-    rarest = None
+    positive = None
     if target and target.is_categorical and len((groups := data.groups(target).present()).labels) <= MOST_CLASSES:
         classes, sizes = tuple(groups.labels), np.bincount(groups.codes[groups.codes >= 0])
-        rarest = classes[::-1][int(np.argmin(sizes[::-1]))] if classes else None
+        positive = classes[rarest(sizes)] if classes else None
     described = (one for one in columns if one.role != "target" and (one.is_categorical or one.role == "annotation"))
     levels = {one.name: data.groups(one).present().labels for one in described}
     marks = [(name, label) for name, labels in levels.items() if 1 < len(labels) <= _MOST_MARKS for label in labels]
     return Offers(
         target.name if target else None,
         classes,
-        rarest,
+        positive,
         tuple(one.name for one in columns if one.is_categorical),
         tuple(one.name for one in columns if not one.is_categorical),
         tuple(name for name, labels in levels.items() if 1 < len(labels) <= _MOST_BATCHES),

@@ -40,6 +40,11 @@ def test_sets(data: Dataset) -> list[tuple[str, str]]:
     return [(column.name, label) for column in few for label in column.labels if label.lower() in _TEST_WORDS]
 
 
+def rarest(sizes: Ints) -> int:
+    """The last of equals, since controls are usually listed first."""
+    return len(sizes) - 1 - int(np.argmin(sizes[::-1]))
+
+
 def is_tested(run: Run) -> Bools:
     """Which rows of the table are the test set."""
     data, (name, mark) = table(run), run.read(lambda recipe: (recipe.predict.test_column, recipe.predict.test_value))
@@ -176,7 +181,7 @@ def spec_of(run: Run, name: ModelName | None = None) -> Spec:
     task, name = task_of(run), name or run.read(lambda recipe: recipe.predict.method)
     path: tuple[float, ...] = COSTS if name in ("logistic", "svm") else (0,)
     if name in KINDS:
-        path = _components(run, task)
+        path = _components(run, task, 2 if name == "opls" else 1)
     priors, kernel, seed = run.read(lambda recipe: (recipe.predict.priors, recipe.predict.kernel, recipe.predict.seed))
     shrinkage = run.read(lambda recipe: recipe.lda.shrinkage) if name == "lda" else None
     is_class = task.target.is_class
@@ -193,9 +198,9 @@ def usual_depth(task: Task) -> int:
     return max(min(20, max(10, task.n_rows // 6, len(task.target.labels)), task.width, task.n_rows // 2), 1)
 
 
-def _components(run: Run, task: Task) -> tuple[float, ...]:
+def _components(run: Run, task: Task, least: int) -> tuple[float, ...]:
     if (asked := run.read(lambda recipe: recipe.predict.components)) is None:
-        return tuple(range(1, usual_depth(task) + 1))
+        return tuple(range(min(least, usual_depth(task)), usual_depth(task) + 1))
     if asked > (most := min(task.width, task.n_rows - 1, MOST_COMPONENTS)):
         run.note(
             Notice("fewer-components", f"This data has only {counted(most, 'component')}; {asked:,} were asked for.")

@@ -14,7 +14,7 @@ from eigenlens_engine.maths.sampling import affordable_rows, sampled_rows
 from eigenlens_engine.methods.predict.models.fits import Fit
 from eigenlens_engine.methods.predict.predictor import Likeness, Naming
 from eigenlens_engine.methods.predict.scoring import Scored, evidence
-from eigenlens_engine.methods.predict.setting_up import NO_TEST_SET, is_tested, spec_of, task_of, test_sets
+from eigenlens_engine.methods.predict.setting_up import NO_TEST_SET, is_tested, rarest, spec_of, task_of, test_sets
 from eigenlens_engine.methods.predict.task import responses_of
 from eigenlens_engine.methods.predict.validation import n_permutations, refitted_permutations, validation
 from eigenlens_engine.prepare.block import Block
@@ -48,13 +48,16 @@ def final(run: Run) -> Final:
     return Final(block, task.preparer.only(block.features), fit)
 
 
+def positive_code(run: Run) -> int:
+    """That of the class to find; 0 for amounts."""
+    target, asked = task_of(run).target, run.read(lambda recipe: recipe.predict.positive)
+    if asked in target.labels:
+        return target.labels.index(asked)
+    return rarest(target.class_sizes) if target.is_class else 0
+
+
 def naming(run: Run) -> Naming:
-    target = task_of(run).target
-    if not target.is_class:
-        return Naming(())
-    asked, threshold = run.read(lambda recipe: (recipe.predict.positive, recipe.predict.threshold))
-    rarest = len(target.labels) - 1 - int(np.argmin(target.class_sizes[::-1]))
-    return Naming(target.labels, target.labels.index(asked) if asked in target.labels else rarest, threshold)
+    return Naming(task_of(run).target.labels, positive_code(run), run.read(lambda recipe: recipe.predict.threshold))
 
 
 def has_test_set(run: Run) -> bool:
@@ -139,7 +142,7 @@ def baseline(run: Run) -> tuple[float, float]:
         everything = np.arange(len(scored.responses))
         folds = Folds(((everything, everything),), groups=scored.groups)
     level, error = chance(scored.target, folds)
-    return level, max(level, 0) + _LUCKY_ERRORS * error
+    return float(level), float(max(level, 0) + _LUCKY_ERRORS * error)
 
 
 def is_doubtful(run: Run) -> bool:

@@ -93,7 +93,8 @@ def validated(run: Run, spec: Spec, repeats: int) -> Validation:
     ]
     outputs, losses = np.array([one.outputs[:, 0] for one in passes]), np.array([one.losses for one in passes])
     sharpness = sharpness_of(outputs[0], task.responses) if spec.is_class and not spec.gives_probabilities else 1.0
-    choice = spec.path[int(simplest_good(losses.mean(axis=(0, 2)), task.n_units)) if len(spec.path) > 1 else 0]
+    on_path = losses.mean(axis=(0, 2))[[settings.index(setting) for setting in spec.path]]
+    choice = spec.path[int(simplest_good(on_path, task.n_units))]
     level = task.responses.mean(axis=0)
     scored = Scored(task.block.data, task.target, task.responses, outputs * sharpness, task.groups, scheme, level)
     fold_choices = tuple(settings[place] for one in passes for place in one.choices)

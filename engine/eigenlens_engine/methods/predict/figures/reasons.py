@@ -65,10 +65,8 @@ def s_plot(run: Run) -> Figure | None:
         Points(x, y, "muted", size=5, describe=names.__getitem__),
     ]
     layers += [Points(x[top], y[top], "accent", size=6), Labels(x[top], y[top], [names[at] for at in top])]
-    score = plane.titles[0].lower()
-    return Figure(
-        "S-plot", Axis(f"Covariance with {'the ' * score.endswith('score')}{score}"), Axis("Correlation"), layers
-    )
+    across = Axis(f"Covariance with the first score{' (Pareto-scaled)' * (validation(run).spec.scale == 'standard')}")
+    return Figure("S-plot", across, Axis("Correlation"), layers)
 
 
 def _scores_figure(title: str, plane: explaining.Plane, points: Points) -> Figure:
