@@ -8,6 +8,8 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.validate.folds import Folds, Target
 
+LUCKY_ERRORS = 2.3  # more than a 5% test would take, since folds that share their training rows err together
+
 
 @dataclass(frozen=True, eq=False)
 class PermutationTest:

@@ -41,7 +41,7 @@ def cross_validate(learner: Learner, rows: Rows[Dataset], folding: Folding, prog
         raise DataError("All rows fell into one fold, so none can be held out. Group by a column with more groups.")
     if not rows.is_one_chunk:
         trainings = [rows.where(partial(folding.trains, fold)) for fold in range(folding.count)]
-        return _ByFold(folding, _fitted_in_step(learner, trainings, progress))
+        return ByFold(folding, _fitted_in_step(learner, trainings, progress))
     # Only the predictions are kept: there may be as many models as rows.
     splits = [(np.flatnonzero(homes != fold), np.flatnonzero(homes == fold)) for fold in np.unique(homes)]
     found = held_out(splits, learnt_in_fold(learner, rows.sample), progress)
@@ -58,7 +58,7 @@ class _Recorded:
 
 
 @dataclass(frozen=True, eq=False)
-class _ByFold:
+class ByFold:
     folding: Folding
     models: dict[int, Model]
 

@@ -127,6 +127,7 @@ def test_why_names_the_feature_that_matters_for_every_kind_of_model(session, sho
 def test_the_models_are_compared_on_request(session, show, study):
     page = show(WhichModelPage)
     type_in(page.folds, 2)
+    settle(session)
     click(button(page, "Compare the models"))
     settle(session)
     assert len(layers(page.scores, Bars)[0].heights) == 6 and "within the noise" in page.sentence.text()

@@ -11,13 +11,14 @@ from eigenlens_engine.core.tables import write_tables
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help="a file from --save-model, or from File > Models")
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a table, or pictures")
+    parser.add_argument("--samples", type=Path, metavar="FILE", help="the new samples' sheet, joined by id")
     add_output_arguments(parser)
 
 
 def _execute(arguments: argparse.Namespace) -> None:
     from eigenlens_engine.project.models import open_model
 
-    applied = open_model(arguments.model).apply(arguments.paths, silent)
+    applied = open_model(arguments.model).apply([*arguments.paths, *filter(None, [arguments.samples])], silent)
     if arguments.out:
         write_tables([applied.table], arguments.out)
     summary = f"{applied.sentence}\n\n{table_text(applied.table)}"

@@ -23,11 +23,10 @@ from eigenlens_engine.prepare.preparer import Preparer
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run, stage
-from eigenlens_engine.validate.chance import PermutationTest, chance, shuffles
+from eigenlens_engine.validate.chance import LUCKY_ERRORS, PermutationTest, chance, shuffles
 from eigenlens_engine.validate.crossing import held_out
 from eigenlens_engine.validate.folds import Folds, Target, make_folds
 
-_LUCKY_ERRORS = 2.3  # as for Fisher's discriminant
 _LIKENESS_COMPONENTS = 5
 
 
@@ -66,7 +65,8 @@ def has_test_set(run: Run) -> bool:
 
 @stage
 def read_rows(run: Run, source: Source, needed: tuple[str, ...]) -> Dataset:
-    return take_in(source, fitted_reading(run), needed, run.read(lambda recipe: recipe.derived), run.progress)
+    derived, sheet = run.read(lambda recipe: (recipe.derived, recipe.study.samples))
+    return take_in(source, fitted_reading(run), needed, derived, run.progress, sheet)
 
 
 @stage
@@ -142,7 +142,7 @@ def baseline(run: Run) -> tuple[float, float]:
         everything = np.arange(len(scored.responses))
         folds = Folds(((everything, everything),), groups=scored.groups)
     level, error = chance(scored.target, folds)
-    return float(level), float(max(level, 0) + _LUCKY_ERRORS * error)
+    return float(level), float(max(level, 0) + LUCKY_ERRORS * error)
 
 
 def is_doubtful(run: Run) -> bool:

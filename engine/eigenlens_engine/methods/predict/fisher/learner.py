@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from operator import methodcaller
 
 import numpy as np
@@ -12,12 +12,13 @@ from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress
-from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.core.rows import Rows, merged
 from eigenlens_engine.maths.lda import LdaModel, fit_lda, lda_from_moments
 from eigenlens_engine.maths.moments import Moments, class_moments
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.preparer import Preparer, prepare
 from eigenlens_engine.settings.preparation import Preparation
+from eigenlens_engine.validate.dealing import Folding
 from eigenlens_engine.validate.learners import Model
 from eigenlens_engine.validate.targets import Targets
 
@@ -43,7 +44,7 @@ class Fisher:
             self.note(Notice("fold-without-features", text))
             return _Always(int(np.argmax(training.sum(partial(_class_sizes, self.targets), progress))))
         model = fit_blocks(blocks.map(methodcaller("keep", columns)), self.targets, self.shrinkage, progress)
-        return _Discriminant(preparer, columns, model)
+        return Discriminant(preparer, columns, model)
 
 
 def fit_blocks(blocks: Rows[Block], targets: Targets, shrinkage: float | None, progress: Progress) -> LdaModel:
@@ -55,8 +56,26 @@ def fit_blocks(blocks: Rows[Block], targets: Targets, shrinkage: float | None, p
         return lda_from_moments(moments, shrinkage, progress)
 
 
+def fits_by_fold(
+    blocks: Rows[Block], targets: Targets, folding: Folding, shrinkage: float | None, progress: Progress
+) -> dict[int, LdaModel]:
+    """For a preparation that learns nothing: each row is summed once, and a fold is fitted to the others' sums."""
+    sums = blocks.sum_by(
+        partial(_homes, folding), partial(_class_moments, targets), progress, "Cross-validating on all rows"
+    )
+    with np.errstate(over="ignore", invalid="ignore"):
+        return {
+            fold: lda_from_moments(reduce(merged, (part for other, part in sums.items() if other != fold)), shrinkage)
+            for fold in sums
+        }
+
+
+def _homes(folding: Folding, block: Block) -> Ints:
+    return folding.of(block.data)
+
+
 @dataclass(frozen=True, eq=False)
-class _Discriminant:
+class Discriminant:
     preparer: Preparer
     columns: Ints
     model: LdaModel

@@ -13,22 +13,21 @@ from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.maths.lda import LdaModel
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
-from eigenlens_engine.methods.predict.fisher.learner import Fisher, fit_blocks
+from eigenlens_engine.methods.predict.fisher.learner import Discriminant, Fisher, fit_blocks, fits_by_fold
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.stages import labelled_rows, prepared, table
 from eigenlens_engine.stages import Run, stage
-from eigenlens_engine.validate.chance import chance
+from eigenlens_engine.validate.chance import LUCKY_ERRORS, chance
 from eigenlens_engine.validate.dealing import Folding, deal
 from eigenlens_engine.validate.folds import Folds, Target, leave_one_out, make_folds
-from eigenlens_engine.validate.learners import Model, cross_validate
+from eigenlens_engine.validate.learners import ByFold, Model, cross_validate
 from eigenlens_engine.validate.scores import confusion
 from eigenlens_engine.validate.targets import Targets, targets_of
 
 MOST_LEFT_OUT_ROWS = 2000
 _MOST_VALIDATED_CELLS = 10_000_000
 _FEWEST_VALIDATED_ROWS = 5000
-_LUCKY_ERRORS = 2.3  # more than a 5% test would take, since folds that share their training rows err together
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +51,7 @@ class Validation:
     tested: Dataset  # those rows, or their sample
     is_optimistic: bool  # its features were chosen outside the folds
     luck: float  # the balanced accuracy that a guesser seldom passes
+    n_fitted_right: int | None  # by the fit to all rows, where counting them here spares a pass over a file
 
     @property
     def accuracy(self) -> float:
@@ -113,7 +113,9 @@ def lda_scores(run: Run) -> Floats:
 @stage
 def training_accuracy(run: Run) -> float:
     given, model = lda_input(run), lda_fit(run)
-    n_right = given.blocks.sum(partial(_count_right, given.targets, model), run.progress, "Classifying all rows")
+    n_right = None if given.blocks.is_one_chunk else lda_validation(run).n_fitted_right
+    if n_right is None:
+        n_right = given.blocks.sum(partial(_count_right, given.targets, model), run.progress, "Classifying all rows")
     return n_right / int(model.counts.sum())
 
 
@@ -124,14 +126,22 @@ def lda_validation(run: Run) -> Validation:
     scheme, folding = _folding(run)
     rows.room.check_moments(len(given.table.features), folding.count * len(given.target.labels))
     preparation, shrinkage = run.read(lambda recipe: (recipe.preparation, recipe.lda.shrinkage))
-    learner = Fisher(given.targets, preparation, subset, shrinkage, run.note)
-    model = cross_validate(learner, rows, folding, run.progress)
-    counts = rows.sum(partial(_confusion, given.targets, model), run.progress, "Predicting all rows")
+    preparer, n_right = prepared(run).preparer, None
+    if rows.is_one_chunk or preparer.learns or not np.ptp(folding.of(rows.sample)):
+        learner = Fisher(given.targets, preparation, subset, shrinkage, run.note)
+        model = cross_validate(learner, rows, folding, run.progress)
+        counts = rows.sum(partial(_confusion, given.targets, model), run.progress, "Predicting all rows")
+    else:
+        fits = fits_by_fold(given.blocks, given.targets, folding, shrinkage, run.progress)
+        counting = partial(_count_both, given.targets, folding, fits, lda_fit(run))
+        counts, n_right = given.blocks.sum(counting, run.progress, "Predicting all rows")
+        preparer, columns = preparer.only(given.table.features), np.arange(len(given.table.features))
+        model = ByFold(folding, {fold: Discriminant(preparer, columns, fit) for fold, fit in fits.items()})
     data, groups = rows.sample, rows.sample.group_codes()
     level, error = chance(given.targets.of(data), Folds((), groups=groups))
     if groups is None:  # further rows are further evidence only if they are independent
         error *= np.sqrt(data.n_samples / counts.sum())
-    return Validation(counts, scheme, model, data, bool(subset), level + _LUCKY_ERRORS * error)
+    return Validation(counts, scheme, model, data, bool(subset), level + LUCKY_ERRORS * error, n_right)
 
 
 def confused_row_ids(run: Run, true: int, named: int) -> Ints:
@@ -178,6 +188,15 @@ def _has_class(block: Block) -> Bools:
 
 def _count_right(targets: Targets, model: LdaModel, block: Block) -> int:
     return int(np.sum(model.classify(model.transform(block.values)) == targets.of(block.data).values))
+
+
+def _count_both(
+    targets: Targets, folding: Folding, fits: dict[int, LdaModel], whole: LdaModel, block: Block
+) -> tuple[Ints, int]:
+    homes, named = folding.of(block.data), np.zeros(block.n_samples, dtype=np.intp)
+    for fold in np.unique(homes).tolist():
+        named[homes == fold] = fits[fold].classify(fits[fold].transform(block.values[homes == fold]))
+    return confusion(targets.of(block.data).values, named, len(targets.labels)), _count_right(targets, whole, block)
 
 
 def _confusion(targets: Targets, model: Model, data: Dataset) -> Ints:
