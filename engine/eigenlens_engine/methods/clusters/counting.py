@@ -10,7 +10,7 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.maths.distances import principal_coordinates, row_distances
+from eigenlens_engine.maths.distances import coordinates, principal_coordinates, row_distances
 from eigenlens_engine.maths.sampling import sampled_rows
 from eigenlens_engine.methods.clusters.trees import Dendrogram
 from eigenlens_engine.settings.clusters import Distance
@@ -50,10 +50,7 @@ def suggest(values: Floats, distance: Distance, seed: int = 0, progress: Progres
     from scipy.spatial.distance import squareform
 
     values, rng = values[sampled_rows(len(values), MOST_ROWS)], np.random.default_rng(seed)
-    if distance == "correlation":
-        # Rows of one length would gather at the two ends of any stretched cloud.
-        values, distance = values - values.mean(axis=1, keepdims=True), "euclidean"
-    squares = squareform(row_distances(values, distance, progress)) ** 2
+    squares = squareform(row_distances(_unbent(values, distance), "euclidean", progress)) ** 2
     if len(squares) < FEWEST_ROWS or not squares.any():
         return Suggestion(1, len(squares), None)
     points = _leading_axes(squares)
@@ -63,11 +60,18 @@ def suggest(values: Floats, distance: Distance, seed: int = 0, progress: Progres
     return Suggestion(_count(squares, cuts, evidence, rng, progress), len(squares), evidence)
 
 
+def _unbent(values: Floats, distance: Distance) -> Floats:
+    """A distance with an upper bound bends a stretched cloud and crowds its ends, which then look like clusters."""
+    if distance == "correlation":
+        return values - values.mean(axis=1, keepdims=True)
+    return np.sqrt(values) if distance == "bray" else coordinates(values, distance)
+
+
 def _count(squares: Floats, cuts: list[Ints], evidence: Evidence, rng: np.random.Generator, progress: Progress) -> int:
     passing = np.flatnonzero(evidence.separation > evidence.needed)
     if not len(passing):
         return 1
-    labels = cuts[passing[-1]]
+    labels = cuts[passing[evidence.separation[passing].argmax()]]
     parts = [np.flatnonzero(labels == label) for label in np.flatnonzero(_is_large(np.bincount(labels)))]
     return sum(_count_inside(squares[np.ix_(rows, rows)], rng, progress) for rows in parts)
 
@@ -145,7 +149,7 @@ def _separation(points: Floats, labels: Ints) -> float:
     """
     sizes = np.bincount(labels)
     large = np.flatnonzero(_is_large(sizes))
-    if len(large) < 2:
+    if len(large) < 2 or len(labels) - sizes[large].sum() > max(2, 0.1 * len(labels)):
         return 0
     members, sizes = (labels[:, None] == large).astype(np.float64), sizes[large, None]
     centres = _means(points, members)

@@ -25,6 +25,11 @@ _IN_METHODS = {
     "complete": "complete linkage",
     "kmeans": f"k-means (the best of {partition.N_STARTS} starts)",
 }
+_TESTED_ON = {
+    "correlation": " (Euclidean, on centred rows)",
+    "bray": " (Euclidean, on square roots)",
+    "jaccard": " (Euclidean, on presence)",
+}
 _SCALED = {"standard": "standardised", "pareto": "Pareto-scaled", "range": "range-scaled", "none": "unscaled"}
 _HEAT_SCALED = {"standard": "as a z-score", "centre": "less its mean", "none": "unscaled"}
 
@@ -58,11 +63,12 @@ def methods_text(run: Run) -> list[str]:
         f"Samples were clustered by {_IN_METHODS[settings.method]}, with {TITLES[space.distance]} distance on {on}."
     ]
     if suggested.evidence:
+        form = _TESTED_ON.get(space.distance, "")
         tested = f"the means of {suggested.n_tested} sets of replicates" if group else f"{suggested.n_tested} samples"
         texts.append(
-            f"To test for clusters, the separation of {tested} on their leading principal coordinates was compared "
-            f"with that of up to {counting.N_CLOUDS} random rotations (Langsrud, 2005), and again within each "
-            f"cluster; this suggested {suggested.k if suggested.k > 1 else 'none'}."
+            f"To test for clusters, the separation of {tested} on their leading principal coordinates{form} was "
+            f"compared with that of up to {counting.N_CLOUDS} random rotations (Langsrud, 2005), and again "
+            f"within each cluster; this suggested {suggested.k if suggested.k > 1 else 'none'}."
         )
     if k > 1:
         texts.append(
