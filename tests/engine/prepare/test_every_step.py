@@ -26,7 +26,15 @@ from eigenlens_engine.settings.preparation import Preparation
 from support.cli import json_of
 
 # Only where the defaults would leave the table below as it is.
-OPTIONS = {"most-variable": {"n": 7}, "filter-missing": {"percent": 10}}
+OPTIONS = {
+    "crop": {"from_": 904, "to": 926},
+    "cut": {"from_": 910, "to": 914},
+    "resample": {"step": 3},
+    "savgol": {"window": 5},
+    "baseline": {"lam": 10},
+    "most-variable": {"n": 7},
+    "filter-missing": {"percent": 10},
+}
 OPTIONS |= {"filter-low": {"count": 2, "percent": 35}, "filter-rsd": {"percent": 60}, "filter-blank": {"ratio": 1}}
 OPTIONS |= {"drift": {"order": "order", "batch": "batch"}, "average": {"by": "subject"}}
 OPTIONS |= {"normalise": {"feature": "order", "weight": "order"}}

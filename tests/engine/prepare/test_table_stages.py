@@ -64,7 +64,7 @@ def test_each_row_has_one_reason_to_be_out_and_an_empty_column_drops_no_row(tmp_
         preparation__filters=(RowFilter("mass", "<", "6"),),
         **FixedOrder(missing="drop-rows").changes,
     )
-    used, excluded, filtered, incomplete = RowState
+    used, excluded, filtered, incomplete, _ = RowState
     assert row_states(Run(recipe)).tolist() == [used, used, excluded, incomplete, incomplete, filtered]
 
 
