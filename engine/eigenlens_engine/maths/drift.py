@@ -13,6 +13,7 @@ from eigenlens_engine.maths.columns import means_and_deviations
 _LENGTHS = (np.inf, 1.0, 0.3, 0.1)  # as shares of a batch's span; the first is a step between batches
 _STRENGTHS = np.append(0, np.logspace(-1, 5, 13))  # the variance of the drift over that of the noise
 _ROUNDS = 100
+_LEAST_PRIOR = 1e-6  # so that a feature whose own evidence is overwhelming still gets its curve
 
 
 def drift_curves(logs: Floats, times: Floats, batches: Ints) -> Floats:
@@ -20,7 +21,9 @@ def drift_curves(logs: Floats, times: Floats, batches: Ints) -> Floats:
     from scipy.linalg import helmert
 
     contrasts = helmert(len(logs)).T
-    free = contrasts.T @ _without_gaps(logs, times, batches)
+    # A gap that is filled from its neighbours looks like drift, so the weights are learnt with the mean in its place.
+    plain = np.where(np.isnan(logs), means_and_deviations(logs)[0], logs)
+    free = contrasts.T @ np.hstack([plain, _interpolated(logs, plain, times, batches)])
     is_same, apart = batches[:, None] == batches, np.square(times[:, None] - times)
     fits, evidence = [], []
     for length in _LENGTHS:
@@ -28,23 +31,24 @@ def drift_curves(logs: Floats, times: Floats, batches: Ints) -> Floats:
         variances, along = 1 + _STRENGTHS[:, None] * np.maximum(sizes, 0), axes.T @ free
         misfit = np.log((1 / variances) @ np.square(along) + 1e-300)
         evidence.append(-(len(free) * misfit + np.log(variances).sum(axis=1, keepdims=True)) / 2)
-        fits.append((contrasts @ axes, 1 - 1 / variances, along))
-    weights = np.split(_posterior(np.vstack(evidence)), len(_LENGTHS))
+        fits.append((contrasts @ axes, 1 - 1 / variances, along[:, logs.shape[1] :]))
+    weights = np.split(_posterior(*np.hsplit(np.vstack(evidence), 2)), len(_LENGTHS))
     parts = (axes @ (gains.T @ weight * along) for (axes, gains, along), weight in zip(fits, weights, strict=True))
     return np.asarray(sum(parts))
 
 
-def _posterior(evidence: Floats) -> Floats:
+def _posterior(of_prior: Floats, evidence: Floats) -> Floats:
     """Of each candidate for each feature, under the prior that makes all features likeliest."""
-    likelihoods, prior = np.exp(evidence - evidence.max(axis=0)) + 1e-100, np.full(len(evidence), 1 / len(evidence))
+    likelihoods, prior = np.exp(of_prior - of_prior.max(axis=0)) + 1e-100, np.full(len(evidence), 1 / len(evidence))
     for _ in range(_ROUNDS):
         prior *= likelihoods @ (1 / (prior @ likelihoods)) / evidence.shape[1]
-    return np.asarray(prior[:, None] * likelihoods / (prior @ likelihoods))
+    weights = np.maximum(prior, _LEAST_PRIOR)[:, None] * np.exp(evidence - evidence.max(axis=0))
+    return np.asarray(weights / weights.sum(axis=0))
 
 
-def _without_gaps(logs: Floats, times: Floats, batches: Ints) -> Floats:
-    """A gap lies between its neighbours in the batch, or else gets the mean. Each batch is in order of time."""
-    filled = np.where(np.isnan(logs), means_and_deviations(logs)[0], logs)
+def _interpolated(logs: Floats, plain: Floats, times: Floats, batches: Ints) -> Floats:
+    """A gap lies between its neighbours in the batch, or else stays as in `plain`. Each batch is in order of time."""
+    filled = plain.copy()
     for rows in (np.flatnonzero(batches == batch) for batch in np.unique(batches)):
         gaps = np.isnan(logs[rows])
         for column in np.flatnonzero(gaps.any(axis=0) & ~gaps.all(axis=0)):

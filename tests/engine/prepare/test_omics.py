@@ -141,16 +141,18 @@ def test_filters_by_count_and_by_blanks():
         assert fit(data, *steps)[0].features == ("f1", "f2")
 
 
+@pytest.mark.parametrize("gaps", [0, 0.15])
 @pytest.mark.parametrize("size", [0, 0.5])
-def test_drift_is_removed_and_none_is_made_up(size):
+def test_drift_is_removed_and_none_is_made_up(size, gaps):
     random, order = np.random.default_rng(0), np.arange(121)
     drift = size * (np.outer(np.sin(order / 25), random.normal(size=60)) + (order > 60)[:, None])
     truth = 100 * np.exp(random.normal(0, 0.05, drift.shape))
     data = table_of(truth * np.exp(drift), order=order, batch=["ab"[int(late)] for late in order > 60])
     is_qc = (order % 5 == 0) | (order == 61)
     data = replace(data.take(np.flatnonzero(~is_qc)), qc=data.take(np.flatnonzero(is_qc)))
+    data.qc.numbers[:, :60][random.random((data.qc.n_samples, 60)) < gaps] = NAN
     preparer, found = fit(data, "drift:order=order,batch=batch")
-    assert np.log(found / truth[~is_qc]).std(axis=0).mean() < (0.035 if size else 0.004)
+    assert np.log(found / truth[~is_qc]).std(axis=0).mean() < (0.035 + gaps / 10 if size else 0.004)
     with pytest.raises(DataError, match="far from any QC sample"):
         preparer.apply(table_of(truth[:1], order=[900], batch=["b"]))
 
