@@ -45,7 +45,7 @@ _CLUSTERS = [
 ]
 _HEAT_MAP = [
     Finding("clusters.heat", sentences.heat_finding),
-    Chart("heat-map", heat_map_figure, sentences.heat_finding),
+    Chart("heat-map", heat_map_figure, lambda run: " ".join(sentences.heat_methods_text(run))),
     Table("Heat map", outputs.heat_table),
     Sentence("clusters.heat", sentences.heat_methods_text),
 ]

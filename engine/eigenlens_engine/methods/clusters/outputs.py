@@ -36,13 +36,13 @@ def _cluster_silhouettes(run: Run) -> Floats:
 
 
 def summary_table(run: Run) -> ResultTable:
-    sizes, overlaps = np.bincount(stages.clusters(run).codes), stages.stability(run).round(2)
+    sizes, overlaps = np.bincount(stages.clusters(run).codes), stages.stability(run)
     return ResultTable(
         "Clusters",
         [
             ("cluster", np.arange(len(sizes)) + 1),
             ("samples", sizes),
-            ("silhouette", _cluster_silhouettes(run).round(2)),
+            ("silhouette", _cluster_silhouettes(run)),
             ("stability", overlaps),
             ("verdict", list(map(_verdict, overlaps, sizes))),
         ],
@@ -73,7 +73,7 @@ def markers_table(run: Run, each: int = 10) -> ResultTable | None:
         [
             ("cluster", codes + 1),
             ("feature", [features[place] for place in places]),
-            ("difference (SD)", effects[codes, places].round(2)),
+            ("difference (SD)", effects[codes, places]),
             ("mean", inside[codes, places]),
             ("others' mean", outside[codes, places]),
         ],
