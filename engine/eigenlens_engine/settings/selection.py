@@ -41,6 +41,7 @@ class ValidationSettings:
     folds: int = 5
     seed: int = 0
     permutations: int = 99
+    repeats: int = 1  # 0 is as many as are quick, which is how the window starts
 
 
 @dataclass(frozen=True)
