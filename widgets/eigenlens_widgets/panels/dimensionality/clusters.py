@@ -130,5 +130,7 @@ def _closer_view(run: Run) -> ResultTable | Figure | str:
     view = run.read(lambda recipe: recipe.clusters.view) if len(stages.clusters(run).labels) > 1 else "test"
     if view == "classes":
         return figures.crossing_figure(run) or "Choose a column with two or more classes under Classes."
-    builders = {"markers": outputs.markers_table, "silhouettes": figures.silhouette_figure}
-    return builders.get(view, figures.evidence_figure)(run) or "There are too few different samples for this."
+    build = figures.silhouette_figure if view == "silhouettes" else figures.evidence_figure
+    return (
+        outputs.markers_table(run) if view == "markers" else build(run)
+    ) or "There are too few different samples for this."
