@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.notices import counted, listed
-from eigenlens_engine.prepare.stages import RowState, full_rows, full_table, row_states
+from eigenlens_engine.prepare.stages import RowState, full_rows, full_table, prepared, row_states
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.session import Session
@@ -16,7 +16,7 @@ from eigenlens_widgets.watch import Watch
 _QUIET_MS = 200  # quicker work would only make the bar flash
 _MESSAGE_MS = 6000
 _STEPS = 200
-_STEP_NAMES = {"snv": "SNV", "sqrt": "square root"}
+_STEP_NAMES = {"snv": "SNV", "msc": "MSC", "savgol": "Savitzky–Golay", "sqrt": "square root"}
 
 
 def _size(run: Run) -> str:
@@ -33,6 +33,9 @@ def _size(run: Run) -> str:
     if data.target:
         parts.append(f"target: {data.target.name[:40]}")
     if kinds := [use.kind for use in run.read(lambda recipe: recipe.preparation.steps) if use.on]:
+        with suppress(EigenlensError):  # and what is wrong with a step
+            if (n_features := len(prepared(run).features)) != len(data.features):
+                parts.append(f"{counted(n_features, 'feature')} in use")
         parts.append(listed([_STEP_NAMES.get(kind, kind) for kind in kinds], 4))
     return "  ·  ".join(parts)
 

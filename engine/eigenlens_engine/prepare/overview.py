@@ -1,23 +1,19 @@
-"""Pictures of the preparation: where values are missing, and what became of the features."""
+"""Where values are missing, and how they are spread."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
-from eigenlens_engine.core.axis import SpectralAxis
-from eigenlens_engine.core.dataset import Dataset, Groups
+from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import counted
-from eigenlens_engine.maths.columns import missing_counts, spread_rows
-from eigenlens_engine.prepare.spectrum import spectral_axis
-from eigenlens_engine.prepare.stages import full_table, prepared
+from eigenlens_engine.maths.columns import missing_counts
+from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.stages import Run, stage
 
 _MOST_BANDS = 400
-_MOST_VALUES = 1_000_000
 _MOST_BINS = 60
-_MOST_CURVE_POINTS = 25_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,62 +67,6 @@ def _band_edges(count: int) -> Ints:
     return np.linspace(0, count, min(count, _MOST_BANDS) + 1).round().astype(np.intp)
 
 
-@dataclass(frozen=True, eq=False)
-class BeforeAndAfter:
-    title: str
-    unit_before: str
-    unit_after: str
-    before: Floats  # NaN where the file has no value
-    after: Floats
-    was_filled: Ints  # 1 for each of `after` that the file lacks
-    is_sampled: bool
-
-
-@stage
-def before_and_after(run: Run, name: str) -> BeforeAndAfter:
-    """The values of one numeric feature, or of all of them together if `name` is empty."""
-    table = prepared(run)
-    numeric = table.preparer.numeric
-    if not numeric or (name and name not in numeric):
-        raise DataError(f"“{name}” is left out by the preparation." if name else "There is no numeric feature to show.")
-    places = np.array([numeric.index(name)] if name else range(len(numeric)), dtype=np.intp)
-    rows = np.arange(table.data.n_samples)[spread_rows(table.data.n_samples, max(_MOST_VALUES // len(places), 10))]
-    columns = [table.data.column(numeric[place]) for place in places]
-    before = table.data.numbers[np.ix_(rows, np.array([column.slot for column in columns], dtype=np.intp))].ravel()
-    gaps = np.isnan(before)
-    is_one_unit = len({column.unit for column in columns}) == 1
-    return BeforeAndAfter(
-        columns[0].name if len(columns) == 1 else f"Values of all {counted(len(columns), 'numeric feature')}",
-        columns[0].unit if is_one_unit else "",
-        table.units[places[0]] if is_one_unit else "",
-        before,
-        table.values[np.ix_(rows, places)].ravel(),
-        gaps.astype(np.intp),
-        len(rows) < table.data.n_samples,
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class Spectra:
-    axis: SpectralAxis
-    data: Dataset  # the rows that are shown
-    before: Floats  # those rows by the numeric features
-    after: Floats
-    is_sampled: bool
-
-
-@stage
-def spectra(run: Run) -> Spectra | None:
-    """The rows as read and as prepared, if the numeric features are the points of a spectrum."""
-    table = prepared(run)
-    count, n_rows = len(table.preparer.numeric), table.data.n_samples
-    columns = [table.data.column(name) for name in table.features[:count]]
-    rows = np.arange(n_rows)[spread_rows(n_rows, max(_MOST_CURVE_POINTS // max(count, 1), 5))]
-    after, data = table.values[rows, :count], table.data.take(rows)
-    axis = spectral_axis(table.features[:count], [column.unit for column in columns], after[0])
-    return Spectra(axis, data, data.matrix(columns), after, len(rows) < n_rows) if axis else None
-
-
 def histogram_by_group(values: Floats, groups: Groups | None) -> tuple[Floats, Ints]:
     """The edges, and a row of counts for each group."""
     codes = groups.codes if groups else np.zeros(len(values), dtype=np.intp)
@@ -146,15 +86,3 @@ def histogram_by_group(values: Floats, groups: Groups | None) -> tuple[Floats, I
     bins = np.searchsorted(edges[1:-1], values, side="right")
     n_groups = len(groups.labels) if groups else 1
     return edges, np.bincount(codes * n_bins + bins, minlength=n_groups * n_bins).reshape(n_groups, n_bins)
-
-
-def preparation_sentence(run: Run) -> str:
-    n_rows = full_table(run).n_samples
-    try:
-        table = prepared(run)
-    except DataError:
-        # The map is needed most when the gaps leave nothing to work on.
-        return missing_map(run).sentence
-    rows = counted(n_rows, "row")
-    used = rows if table.data.n_samples == n_rows else f"{table.data.n_samples:,} of {rows}"
-    return f"{missing_map(run).sentence} The methods get {used} and {counted(len(table.features), 'feature')}."

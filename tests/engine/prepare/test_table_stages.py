@@ -4,7 +4,7 @@ import pytest
 
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.edits import excluding, restoring
-from eigenlens_engine.prepare.overview import before_and_after, histogram_by_group, missing_map
+from eigenlens_engine.prepare.overview import histogram_by_group, missing_map
 from eigenlens_engine.prepare.profile import N_BARS, column_profile, sorted_rows
 from eigenlens_engine.prepare.stages import RowState, full_table, prepared, row_states, table
 from eigenlens_engine.settings.preparation import FixedOrder, RowFilter
@@ -120,12 +120,6 @@ def test_the_missing_map_of_a_large_table_loses_no_gap(tmp_path):
     assert np.diff(found.row_edges) @ found.shares @ np.diff(found.feature_edges) == pytest.approx(
         np.isnan(values).sum()
     )
-
-
-def test_before_and_after_marks_the_filled_values(tmp_path):
-    shown = before_and_after(Run(recipe_of(tmp_path, COLUMNS, **FixedOrder(transform="sqrt").changes)), "mass")
-    assert shown.before[~np.isnan(shown.before)].tolist() == [1.5, 2.5, 4.5, 5.5, 6.5]
-    assert shown.after[shown.was_filled == 1] == pytest.approx([4.1**0.5])
 
 
 @pytest.mark.parametrize("flag", ["--target", "--ignore"])
