@@ -13,6 +13,7 @@ from eigenlens_engine.core.dataset import Role
 from eigenlens_engine.core.notices import Fix
 from eigenlens_engine.settings.camera import CameraSettings
 from eigenlens_engine.settings.clusters import ClusterSettings
+from eigenlens_engine.settings.compare import CompareSettings
 from eigenlens_engine.settings.compute import ComputeSettings
 from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.dimension import DimensionSettings
@@ -48,6 +49,7 @@ class Recipe:
     dimension: DimensionSettings = field(default_factory=DimensionSettings)
     clusters: ClusterSettings = field(default_factory=ClusterSettings)
     predict: PredictSettings = field(default_factory=PredictSettings)
+    compare: CompareSettings = field(default_factory=CompareSettings)
     # This machine's, not the analysis's: no file may name a cluster to contact.
     compute: ComputeSettings = field(default_factory=ComputeSettings, metadata={"saved": False})
 
