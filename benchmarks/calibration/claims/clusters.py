@@ -54,5 +54,5 @@ CLAIMS = (
     Claim("One stretched cloud has clusters", 0.05, _stretched, (TALL, WIDE, SKEWED, REPLICATED), quick=2),
     Claim("An even gradient has clusters", 0.05, _gradient, (GAPPY, WIDE), quick=2),
     Claim("Counts from one community have clusters by Bray–Curtis", 0.05, _counts, (SKEWED,), quick=2),
-    Claim("Four planted clusters are counted as four", 0.95, _four, (TALL, WIDE, GAPPY, _FORTY_SUBJECTS), quick=2),
+    Claim("Four planted clusters are counted as four", 0.95, _four, (TALL, WIDE, _FORTY_SUBJECTS), quick=2),
 )

@@ -71,7 +71,9 @@ def _count(squares: Floats, cuts: list[Ints], evidence: Evidence, rng: np.random
     passing = np.flatnonzero(evidence.separation > evidence.needed)
     if not len(passing):
         return 1
-    labels = cuts[passing[evidence.separation[passing].argmax()]]
+    # A finer cut spares its parts a second test, which has less power; but one that is far less clear is not trusted.
+    separations = evidence.separation[passing]
+    labels = cuts[passing[separations >= 0.85 * separations.max()][-1]]
     parts = [np.flatnonzero(labels == label) for label in np.flatnonzero(_is_large(np.bincount(labels)))]
     return sum(_count_inside(squares[np.ix_(rows, rows)], rng, progress) for rows in parts)
 
