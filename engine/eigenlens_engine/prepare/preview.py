@@ -6,13 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec import NODEFAULT
 
-from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.axis import SpectralAxis
-from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError, EigenlensError, SettingsError
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.options import options_of
-from eigenlens_engine.maths.pca import fit_pca
+from eigenlens_engine.maths.pca import PcaModel, fit_pca
 from eigenlens_engine.prepare.averaging import unaveraged
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.order import scaling_notices
@@ -93,14 +91,13 @@ def account(run: Run) -> Account:
 
 
 @stage
-def quick_scores(run: Run) -> tuple[Dataset, Floats, Floats]:
-    """The rows, their scores on the first two components, and the components' shares of the variance."""
+def quick_fit(run: Run) -> PcaModel:
+    """Only the first two components, which is far quicker than the fit of the PCA tab."""
     result = prepared(run)
     count = min(2, result.n_samples - 1, len(result.features))
     steps, scale = run.read(lambda recipe: (recipe.preparation.steps, recipe.pca.scale))
     run.note(*scaling_notices(steps, scale, "pca.scale"))
-    model = fit_pca(result.values, count, scale, run.progress)
-    return result.data, model.transform(result.values, progress=run.progress), model.explained_variance_ratio
+    return fit_pca(result.values, count, scale, run.progress)
 
 
 def first_use(kind: str, place: int, run: Run) -> StepUse:

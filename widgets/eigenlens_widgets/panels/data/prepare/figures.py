@@ -13,12 +13,14 @@ from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Guide, Hea
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.names import feature_title
 from eigenlens_engine.core.notices import counted
+from eigenlens_engine.figures.controls import control_points
 from eigenlens_engine.figures.scores import map_figure
 from eigenlens_engine.maths.columns import spread_rows
 from eigenlens_engine.maths.curve_density import curve_density
 from eigenlens_engine.prepare.along_axis import points_of
 from eigenlens_engine.prepare.block import Block
-from eigenlens_engine.prepare.preview import axis_as_read, block_after, block_before, first_block, quick_scores
+from eigenlens_engine.prepare.preview import axis_as_read, block_after, block_before, first_block, quick_fit
+from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.settings.preparation import StepUse
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.panels.data.figures import MOST_OVERLAID, histogram_figure
@@ -68,9 +70,11 @@ def after_figure(look: Look, run: Run) -> Figure:
 
 
 def scores_figure(run: Run) -> Figure:
-    data, scores, shares = quick_scores(run)
-    titles = [f"PC{number} ({share:.1%})" for number, share in enumerate(shares, 1)]
-    return replace(map_figure(run, data, scores, titles), title="Scores after all steps")
+    result, model = prepared(run), quick_fit(run)
+    titles = [f"PC{number} ({share:.1%})" for number, share in enumerate(model.explained_variance_ratio, 1)]
+    figure = map_figure(run, result.data, model.transform(result.values, progress=run.progress), titles)
+    controls = control_points(run, result.data, result.preparer, model.transform)
+    return replace(figure, title="Scores after all steps", layers=[*figure.layers, *controls])
 
 
 def _range_of(steps: tuple[StepUse, ...], look: Look) -> list[float]:
