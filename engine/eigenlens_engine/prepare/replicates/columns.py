@@ -25,7 +25,8 @@ _DESIGN = re.compile(
 _NUMBERED = re.compile(r"[^\W\d_]{1,12}[ _.-]?\d+")
 
 _WORD = r"(?:(?:tech(?:nical)?[ _.-]?)?rep(?:l|licate|licat|eat)?|tech|inj(?:ection)?|scan|meas|aliquot|shot|wdh|tr|r)"
-_SAID = rf"(?:[ _.#(-]+|(?<=\d))(?:{_WORD}[ _.#-]?\d{{1,2}}|rep[ _.-]?[a-z]|dup(?:licate)?\d?|rerun|repeat|bis)\)?"
+# A lone R that ends a name, as in the cell line S2R.01, is part of it.
+_SAID = rf"(?:[ _.#(-]+|(?<=\d)(?!r[ _.#-]))(?:{_WORD}[ _.#-]?\d{{1,2}}|rep[ _.-]?[a-z]|dup(?:licate)?\d?|rerun|repeat|bis)\)?"
 _VISIT = r"(?:visit|day|week|wk|run|spot|tp|[vtdw])[ _.-]?\d{1,3}|pre|post|before|after|baseline|left|right|i{2,3}|iv"
 _ENDING = r"(?:\.[a-z]{1,5})?$"  # a file's
 # Marks that say “replicate”: anywhere in the name, then with whatever follows them, then in front.
@@ -88,8 +89,14 @@ def _proposals(data: Dataset, column: Column) -> Iterator[Together]:
     if is_named or is_repeated_id or (has_small_sets and (column is data.columns[0] or all(map(_is_numbered, names)))):
         yield Together(column.name)
     if is_named or is_repeated_id or 2 * n_labels > data.n_samples:
-        yield from (Together(column.name, mark) for mark in _PLAIN_MARKS if any(map(re.compile(mark).search, names)))
-        yield from (Together(column.name, mark) for mark in _BARE_MARKS if _marks_replicates(mark, names))
+        marks = [mark for mark in _PLAIN_MARKS if _share(mark, names)]
+        marks += [mark for mark in _BARE_MARKS if _marks_replicates(mark, names)]
+        # A few names may look marked by accident, so a mark that most names have goes first.
+        yield from (Together(column.name, mark) for mark in sorted(marks, key=lambda mark: _share(mark, names) < 0.5))
+
+
+def _share(mark: str, names: list[str]) -> float:
+    return sum(map(bool, map(re.compile(mark).search, names))) / max(len(names), 1)
 
 
 def _is_numbered(name: str) -> bool:

@@ -1,0 +1,1 @@
+"""Two classes compared feature by feature: fold changes, tests and the volcano plot."""

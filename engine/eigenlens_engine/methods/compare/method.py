@@ -1,0 +1,36 @@
+"""Comparing groups, as the catalogue lists it."""
+
+from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table, is_table
+from eigenlens_engine.methods.compare import figures, outputs, stages
+from eigenlens_engine.prepare.stages import full_table
+from eigenlens_engine.settings.compare import CompareSettings
+from eigenlens_engine.stages import Run
+
+
+def _has_classes(run: Run) -> bool:
+    return is_table(run) and (target := full_table(run).target) is not None and target.is_categorical
+
+
+def _was_asked(run: Run) -> bool:
+    """Changed settings stand for the work in a project that has just been opened."""
+    return run.read(lambda recipe: recipe.compare != CompareSettings()) or run.has_computed(stages.comparison)
+
+
+_OUTPUTS = (
+    Finding("compare.found", outputs.finding),
+    Facts("compare.found", outputs.facts),
+    Chart("volcano", figures.volcano_figure, "Each feature's change and its p-value. The clearest are named."),
+    Chart("box-plot", figures.box_figure, "The clearest feature in each sample, with the median and the quartiles."),
+    Table(outputs.TITLE, outputs.features_table, shown=True),
+    Sentence("compare.method", outputs.methods_text),
+)
+
+METHOD = Method(
+    "compare",
+    "Test each feature for a difference between two classes, with its fold change.",
+    [Part(outputs.TITLE, _OUTPUTS, reported=_was_asked)],
+    applies=_has_classes,
+    settings="compare",
+    validates=True,
+    references=outputs.REFERENCES,
+)
