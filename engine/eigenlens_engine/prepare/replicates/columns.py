@@ -25,8 +25,8 @@ _DESIGN = re.compile(
 _NUMBERED = re.compile(r"[^\W\d_]{1,12}[ _.-]?\d+")
 
 _WORD = r"(?:(?:tech(?:nical)?[ _.-]?)?rep(?:l|licate|licat|eat)?|tech|inj(?:ection)?|scan|meas|aliquot|shot|wdh|tr|r)"
-# A lone R that ends a name, as in the cell line S2R.01, is part of it.
-_SAID = rf"(?:[ _.#(-]+|(?<=\d)(?!r[ _.#-]))(?:{_WORD}[ _.#-]?\d{{1,2}}|rep[ _.-]?[a-z]|dup(?:licate)?\d?|rerun|repeat|bis)\)?"
+_JOINT = r"(?:[ _.#(-]+|(?<=\d)(?!r[ _.#-]))"  # the R of the cell line in S2R.01 is part of its name
+_SAID = rf"{_JOINT}(?:{_WORD}[ _.#-]?\d{{1,2}}|rep[ _.-]?[a-z]|dup(?:licate)?\d?|rerun|repeat|bis)\)?"
 _VISIT = r"(?:visit|day|week|wk|run|spot|tp|[vtdw])[ _.-]?\d{1,3}|pre|post|before|after|baseline|left|right|i{2,3}|iv"
 _ENDING = r"(?:\.[a-z]{1,5})?$"  # a file's
 # Marks that say “replicate”: anywhere in the name, then with whatever follows them, then in front.
