@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import cast, get_args
 
+from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.errors import LimitError, SettingsError
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress, silent, within
+from eigenlens_engine.picking.by_models import LASSO_SHARES, entry_penalties, vip
 from eigenlens_engine.picking.candidates.problem import Problem
 from eigenlens_engine.picking.filters.mrmr import Steps, by_correlation, by_information
 from eigenlens_engine.picking.filters.package import package_relevance
@@ -24,6 +26,7 @@ class Plan:
     forced: tuple[str, ...] = ()
     relevance: Relevance = "f"
     search: SearchSettings = field(default_factory=SearchSettings)
+    components: int = 2
 
     @property
     def is_search(self) -> bool:
@@ -46,6 +49,7 @@ class Picks:
     steps: Steps | None = None
     path: Path | None = None
     notices: tuple[Notice, ...] = ()
+    values: Floats | None = None  # of a ranking, for every feature
 
     def subset(self, k: int) -> Subset:
         """The `k` picks, or all of them if there are fewer."""
@@ -68,6 +72,14 @@ def search_for(problem: Problem, plan: Plan, progress: Progress = silent) -> Sea
     return plan_search(problem, strategy, plan.search, plan.depth, plan.forced_among(problem), progress)
 
 
+def _ranking_values(problem: Problem, plan: Plan, progress: Progress) -> Floats:
+    if plan.method == "vip":
+        return vip(problem, plan.components, progress)
+    if plan.method in LASSO_SHARES:
+        return entry_penalties(problem, LASSO_SHARES[plan.method], plan.depth, progress)
+    return measured(problem, cast(Measure, plan.method), progress)
+
+
 def pick(problem: Problem, plan: Plan, progress: Progress = silent) -> Picks:
     first, second = within(progress, 0, 0.3), within(progress, 0.3, 1)
     if plan.is_search:
@@ -75,8 +87,9 @@ def pick(problem: Problem, plan: Plan, progress: Progress = silent) -> Picks:
         return Picks(path=search.run(plan.depth, within(progress, 0.05, 1)), notices=search.notices)
     forced = plan.forced_among(problem)
     if plan.method not in get_args(MrmrForm):
-        ranked = strongest_first(measured(problem, cast(Measure, plan.method), progress))[: plan.depth + len(forced)]
-        return Picks(tuple(dict.fromkeys([*forced, *ranked.tolist()]))[: plan.depth])
+        values = _ranking_values(problem, plan, progress)
+        ranked = strongest_first(values)[: plan.depth + len(forced)]
+        return Picks(tuple(dict.fromkeys([*forced, *ranked.tolist()]))[: plan.depth], values=values)
     if plan.method == "mrmr":
         own = plan.relevance == "f"
         relevance = problem.f_scores(first) if own else package_relevance(problem, plan.relevance, first)

@@ -9,7 +9,8 @@ from eigenlens_engine.settings.source import Source
 Measure = Literal["pearson", "spearman", "f", "mi"]
 MrmrForm = Literal["mrmr", "mid", "miq"]
 Strategy = Literal["forward", "backward", "exhaustive"]
-Method = Literal[MrmrForm, Measure, Strategy]
+ModelRanking = Literal["vip", "lasso", "elastic-net"]
+Method = Literal[MrmrForm, Measure, Strategy, ModelRanking]
 Relevance = Literal["f", "forest", "ks"]
 Estimator = Literal["linear", "logistic", "neighbours", "forest"]  # linear is LDA or least squares, by the target
 CriterionName = Literal[Estimator, "cross-entropy", "mdl", "mi"]
@@ -23,6 +24,9 @@ METHOD_TITLES: dict[Method, str] = {
     "spearman": "Spearman ranking",
     "f": "F ranking",
     "mi": "Mutual-information ranking",
+    "vip": "VIP ranking",
+    "lasso": "Lasso",
+    "elastic-net": "Elastic net",
     "forward": "Forward search",
     "backward": "Backward search",
     "exhaustive": "Exhaustive search",
@@ -66,7 +70,10 @@ class SelectionSettings:
     measure: Measure = "f"
     form: MrmrForm = "mrmr"
     strategy: Strategy = "forward"
+    model: ModelRanking = "vip"
     relevance: Relevance = "f"
+    components: int = 2  # of the PLS model behind VIP
+    intervals: int = 20  # into which a spectrum is divided
     correlated: float = 0.9  # the |r| from which features form a group
     search: SearchSettings = field(default_factory=SearchSettings)
     validation: ValidationSettings = field(default_factory=ValidationSettings)

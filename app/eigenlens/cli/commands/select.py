@@ -9,6 +9,7 @@ from typing import get_args
 from eigenlens.cli.command import positive_integer
 from eigenlens.cli.method_command import add_usual_arguments, method_command, usual_recipe
 from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.methods.selection.intervals import intervals
 from eigenlens_engine.methods.selection.method import METHOD
 from eigenlens_engine.methods.selection.offered import coded
 from eigenlens_engine.methods.selection.stages import search_cost
@@ -18,6 +19,7 @@ from eigenlens_engine.settings.selection import (
     Estimator,
     Measure,
     Method,
+    ModelRanking,
     MrmrForm,
     Relevance,
     SearchSettings,
@@ -30,6 +32,11 @@ from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 
 _LONG_SECONDS = 10
+_OWN_FLAGS = {
+    ("relevance", "check"): ("mrmr",),
+    ("criterion", "shortlist"): get_args(Strategy),
+    ("components",): ("vip",),
+}
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,9 +49,12 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--relevance", choices=get_args(Relevance), help="for mrmr (default: f)")
     add("--criterion", choices=get_args(CriterionName), help="for a search (default: linear, LDA or least squares)")
     add("--shortlist", type=positive_integer, metavar="N", help="for a search: only the N features of highest F")
+    add("--components", type=positive_integer, metavar="N", help="for vip: of its PLS model (default: 2)")
+    add("--intervals", type=positive_integer, metavar="N", help="for a spectrum: also choose among N intervals of it")
     add = parser.add_argument_group("validating").add_argument
     add("--estimator", choices=get_args(Estimator), default="linear", help="default: linear, LDA or least squares")
     add("--folds", type=positive_integer, default=5, metavar="N", help="default: 5")
+    add("--repeats", type=positive_integer, default=1, metavar="N", help="deal the folds N times (default: 1)")
     add("--seed", type=_seed, default=0, metavar="N", help="for the folds and the permutations (default: 0)")
     add("--permutations", type=positive_integer, metavar="N", help="test the score against N shuffled targets")
     add = parser.add_argument_group("simulated against observed").add_mutually_exclusive_group().add_argument
@@ -60,7 +70,7 @@ def _seed(text: str) -> int:
 
 def _recipe(arguments: argparse.Namespace) -> Recipe:
     method = arguments.method
-    for flags, methods in ((("relevance", "check"), ("mrmr",)), (("criterion", "shortlist"), get_args(Strategy))):
+    for flags, methods in _OWN_FLAGS.items():
         if method not in methods and (given := [flag for flag in flags if getattr(arguments, flag)]):
             raise SettingsError(f"--{given[0]} goes with --method {' or '.join(methods)}, not with {method}.")
     if both := set(arguments.force_in) & set(arguments.force_out):
@@ -74,6 +84,9 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
         measure=method if method in get_args(Measure) else "f",
         form=method if method in get_args(MrmrForm) else "mrmr",
         strategy=method if method in get_args(Strategy) else "forward",
+        model=method if method in get_args(ModelRanking) else "vip",
+        components=arguments.components or SelectionSettings.components,
+        intervals=arguments.intervals or SelectionSettings.intervals,
         relevance=arguments.relevance or "f",
         search=SearchSettings(arguments.criterion or "linear", arguments.shortlist),
         validation=ValidationSettings(
@@ -81,6 +94,7 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
             arguments.folds,
             arguments.seed,
             arguments.permutations or ValidationSettings.permutations,
+            arguments.repeats,
         ),
         shift=ShiftSettings(second, arguments.source_column),
     )
@@ -91,6 +105,8 @@ def _check(run: Run, arguments: argparse.Namespace) -> None:
     data = coded(run).data
     for name in (*arguments.force_in, *arguments.force_out):
         data.column(name)  # refuses a misspelt name
+    if arguments.intervals:
+        intervals(run)  # refuses what is no spectrum
     if arguments.method in get_args(Strategy):
         (cost := search_cost(run, arguments.method)).check()
         if cost.seconds > _LONG_SECONDS:

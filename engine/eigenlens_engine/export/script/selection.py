@@ -58,7 +58,7 @@ def validation(run: Run) -> Step:
         or np.isnan(data.values(data.column(group.name))).any()
         or len(design.folds.splits) < asked
     )
-    if selection(run)["by"] == "project" or is_sampled or has_odd_groups:
+    if selection(run)["by"] == "project" or is_sampled or has_odd_groups or design.folds.repeats > 1:
         return {**BY_EIGENLENS, "k": result.k}
     return {
         "by": "script",

@@ -25,6 +25,16 @@ REFERENCES = {
     "Peng et al., 2005": "Peng H, Long F, Ding C (2005). Feature selection based on mutual information: criteria of "
     "max-dependency, max-relevance, and min-redundancy. IEEE Transactions on Pattern Analysis and Machine "
     "Intelligence 27, 1226–1238.",
+    "Tibshirani, 1996": "Tibshirani R (1996). Regression shrinkage and selection via the lasso. Journal of the Royal "
+    "Statistical Society B 58, 267–288.",
+    "Wold et al., 2001": "Wold S, Sjöström M, Eriksson L (2001). PLS-regression: a basic tool of chemometrics. "
+    "Chemometrics and Intelligent Laboratory Systems 58, 109–130.",
+    "Zou and Hastie, 2005": "Zou H, Hastie T (2005). Regularization and variable selection via the elastic net. "
+    "Journal of the Royal Statistical Society B 67, 301–320.",
+}
+_PENALTIES = {
+    "lasso": "a least-squares lasso (Tibshirani, 1996)",
+    "elastic-net": "a least-squares elastic net with equal shares of both penalties (Zou and Hastie, 2005)",
 }
 _RELEVANCES = {"f": "F statistic", "forest": "random-forest importance", "ks": "Kolmogorov–Smirnov distance"}
 _MEASURES = {
@@ -46,6 +56,14 @@ def selection(run: Run) -> str:
     elif method in ("mid", "miq"):
         form = "difference" if method == "mid" else "quotient"
         how = f"minimum redundancy and maximum relevance (Peng et al., 2005), as a {form} of mutual informations"
+    elif method == "vip":
+        how = (
+            "their importance in the projection (VIP; Wold et al., 2001) of a PLS model of the standardised features, "
+            f"with up to {counted(settings.components, 'component')}"
+        )
+    elif method in _PENALTIES:
+        coding = ", with the classes as 0/1 columns" if problem.target.is_class else ""
+        how = f"the order in which they enter the path of {_PENALTIES[method]}, standardised{coding}"
     elif method in _MEASURES:
         how = _MEASURES[method]
     else:
@@ -67,10 +85,11 @@ def validation(run: Run) -> list[str]:
     result, seed = verdict(run), run.read(lambda recipe: recipe.selection.validation.seed)
     design = result.design
     library = "" if design.estimator == "linear" else " in scikit-learn (Pedregosa et al., 2011)"
+    repeats = f"{design.folds.repeats} repeats, " if design.folds.repeats > 1 else ""
     kind, metric = ("stratified ", "balanced accuracy") if design.target.is_class else ("", "R²")
     sentences = [
         f"The selection was assessed with {estimator_title(design.estimator, design.target)}{library} by {kind}"
-        f"{len(design.folds.splits)}-fold cross-validation (seed {seed}), and repeated within each training fold to "
+        f"{design.n_folds}-fold cross-validation ({repeats}seed {seed}), and repeated within each training fold to "
         "avoid selection bias (Ambroise and McLachlan, 2002).",
         refitting(run),
         group_sizes_text(design.data),
@@ -84,6 +103,7 @@ def validation(run: Run) -> list[str]:
 
 def permutation_test(run: Run) -> str:
     test, how = permutations(run), "" if verdict(run).design.folds.groups is None else " that respected the groups"
+    how += ", on the folds of the first repeat" if verdict(run).design.folds.repeats > 1 else ""
     return (
         f"A permutation test with {counted(len(test.shuffled), 'shuffle')} of the target{how}, with the selection "
         f"repeated for each, gave p = {test.p:.2g}."

@@ -37,7 +37,8 @@ def validation(run: Run) -> dict[str, object]:
         "spread": result.spread,
         "auc": result.auc,
         "suggested_k": result.validation.suggested_k,
-        "folds": len(result.design.folds.splits),
+        "folds": result.design.n_folds,
+        "repeats": result.design.folds.repeats,
         "picked_in_folds": dict(result.validation.frequencies(result.k)),
     }
     return {"validation": facts}

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar, get_args
 
 from eigenlens_engine.method import Chart, Excerpt, Facts, Finding, Method, Part, Sentence, Table, is_table
-from eigenlens_engine.methods.selection import account, facts, outputs, sentences
+from eigenlens_engine.methods.selection import account, facts, intervals, outputs, sentences
 from eigenlens_engine.methods.selection.figures import picks, validation
 from eigenlens_engine.methods.selection.shift.stages import has_other_side, shift
 from eigenlens_engine.methods.selection.stages import choice, current_method
 from eigenlens_engine.methods.selection.validation.stages import comparison, permutations, second_opinion, verdict
 from eigenlens_engine.prepare.stages import full_table
-from eigenlens_engine.settings.selection import MrmrForm, Strategy
+from eigenlens_engine.settings.selection import ModelRanking, MrmrForm, Strategy
 from eigenlens_engine.stages import Run
 
 Value = TypeVar("Value")
@@ -27,6 +27,10 @@ def _of(family: object, build: Callable[[Run, Any], Value]) -> Callable[[Run], V
     return lambda run: build(run, current_method(run)) if current_method(run) in get_args(family) else None
 
 
+def _of_spectrum(build: Callable[[Run], Value]) -> Callable[[Run], Value | None]:
+    return lambda run: build(run) if intervals.spectrum(run) else None
+
+
 def _on_request(title: str, flag: str, work: Callable[[Run], object], *outputs: Any) -> Part:
     return Part(title, outputs, _has_target, (flag,), reported=lambda run: run.has_computed(work))
 
@@ -40,6 +44,7 @@ _PICKS = (
     Table("Redundancy of the picks", _of(MrmrForm, outputs.redundancy_table)),
     Chart("selection.relevance", _of(MrmrForm, picks.relevance_figure), "The picks, and the best of the others."),
     Chart("selection.redundancy", _of(MrmrForm, picks.redundancy_figure), "How much each pick repeats each other one."),
+    Chart("selection.model", _of(ModelRanking, picks.model_figure), "What the picks were ranked by."),
     Finding("selection.search", _of(Strategy, sentences.search_sentence)),
     Excerpt("selection.path", _of(Strategy, outputs.path_table), whole_rows=200),
     Table("Search path", _of(Strategy, outputs.path_table)),
@@ -98,6 +103,17 @@ METHOD = Method(
             Table("Methods compared", lambda run: outputs.comparison_table(comparison(run)), shown=True),
             Chart("selection.methods", validation.comparison_figure, "Each method selects inside the same folds."),
         ),
+        _on_request(
+            "Intervals of the spectrum",
+            "intervals",
+            intervals.intervals,
+            Finding("selection.intervals", _of_spectrum(intervals.finding)),
+            Sentence("selection.intervals", _of_spectrum(intervals.methods_text)),
+            Facts("selection.intervals", _of_spectrum(intervals.facts)),
+            Table("Intervals", _of_spectrum(intervals.table), shown=True),
+            Chart("selection.intervals", _of_spectrum(intervals.spectrum_figure), "As chosen on all rows."),
+            Chart("selection.votes", _of_spectrum(intervals.votes_figure), "A steady interval is in every fold."),
+        ),
         Part("Simulated against observed", _SHIFT, has_other_side),
     ),
     applies=lambda run: is_table(run) and (_has_target(run) or has_other_side(run)),
@@ -107,5 +123,5 @@ METHOD = Method(
         "compare": "score the usual methods on the same folds",
     },
     validates=True,
-    references=account.REFERENCES,
+    references=account.REFERENCES | intervals.REFERENCES,
 )

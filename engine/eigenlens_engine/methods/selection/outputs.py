@@ -35,6 +35,7 @@ from eigenlens_engine.settings.selection import (
     CriterionName,
     Measure,
     Method,
+    ModelRanking,
     MrmrForm,
     Strategy,
 )
@@ -153,7 +154,14 @@ def picks_table(run: Run, method: Method) -> ResultTable:
             ("p", test.p[places]),
             ("q", test.q[places]),
         ]
+    elif method in get_args(ModelRanking):
+        result = choice(run, method)
+        columns.append((model_value_title(method), np.asarray(result.picks.values)[list(result.selected)]))
     return ResultTable("Selected features", columns)
+
+
+def model_value_title(method: Method) -> str:
+    return "VIP" if method == "vip" else "Penalty at entry"
 
 
 def picks_excerpt(run: Run, method: Method) -> ResultTable:

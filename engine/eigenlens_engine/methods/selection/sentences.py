@@ -96,7 +96,8 @@ def search_sentence(run: Run, strategy: Strategy) -> str:
 def verdict_sentence(verdict: Verdict) -> str:
     validation, design = verdict.validation, verdict.design
     metric = "a balanced accuracy" if design.target.is_class else "an R²"
-    folds = f"{len(design.folds.splits)} {'grouped ' if design.folds.groups is not None else ''}folds"
+    repeats = f"{design.folds.repeats} × " if design.folds.repeats > 1 else ""
+    folds = f"{repeats}{design.n_folds} {'grouped ' if design.folds.groups is not None else ''}folds"
     auc = "" if verdict.auc is None else f"; AUC {verdict.auc:.2f}"
     comparison = "against" if validation.beats_chance(verdict.k) else "which is not clearly better than"
     return (
@@ -183,4 +184,4 @@ def _fixed(score: float) -> str:
 
 
 def _in_text(title: str) -> str:
-    return title if title.startswith(("Pearson", "Spearman", "F ")) else title[0].lower() + title[1:]
+    return title if title.startswith(("Pearson", "Spearman", "F ", "VIP")) else title[0].lower() + title[1:]

@@ -58,6 +58,8 @@ def plan_of(run: Run, method: Method) -> Plan:
     plan = Plan(method, 0, forced)
     if method == "mrmr":
         plan = replace(plan, relevance=run.read(lambda recipe: recipe.selection.relevance))
+    if method == "vip":
+        plan = replace(plan, components=run.read(lambda recipe: recipe.selection.components))
     if method in get_args(Strategy):
         plan = replace(plan, search=run.read(lambda recipe: recipe.selection.search))
 

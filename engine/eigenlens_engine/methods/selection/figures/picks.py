@@ -1,5 +1,6 @@
 """Why features were picked, and which would not carry over."""
 
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.figure import Axis, Bars, Colour, Curve, Figure, Guide, Heat, Layer, Points
 from eigenlens_engine.core.notices import listed
-from eigenlens_engine.methods.selection.outputs import path_table, shown_scores
+from eigenlens_engine.figures.by_feature import curve_figure
+from eigenlens_engine.methods.selection.intervals import spectrum
+from eigenlens_engine.methods.selection.outputs import model_value_title, path_table, shown_scores
 from eigenlens_engine.methods.selection.sentences import greedy_misses
 from eigenlens_engine.methods.selection.shift.stages import shift
 from eigenlens_engine.methods.selection.stages import choice, greedy_path, search_path
@@ -15,9 +18,10 @@ from eigenlens_engine.picking.filters.mrmr import Steps
 from eigenlens_engine.picking.filters.univariate import strongest_first
 from eigenlens_engine.picking.wrappers.plan import criterion_title, is_a_loss
 from eigenlens_engine.picking.wrappers.search import Path
-from eigenlens_engine.settings.selection import METHOD_TITLES, MrmrForm, Strategy
+from eigenlens_engine.settings.selection import METHOD_TITLES, ModelRanking, MrmrForm, Strategy
 from eigenlens_engine.stages import Run
 
+_MOST_MODEL_BARS = 25
 _RELEVANCE_AXES = {"f": "F", "forest": "importance in a random forest", "ks": "KS distance"}
 _USUAL_BARS = 16
 _FEWEST_PASSED_OVER = 4
@@ -116,3 +120,21 @@ def distance_figure(run: Run) -> Figure:
     ]
     title = "Distance between the sides" + (f": the largest {_MOST_BARS}" if len(found.names) > _MOST_BARS else "")
     return Figure(title, Axis("KS distance"), Axis(names=found.names[:_MOST_BARS]), [*layers, Guide(threshold)])
+
+
+def model_figure(run: Run, method: ModelRanking) -> Figure:
+    """The picks as bars, or as points on the curve of a spectrum."""
+    result, title = choice(run, method), model_value_title(method)
+    values, picked = np.asarray(result.picks.values), np.array(result.selected)
+    if found := spectrum(run):
+        axis = found[0]
+        figure = curve_figure(
+            f"{title} along the spectrum", Axis(title), result.problem.features.names, axis, {"": values}
+        )
+        is_picked = np.isin(axis.places, picked)
+        points = Points(axis.positions[is_picked], values[axis.places[is_picked]], 1, name="picked")
+        return replace(figure, layers=[*figure.layers, points])
+    shown = picked[:_MOST_MODEL_BARS]
+    bars, names = Bars(values[shown], horizontal=True), Axis(names=result.problem.features.named(shown))
+    heading = "The picks" + (f": the first {len(shown)} of {len(picked):,}" if len(shown) < len(picked) else "")
+    return Figure(heading, Axis(title), names, [bars, Guide(1, "average")] if method == "vip" else [bars])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from statistics import NormalDist
 from typing import Any
@@ -47,6 +47,16 @@ class Design:
     estimator: Estimator
     fixed: Problem | None = None  # the candidates, if their preparation learns nothing and so is that of every fold
 
+    @property
+    def n_folds(self) -> int:
+        """Of one repeat."""
+        return -(-len(self.folds.splits) // self.folds.repeats)
+
+    @property
+    def once(self) -> "Design":
+        """With the first repeat alone, for work that is long already."""
+        return replace(self, folds=replace(self.folds, splits=self.folds.splits[: self.n_folds], repeats=1))
+
     def fitted(self, train: Ints, test: Ints, progress: Progress) -> tuple[Problem, Features]:
         """A fold's training rows, and its test rows prepared as those were."""
         if self.fixed and varying((training := self.fixed.take(train)).features.values).all():
@@ -82,6 +92,7 @@ class Validation:
     chance_error: float  # the standard error of a guesser's score
     found: Ints | None  # the rows of each class that were named rightly, by number of features
     fold_picks: tuple[tuple[Names, ...], ...]  # by fold, then by number of features
+    repeats: int = 1
 
     @property
     def depth(self) -> int:
@@ -89,7 +100,8 @@ class Validation:
 
     @property
     def standard_errors(self) -> Floats:
-        return self.honest.spread / np.sqrt(len(self.fold_picks))
+        """Repeats steady the estimate, but test no new row."""
+        return self.honest.spread / np.sqrt(len(self.fold_picks) / self.repeats)
 
     def tolerance(self, k: int) -> float:
         """How far below the score at `k` another still counts as level with it."""
@@ -138,8 +150,11 @@ def validate(design: Design, plan: Plan, whole_picks: Sequence[Names], progress:
         truth = target.values[result.rows]
         hits = truth == result.predicted[:, :depth].T
         found = np.array([np.bincount(truth[row], minlength=len(target.labels)) for row in hits])
+        found //= design.folds.repeats
     honest = Curve(scores[:depth], by_fold[:, :depth], np.mean(aucs, axis=0) if aucs else None)
-    return Validation(honest, scores[depth:], *chance(target, design.folds), found, tuple(fold_picks))
+    return Validation(
+        honest, scores[depth:], *chance(target, design.folds), found, tuple(fold_picks), design.folds.repeats
+    )
 
 
 def permutation_test(design: Design, plan: Plan, count: int, seed: int, progress: Progress = silent) -> PermutationTest:

@@ -27,7 +27,7 @@ from eigenlens_engine.picking.plans import Plan, pick
 from eigenlens_engine.picking.wrappers.estimators import check_estimator
 from eigenlens_engine.picking.wrappers.plan import Cost
 from eigenlens_engine.prepare.replicates.stages import kept_together
-from eigenlens_engine.settings.selection import Method, Strategy
+from eigenlens_engine.settings.selection import Method, SelectionSettings, Strategy
 from eigenlens_engine.sources.loading import note_sample_only
 from eigenlens_engine.stages import Run, stage
 from eigenlens_engine.validate.chance import PermutationTest
@@ -35,6 +35,9 @@ from eigenlens_engine.validate.folds import make_folds
 
 MOST_VALIDATED = 500
 MOST_PERMUTATIONS = 100_000
+MOST_REPEATS = 100
+_USUAL_REPEATS, _FEW_REPEATS = 10, 2
+_REPEATED_ROWS, _REPEATED_CELLS = 5000, 6_000_000
 COMPARED: tuple[Method, ...] = ("mrmr", "mid", "miq", "f", "mi", "forward")
 
 
@@ -77,7 +80,8 @@ def design(run: Run) -> Design:
     problem = every_feature(run)
     kept_together(run)
     count = run.read(lambda recipe: recipe.selection.validation.folds)
-    folds = make_folds(problem.target, count, problem.groups, run.read(lambda recipe: recipe.selection.validation.seed))
+    seed = run.read(lambda recipe: recipe.selection.validation.seed)
+    folds = make_folds(problem.target, count, problem.groups, seed, _repeats(run, *problem.features.values.shape))
     run.note(*folds.notices)
     note_sample_only(run, "Validation")
     estimator = run.read(lambda recipe: recipe.selection.validation.estimator)
@@ -90,6 +94,21 @@ def design(run: Run) -> Design:
     coding = coded(run).coding
     fixed = None if coding.preparer.learns or coding.categories else candidates(run)
     return Design(coded(run).data, problem.target, preparation, left_out(run), folds, estimator, fixed)
+
+
+def _repeats(run: Run, n_rows: int, width: int) -> int:
+    """By itself, it repeats where the deal of the folds matters and repeating is quick."""
+    if asked := run.read(lambda recipe: recipe.selection.validation.repeats):
+        if not 1 <= asked <= MOST_REPEATS:
+            raise SettingsError(f"The number of repeats must be from 1 to {MOST_REPEATS}, not {asked:,}.")
+        return asked
+    most = _FEW_REPEATS if run.read(lambda recipe: _is_slow(recipe.selection)) else _USUAL_REPEATS
+    return max(min(most, _REPEATED_ROWS // n_rows, _REPEATED_CELLS // (n_rows * width)), 1)
+
+
+def _is_slow(settings: SelectionSettings) -> bool:
+    is_slow_mrmr = settings.method == "mrmr" and settings.relevance != "f"
+    return is_slow_mrmr or settings.method in get_args(Strategy) or settings.validation.estimator != "linear"
 
 
 @stage
@@ -130,7 +149,7 @@ def permutations(run: Run) -> PermutationTest:
         raise SettingsError(f"The number of permutations must be from 1 to {MOST_PERMUTATIONS:,}, not {count:,}.")
     plan = replace(plan_of(run, method), depth=max(len(choice(run, method).selected), 1))
     seed = run.read(lambda recipe: recipe.selection.validation.seed)
-    return permutation_test(design(run), plan, count, seed, run.progress)
+    return permutation_test(design(run).once, plan, count, seed, run.progress)
 
 
 @stage
