@@ -1,4 +1,4 @@
-"""Interval PLS: the stretches of a spectrum that predict best, added one by one while the cross-validated error falls."""
+"""Interval PLS: the stretches of a spectrum that predict best, added one by one while the held-out error falls."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

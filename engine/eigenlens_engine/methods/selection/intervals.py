@@ -1,4 +1,4 @@
-"""Which stretches of a spectrum are enough? They are chosen again in each fold, and scored beside the whole spectrum."""
+"""Which stretches of a spectrum are enough? They are chosen again in each fold, and scored beside the whole."""
 
 from dataclasses import dataclass
 from itertools import compress
