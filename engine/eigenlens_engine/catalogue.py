@@ -14,6 +14,7 @@ METHODS = {
     "camera": "camera.method:METHOD",
     "pca": "pca.method:METHOD",
     "lda": "predict.fisher.method:METHOD",
+    "compare": "compare.method:METHOD",
     "select": "selection.method:METHOD",
     "predict": "predict.method:METHOD",
     "dimension": "dimension.method:METHOD",
