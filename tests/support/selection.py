@@ -62,3 +62,11 @@ def awkward_tables():
     yield "huge", frame_of(values * [1e200, 1, 1e-200, 1], values.sum(axis=1) * 1e200)
     yield "one odd target", frame_of(values, np.r_[2.5, np.full(79, 1.5)])
     yield "copy of the target", frame_of(values[:, [0, 0, 1]], values[:, 0])
+
+
+def spectra(strength=1, seed=0):
+    """Noise from 1000 to 1198 nm, with a band at 1049 nm that follows y."""
+    random, places = np.random.default_rng(seed), np.arange(1000, 1200, 2)
+    y = random.normal(size=40)
+    values = 0.2 * random.normal(size=(40, 100)) + strength * np.outer(y, np.exp(-(((places - 1049) / 4) ** 2)))
+    return pd.DataFrame(values, columns=[f"{place} nm" for place in places]).assign(y=y)

@@ -39,14 +39,15 @@ class _Waiting:
 class SelectionPage(Page):
     method_path = "selection.method"  # where this page's method stands in the recipe
 
-    def add_target(self) -> None:
+    def add_target(self, annotations: bool = True) -> None:
         tip = "The class or number that the features should predict. This sets its role, as the Data tab does."
         self.target = self.form.add(Choice({}), "Target", tip)
         self.target.setPlaceholderText("Choose a column")
         self.target.edited.connect(lambda name: self.give_role(f"Make “{name}” the target", [name], "target"))
         Watch(self.session, self.target, _targets, self._show_targets)
-        tip = "Let categories such as sex or site be picked too. An id or a group of replicates never is."
-        self.annotations = self.form.check("Annotations compete", "selection.annotations", tip)
+        if annotations:
+            tip = "Let categories such as sex or site be picked too. An id or a group of replicates never is."
+            self.annotations = self.form.check("Annotations compete", "selection.annotations", tip)
 
     def add_method(self, label: str, options: Mapping[Any, str], tip: str) -> None:
         """The method that was chosen last, on whichever page, is the one that is validated and reported."""

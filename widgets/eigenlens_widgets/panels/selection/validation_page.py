@@ -10,6 +10,7 @@ from eigenlens_engine.methods.selection.figures import validation as figures
 from eigenlens_engine.methods.selection.sentences import comparison_sentence, permutation_sentence, verdict_sentence
 from eigenlens_engine.methods.selection.validation.stages import (
     MOST_PERMUTATIONS,
+    MOST_REPEATS,
     comparison,
     permutations,
     validation_cost,
@@ -68,6 +69,14 @@ class ValidationPage(SelectionPage):
             "Model", "selection.validation.estimator", ESTIMATORS, "It is trained on the picks, and its score is shown."
         )
         self.folds = form.integer("Folds", "selection.validation.folds", 2, 100, "Each is held out in turn.")
+        self.repeats = form.integer(
+            "Repeats",
+            "selection.validation.repeats",
+            0,
+            MOST_REPEATS,
+            "The folds are dealt so many times, which steadies the suggested K. Automatic takes up to 10.",
+        )
+        self.repeats.setSpecialValueText("Automatic")
         self.group = add_replicates_field(self)
         self.seed = form.integer(
             "Random seed", "selection.validation.seed", 0, 9999, "Another seed deals other folds. Do not pick the best."
