@@ -17,7 +17,7 @@ from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.edits import excluding
 from eigenlens_engine.project.links import linked_paths, take_checksums
 from eigenlens_engine.recipe import Recipe
-from eigenlens_engine.settings.selection import SelectionSettings
+from eigenlens_engine.settings.selection import SelectionSettings, ValidationSettings
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.settings.study import Study
 from eigenlens_engine.sources.loading import source_table
@@ -96,7 +96,7 @@ class Session(QObject):
         self.runner.submit(_OPENING, look, found, lambda why: self.open_failed.emit(why, None))
 
     def open_source(self, source: Source, since: Recipe | None = None, study: Study | None = None) -> None:
-        selection = SelectionSettings(annotations=False)
+        selection = SelectionSettings(annotations=False, validation=ValidationSettings(repeats=0))
         self.open_recipe(Recipe(source, study=study or Study(), selection=selection), since=since)
 
     def open_recipe(

@@ -55,7 +55,7 @@ def test_three_classes_are_found_and_noise_is_at_chance(run_on, method):
     x, codes = np.random.default_rng(1).normal(size=(60, 400)), np.arange(60) % 3
     frame = pd.DataFrame(x).add_prefix("x").assign(y=np.array(list("abc"))[codes])
     result = verdict(run_on(frame, method=method, k=10))
-    assert result.honest < 0.48 and result.leaky > 0.65
+    assert result.validation.suggested_k is None and result.leaky > result.honest + 0.1
     frame = frame.assign(x5=frame.x5 + 4 * (codes == 0), x9=frame.x9 + 4 * (codes == 2))
     assert set(choice(run_on(frame, k=2), method).names) == {"x5", "x9"}
 

@@ -41,6 +41,7 @@ _IMPORT_OPTIONS = {
 }
 CONTROLS = {
     **{flag: f"“{label}” in Import options" for flag, label in _IMPORT_OPTIONS.items()},
+    "values": "“The file holds”",
     "feature-info": "“Feature names” on the Samples page",
     **dict.fromkeys(("target", "feature", "ignore"), "the column's role on the Data tab"),
 }

@@ -38,7 +38,7 @@ def fold_change(run: Run) -> FoldChange | None:
     is_signed = (both.values[0] < 0).any(axis=0) | (both.values[1] < 0).any(axis=0)
     if not scale or is_signed.mean() > 0.5:
         text = "Centred or negative values have no fold change, so the difference is shown. If they are logarithms, "
-        run.note(Notice("no-fold-change", text + "say so (--values)."))
+        run.note(Notice("no-fold-change", text + "state that with --values."))
         return None
     with np.errstate(divide="ignore", invalid="ignore"):
         first, second = (np.nansum(side ** (2 if scale == "roots" else 1), axis=0) for side in both.values)

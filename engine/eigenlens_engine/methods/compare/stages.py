@@ -104,7 +104,7 @@ def _untrusted(result: Comparison) -> Notice | None:
         seen = f"it still finds something {alarms.with_finding / alarms.n_shuffles:.0%} of the time"
     text = (
         f"This test cannot be trusted here: with the classes shuffled, {seen}, where {LEVEL:.0%} is promised. "
-        "The rank test (--test rank) holds for such values."
+        "The rank test (--test) holds for such values."
     )
     return Notice("test-not-trusted", text, "warning", _switch("Use the rank test", "rank"), "headline")
 
