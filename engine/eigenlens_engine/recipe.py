@@ -19,7 +19,7 @@ from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.dimension import DimensionSettings
 from eigenlens_engine.settings.faces import FaceSettings
 from eigenlens_engine.settings.looks import Looks
-from eigenlens_engine.settings.maps import MapSettings
+from eigenlens_engine.settings.maps import AssociationSettings, MapSettings
 from eigenlens_engine.settings.pca import PcaSettings, PcaView
 from eigenlens_engine.settings.predict import LdaSettings, PredictSettings
 from eigenlens_engine.settings.preparation import Preparation
@@ -54,6 +54,7 @@ class Recipe:
     compare: CompareSettings = field(default_factory=CompareSettings)
     looks: Looks = field(default_factory=Looks)
     maps: MapSettings = field(default_factory=MapSettings)
+    pca_tests: AssociationSettings = field(default_factory=AssociationSettings)
     # This machine's, not the analysis's: no file may name a cluster to contact.
     compute: ComputeSettings = field(default_factory=ComputeSettings, metadata={"saved": False})
 
