@@ -80,7 +80,7 @@ def drawn_points(plot, layer):
 
 
 def legend(plot):
-    return [entry.text for _, entry in plot.canvas.frame.legend]
+    return [entry.text for _, entry in plot.canvas.frame.legend.boxes]
 
 
 def click_at(plot, x, y, modifier=Qt.KeyboardModifier.NoModifier):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
 from eigenlens_engine.core.errors import DataError
@@ -19,7 +19,8 @@ from eigenlens_widgets.controls.form import SettingsForm
 from eigenlens_widgets.controls.headline import Headline
 from eigenlens_widgets.controls.notice_bar import NoticeBar
 from eigenlens_widgets.controls.pane import Message, Pane
-from eigenlens_widgets.plots.plot import Plot
+from eigenlens_widgets.plots.plot import Plot, name_plots
+from eigenlens_widgets.plots.stylist import Stylist
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch
 
@@ -55,6 +56,7 @@ class Page(QWidget):
         self.pane.show_content()
         self._watches: list[Watch[Any]] = []
         self._leads = False
+        self._stylist: Stylist | None = None
 
         right = QVBoxLayout()
         right.setContentsMargins(10, 8, 10, 8)
@@ -130,6 +132,11 @@ class Page(QWidget):
             return self.form.button(f"{title}…", lambda: self.save_table(title.lower(), table), tip)
 
         return {title: button(title, *entry) for title, entry in tables.items()}
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stylist is None and self.findChild(Plot):
+            self._stylist = Stylist(self.session, self)
+            name_plots(self, self._stylist)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._inside.resize(self.size())

@@ -30,9 +30,9 @@ class Theme:
     series: tuple[str, ...]
 
     def colour(self, colour: int | str) -> QColor:
-        """A series by its number, or one of the colours above by its name. Number -1 is a missing value."""
+        """A series by its number, or one of the colours above by its name, or "#rrggbb". -1 is a missing value."""
         if isinstance(colour, str):
-            return QColor(getattr(self, colour))
+            return QColor(colour if colour.startswith("#") else getattr(self, colour))
         if colour < 0:
             return QColor(self.muted).lighter(140)
         lap, place = divmod(int(colour), len(self.series))

@@ -1,13 +1,15 @@
 """Keeps one part of a page in step with the recipe."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from dataclasses import replace
+from typing import Generic, TypeVar, cast
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from eigenlens_engine.cache import Outcome
 from eigenlens_engine.core.errors import EigenlensError
+from eigenlens_engine.core.figure import Figure
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.settings.source import Source
@@ -93,7 +95,13 @@ class Watch(QObject, Generic[Value]):
 
         def work(progress: Progress) -> Outcome[Value]:
             run.progress = progress
-            return run.outcome(compute)
+            outcome = run.outcome(compute)
+            if isinstance(outcome.value, Figure):
+                from eigenlens_engine.export.charts import chart_id_of
+
+                named = replace(outcome.value, id=outcome.value.id or chart_id_of(compute))
+                return replace(outcome, value=cast(Value, named))
+            return outcome
 
         self._session.runner.submit(self, work, self._finish, self._fail, self._pause)
 

@@ -3,9 +3,9 @@
 All text in a figure is drawn literally. A NaN coordinate leaves that point out.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NewType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,10 @@ from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.tiles import Tiles
 
 Values = NDArray[Any] | Sequence[float]
-Colour = int | Literal["accent", "ink", "muted", "line", "good", "bad", "warning"]
-"""A series of the colour-blind-safe palette by number (a class's code), or a colour of the theme by name."""
+Hex = NewType("Hex", str)
+Colour = int | Hex | Literal["accent", "ink", "muted", "line", "good", "bad", "warning"]
+"""A series of the colour-blind-safe palette by number (a class's code), "#rrggbb", or the theme's by name."""
+Ramp = Literal["sequential", "diverging", "blues", "grey", "greys"]
 Describe = Callable[[int], str]
 """The hover text for the item at a position."""
 
@@ -41,11 +43,12 @@ class Strip:
 class Axis:
     label: str = ""
     names: Sequence[str] | None = None  # of the positions 0, 1, 2 ...; on the y axis they run from the top down
-    limits: tuple[float, float] | None = None  # the first view; by default all of the data
+    limits: tuple[float, float] | None = None  # the first view; by default, and at an end that is NaN, the data's
     log: bool = False
     whole: bool = False  # ticks at whole numbers only
     percent: bool = False  # 0.25 reads 25%
     reverse: bool = False
+    prepared: bool = False  # it shows prepared values, so its title gains the names of the transforms
     every_name: bool = False  # all names in view, in smaller letters if need be, or else none
     tree: Tree | None = None  # above the plot, or to its left, which moves the names to the right
     strips: Sequence[Strip] = ()  # above the plot; of the x axis only
@@ -90,6 +93,7 @@ class Curve:
     band: tuple[Values, Values] | None = None  # the low and high edges of a shaded spread
     filled: bool = False  # shade the inside of a closed curve, such as an ellipse
     describe: Describe | None = None
+    outline: str = ""  # of one that is drawn round a class: what it is, which the legend says once
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +115,7 @@ class Heat:
 
     values: NDArray[Any]
     name: str = ""  # the title of the colour bar; there is none without it
-    palette: Literal["sequential", "diverging", "blues", "grey"] = "sequential"
+    palette: Ramp = "sequential"
     limits: tuple[float, float] | None = None
     extent: tuple[float, float, float, float] | None = None  # x from, x to, y from, y to
     cell_format: str = ""  # such as "{:.2f}": written into the cells where it fits
@@ -132,7 +136,7 @@ class Guide:
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Texts beside points, or at the tips of arrows from the origin. Where two would collide, the earlier stays."""
+    """Texts beside points, or at the tips of arrows from the origin. Where room runs out, the earlier stay."""
 
     x: Values
     y: Values
@@ -155,6 +159,30 @@ class Thumbnails:
 Layer = Points | Curve | Bars | Heat | Guide | Labels | Thumbnails
 
 
+@dataclass(frozen=True)
+class ClassMark:
+    column: str
+    label: str  # as read
+    shown: str
+    colour: Colour
+    marker: str  # "" leaves it to the plot
+
+
+@dataclass(frozen=True)
+class Look:
+    """The user's choices that are no part of the axes and layers. `figures.styling` makes it."""
+
+    palette: str = "standard"
+    grid: bool = True
+    marker_scale: float = 1
+    font: str = ""
+    text_scale: float = 1
+    legend: str = "above"
+    moved: Mapping[tuple[str, int], tuple[float, float]] = field(default_factory=dict)  # see `MovedLabel`
+    classes: Mapping[Layer | Strip, Mapping[int, ClassMark]] = field(default_factory=dict)  # by the colour's number
+    about: Callable[[str], str] | None = field(default=None, compare=False)  # a feature's description, by its name
+
+
 @dataclass(frozen=True, eq=False)
 class Figure:
     title: str
@@ -165,6 +193,8 @@ class Figure:
     framed: bool = True  # False for a picture or a 3D view: no ticks, grid or axis lines
     rotatable: bool = False  # dragging emits `Plot.dragged` instead of panning
     height_share: float | None = None  # of the width, where a page's usual shape would not do
+    id: str = ""  # its `Chart`'s
+    look: Look = field(default_factory=Look)
 
     @property
     def is_matrix(self) -> bool:

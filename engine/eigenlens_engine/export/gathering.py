@@ -6,6 +6,7 @@ from eigenlens_engine.catalogue import all_methods
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.notices import Notice, headline
 from eigenlens_engine.export.account import library_versions, source_facts
+from eigenlens_engine.export.charts import drawing_of
 from eigenlens_engine.export.contents import Exhibit, Report, Section
 from eigenlens_engine.method import Chart, Details, Excerpt, Finding, Output, Part, Sentence, Table
 from eigenlens_engine.prepare.stages import full_table
@@ -78,7 +79,7 @@ def _add(run: Run, section: Section, output: Output[object]) -> None:
                 section.show(table, Excerpt.whole_rows)
         case Chart():
             try:
-                if (figure := output.build(run)) is not None:
+                if (figure := drawing_of(run, output)) is not None:
                     caption = output.caption if isinstance(output.caption, str) else output.caption(run)
                     section.exhibits.append(Exhibit(output.id, figure, caption))
             except EigenlensError as error:

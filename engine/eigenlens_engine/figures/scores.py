@@ -7,12 +7,12 @@ from typing import cast
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
-from eigenlens_engine.core.dataset import Column, Dataset, Groups
-from eigenlens_engine.core.figure import Axis, Curve, Figure, Labels, Layer, Points
+from eigenlens_engine.core.dataset import Column, Dataset
+from eigenlens_engine.core.figure import Axis, Figure, Labels, Layer, Points
 from eigenlens_engine.core.figure_rows import colour_column, row_describer, sample_points
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.figures.marks import N_SHAPES, RASTER_FROM, finite_span
-from eigenlens_engine.maths.ellipses import class_ellipses
+from eigenlens_engine.figures.outlines import outlined
 from eigenlens_engine.stages import Run
 
 _MOST_LABELS = 3000
@@ -22,7 +22,9 @@ _SMALLEST, _LARGEST = 4, 20  # marker sizes
 def map_figure(run: Run, data: Dataset, scores: Floats, titles: Sequence[str]) -> Figure:
     """`scores` has a column for each title. With only one, the row number takes the place of the second."""
     points = sample_points(data, *on_map(data, scores), run.read(lambda recipe: recipe.pca_view.colour))
-    return Figure("Scores", Axis(titles[0]), Axis(titles[1]) if len(titles) > 1 else Axis("Row", whole=True), [points])
+    up = Axis(titles[1]) if len(titles) > 1 else Axis("Row", whole=True)
+    # Distances and angles only mean something on axes of one scale.
+    return Figure("Scores", Axis(titles[0]), up, [points], equal_aspect=len(titles) > 1)
 
 
 def on_map(data: Dataset, scores: Floats) -> tuple[Floats, Floats]:
@@ -44,22 +46,18 @@ def with_overlays(run: Run, figure: Figure, data: Dataset, tips: Floats, feature
             points, span = _sized(points, data, size)
             title = f"{title}, sized by {size.name} ({span})"
     is_plane = tips.shape[1] > 1
-    ellipses = _ellipses(run, points, data) if view.ellipses and is_plane else []
-    layers: list[Layer] = [*ellipses, points]
-    if data.n_samples >= RASTER_FROM:
-        # A dense class would hide its own ellipse, so that is drawn on top, with a rim.
-        rims = [replace(ellipse, colour="ink", width=4.5, filled=False) for ellipse in ellipses]
-        layers = [points, *rims, *(replace(ellipse, width=3, filled=False) for ellipse in ellipses)]
-    layers += figure.layers[1:]
+    layers: list[Layer] = [points, *figure.layers[1:]]
+    if view.ellipses and is_plane:
+        layers, notices = outlined(layers, points, "ellipses", data.group_codes())
+        run.note(*notices)
     if view.biplot and is_plane:
         layers.append(_arrows(run, points, tips, features, view.arrows))
     if label:
         x, y = np.asarray(points.x), np.asarray(points.y)
         rows = np.argsort(-np.hypot(x / (np.ptp(x) or 1), y / (np.ptp(y) or 1)))[:_MOST_LABELS]
         texts = [data.text(row, label) for row in rows.tolist()]
-        layers.append(Labels(x[rows], y[rows], texts, "muted"))
-    # The angles between arrows only mean something on axes of one scale.
-    return replace(figure, title=title, layers=layers, equal_aspect=view.biplot and is_plane)
+        layers.append(Labels(x[rows], y[rows], texts))
+    return replace(figure, title=title, layers=layers)
 
 
 def _shaped(run: Run, points: Points, data: Dataset, column: Column) -> Points:
@@ -76,18 +74,6 @@ def _sized(points: Points, data: Dataset, column: Column) -> tuple[Points, str]:
     areas = _SMALLEST**2 + (values - low) / (high - low or 1) * (_LARGEST**2 - _SMALLEST**2)
     ends = (f"{end:.4g}" if column.kind == "number" else column.labels[int(end)] for end in (low, high))
     return replace(points, size=np.sqrt(areas)), " to ".join(ends)
-
-
-def _ellipses(run: Run, points: Points, data: Dataset) -> list[Curve]:
-    x, y = np.asarray(points.x), np.asarray(points.y)
-    by_class = isinstance(points.colour, Groups)
-    groups = points.colour if isinstance(points.colour, Groups) else Groups(np.zeros(len(x), np.int8), ("all rows",))
-    found = class_ellipses(x, y, groups, data.group_codes())
-    run.note(*found.notices)
-    return [
-        Curve(outline[:, 0], outline[:, 1], code if by_class else "muted", width=1.5, filled=True)
-        for code, outline in found.outlines.items()
-    ]
 
 
 def _arrows(run: Run, points: Points, tips: Floats, features: Sequence[str], most: int) -> Labels:

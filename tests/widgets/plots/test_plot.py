@@ -76,7 +76,7 @@ def test_clicks_select_extend_and_clear(plot, session):
     assert session.selection.ids.tolist() == [101, 103]
     click_at(plot, 5.5, 5.5)
     assert session.selection.ids.tolist() == []
-    QTest.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.canvas.frame.legend[1][0].center().toPoint())
+    QTest.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.canvas.frame.legend.boxes[1][0].center().toPoint())
     assert len(session.selection.ids) == 5 * 11
 
 
@@ -95,7 +95,7 @@ def test_forty_classes_each_have_their_own_entry_and_look(plot):
     plot.resize(620, 600)
     plot.draw(Figure("", Axis(), Axis(), [Points(np.arange(200), np.arange(200), groups)]))
     assert legend(plot) == groups.labels
-    assert len({LIGHT.colour(entry.colour).name() for _, entry in plot.canvas.frame.legend}) == 40
+    assert len({LIGHT.colour(entry.colour).name() for _, entry in plot.canvas.frame.legend.boxes}) == 40
 
 
 def test_names_stay_literal_in_labels_and_tooltips(plot):

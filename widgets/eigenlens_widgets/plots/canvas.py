@@ -50,9 +50,11 @@ class Canvas(pg.GraphicsView):
 
         So do the items of a layer that is the very same object as before.
         """
-        x, y = scales_for(figure)
+        (x, y), style = scales_for(figure), style.dressed(figure.look)
         same_place = style == self.plot_style and (x.home, y.home) == (self.scales[0].home, self.scales[1].home)
-        kept = {layer: self.drawn.pop(layer) for layer in figure.layers if same_place and layer in self.drawn}
+        before = self.figure.look.classes if self.figure else {}
+        alike = [layer for layer in figure.layers if before.get(layer) == figure.look.classes.get(layer)]
+        kept = {layer: self.drawn.pop(layer) for layer in alike if same_place and layer in self.drawn}
         keeps_zoom = self.is_zoomed and [(s.home, s.unit) for s in (x, y)] == [(s.home, s.unit) for s in self.scales]
         held = self._clear()
         self.figure, self.scales, self.plot_style = figure, (x, y), style
@@ -67,7 +69,7 @@ class Canvas(pg.GraphicsView):
             if is_draggable and held:
                 self.drawn[layer] = [held.pop()]
                 continue
-            self.drawn[layer] = items_for(layer, x, y, style)
+            self.drawn[layer] = items_for(layer, x, y, style.of(figure, layer))
             for item in self.drawn[layer]:
                 self._add(item, depth)
                 if is_draggable:
@@ -94,8 +96,8 @@ class Canvas(pg.GraphicsView):
         for layer, mask in masks.items():
             for item in self.drawn[layer]:
                 item.setOpacity(_UNSELECTED_OPACITY if is_any else 1)
-            if mask.any() and self.plot_style:
-                self.highlights.append(points_item(layer, *self.scales, self.plot_style, mask))
+            if mask.any() and self.plot_style and self.figure:
+                self.highlights.append(points_item(layer, *self.scales, self.plot_style.of(self.figure, layer), mask))
                 self._add(self.highlights[-1], len(self.drawn))
 
     def show_all(self) -> None:
@@ -136,15 +138,18 @@ class Canvas(pg.GraphicsView):
         return held
 
     def _lay_out(self) -> None:
-        if self.frame is None or self.overlay is None:
+        if self.frame is None or self.overlay is None or self.figure is None:
             return
+        figure, (across, up) = self.figure, (scale.home[1] - scale.home[0] for scale in self.scales)
+        is_set = figure.equal_aspect and (figure.x.limits or figure.y.limits) and not self.is_zoomed
+        shape = min(max(across / up, 0.2), 8) if is_set else None
         # Twice: the width of the ticks depends on the range, and with an equal aspect the range depends on the width.
         for _ in range(2):
-            area = self.frame.lay_out(QRectF(0, 0, self.width(), self.height()), self.corner)
+            area = self.frame.lay_out(QRectF(0, 0, self.width(), self.height()), self.corner, shape)
             self.view.setGeometry(area)
             if not self.is_zoomed:
                 self.view.setRange(xRange=self.scales[0].home, yRange=self.scales[1].home, padding=0)
-        self.overlay.cover(area)
+        self.overlay.cover(area, self.frame.inset)
         self.view.updateMatrix()
 
     def _repaint(self) -> None:

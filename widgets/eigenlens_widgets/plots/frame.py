@@ -6,18 +6,20 @@ pyqtgraph's own axes read their titles as HTML, and neither wrap a long title no
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from eigenlens_engine.core.figure import Figure, Heat
-from eigenlens_widgets.plots import legend
+from eigenlens_widgets.plots.legend import entries_of
+from eigenlens_widgets.plots.legend_layout import Legend, fitted
 from eigenlens_widgets.plots.margins import Margins
 from eigenlens_widgets.plots.scale import Scale
 from eigenlens_widgets.plots.style import Style
 
 _MARGIN = 9
 _TICK = 4
+_TOOLS_HEIGHT = 24
 _NAMES_MEASURED = 200
 _SMALLEST_NAMES = 7  # pixels
 _Align = Qt.AlignmentFlag
@@ -34,8 +36,8 @@ class Frame(QGraphicsItem):
         self._bold = QFont(style.font)
         self._bold.setWeight(QFont.Weight.DemiBold)
         self._line = style.metrics.height()
-        self._entries = legend.entries_of(figure, style)
-        self.legend: list[tuple[QRectF, legend.Entry]] = []
+        self._entries = entries_of(figure, style)
+        self.legend = Legend(style)
         self._whole = self._title = self._x_title = self._y_title = self._area = QRectF()
         self._x_room = self._y_room = 0.0  # across each axis, for the texts of its ticks
         self._names_are_turned = False
@@ -48,26 +50,64 @@ class Frame(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self._whole
 
-    def lay_out(self, whole: QRectF, corner: float) -> QRectF:
-        """Share out the room, keeping `corner` pixels free at the top right. Returns what is left for the data."""
+    def lay_out(self, whole: QRectF, corner: float, shape: float | None = None) -> QRectF:
+        """Share out the room, keeping `corner` pixels free at the top right. Returns what is left for the data.
+
+        `shape` is that area's width over its height, if it must have one.
+        """
         self.prepareGeometryChange()
         self._whole = whole
         figure = self._figure
         rest = whole.adjusted(_MARGIN, _MARGIN - 2, -_MARGIN, -_MARGIN + 3)
         width = rest.width() - corner
         self._title = QRectF(rest.left(), rest.top(), width, _height(figure.title, QFontMetricsF(self._bold), width))
-        rest.setTop(self._title.bottom() + 4)
-        room = QRectF(rest.left(), rest.top(), rest.width(), 0.3 * rest.height())
-        self.legend = legend.lay_out(self._entries, room, self._style)
-        rest.setTop(max([rest.top(), *(box.bottom() for box, _ in self.legend)]) + 5)
+        rest.setTop(max(self._title.bottom() + 3 * bool(figure.title), _TOOLS_HEIGHT if corner else 0))
+        rest = self._beside_legend(rest)
         if figure.framed:
-            rest = self._inside_axes(rest)
+            inside = self._inside_axes(rest)
+            if shape:
+                # Equal axes with set ranges: the frame gives way, and not the ranges.
+                spare = inside.size() - QSizeF(shape, 1).scaled(inside.size(), Qt.AspectRatioMode.KeepAspectRatio)
+                inside = self._inside_axes(rest.adjusted(spare.width() / 2, 0, -spare.width() / 2, -spare.height()))
+            rest = inside
         self._area = QRectF(rest.left(), rest.top(), max(rest.width(), 10), max(rest.height(), 10))
+        self._seat_legend()
         return self._area
+
+    @property
+    def inset(self) -> Legend | None:
+        """The legend, if it lies over the data."""
+        return self.legend if "-" in self._figure.look.legend and self.legend.boxes else None
+
+    def _beside_legend(self, room: QRectF) -> QRectF:
+        place, style = self._figure.look.legend, self._style
+        if place in ("above", "below"):
+            height = max((0.3 if style.on_screen else 0.4) * room.height(), self._line + 2)
+            self.legend = fitted(self._entries, QRectF(room.left(), room.top(), room.width(), height), style)
+            height = self.legend.bounds.height() + 4
+            if place == "above":
+                return room.adjusted(0, height, 0, 0)
+            self.legend.move(0, room.height() - height + 4)
+            return room.adjusted(0, 4, 0, -height)
+        room = room.adjusted(0, 4, 0, 0)
+        if place == "right":
+            column = QRectF(room.left(), room.top(), 0.45 * room.width(), room.height())
+            self.legend = fitted(self._entries, column, style, in_columns=True)
+            self.legend.move(room.width() - self.legend.bounds.width(), 0)
+            return room.adjusted(0, 0, -self.legend.bounds.width(), 0)
+        return room
+
+    def _seat_legend(self) -> None:
+        if "-" in (place := self._figure.look.legend):
+            inner = self._area.adjusted(6, 4, -4, -5)
+            self.legend = fitted(self._entries, inner, self._style, in_columns=True)
+            spare = inner.size() - self.legend.bounds.size()
+            self.legend.move(spare.width() * place.endswith("right"), spare.height() * place.startswith("bottom"))
 
     def _inside_axes(self, room: QRectF) -> QRectF:
         figure, metrics = self._figure, self._style.metrics
         y_title = _height(figure.y.label, metrics, room.height() - 2 * self._line)
+        left = room.left()
         room = self._margins.inside(room.adjusted(y_title, 0, 0, 0))
         # The names below decide the height, and that decides the names beside, which at first get all they may need.
         self.y_style = self._style
@@ -79,7 +119,7 @@ class Frame(QGraphicsItem):
         self.y_style = self._tick_style(self._y, self._view.viewRange()[1], room.height())
         rest = self._beside_y_ticks(room)
         self._x_title = QRectF(rest.left(), rest.bottom() + _TICK + self._x_room + 4, rest.width(), x_title)
-        self._y_title = QRectF(-rest.bottom() - self._line, _MARGIN - 2, rest.height() + 2 * self._line, y_title)
+        self._y_title = QRectF(-rest.bottom() - self._line, left - 2, rest.height() + 2 * self._line, y_title)
         return rest
 
     def _beside_y_ticks(self, room: QRectF) -> QRectF:
@@ -120,9 +160,8 @@ class Frame(QGraphicsItem):
         painter.setPen(self._style.colour("ink"))
         painter.setFont(self._bold)
         painter.drawText(self._title, _WRAP, self._figure.title)
-        painter.setFont(self._style.font)
-        for box, entry in self.legend:
-            legend.paint_entry(painter, box, entry, self._style)
+        if not self.inset:
+            self.legend.paint(painter)
         if self._figure.framed:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             if self.x_style:
@@ -142,7 +181,7 @@ class Frame(QGraphicsItem):
         painter.setFont(style.font)
         area, span = self._area, self._view.viewRange()[0]
         is_named = self._x.axis.names is not None
-        each = self._line if self._names_are_turned else self._widest(self._x, span, style) + (0 if is_named else 20)
+        each = self._line if self._names_are_turned else self._widest(self._x, span, style) + (0 if is_named else 16)
         each = 1 if self._x.axis.every_name else each
         top = area.bottom() + _TICK + 1
         for place, text in self._x.ticks(span[0], span[1], int(area.width() / each)):
@@ -171,7 +210,11 @@ class Frame(QGraphicsItem):
             painter.drawText(box, side, style.elided(text, self._y_room) if is_named else text)
 
     def _paint_tick(self, painter: QPainter, across: QLineF, outwards: QPointF, is_named: bool) -> None:
-        if not is_named and not any(isinstance(layer, Heat) for layer in self._figure.layers):
+        if (
+            self._figure.look.grid
+            and not is_named
+            and not any(isinstance(layer, Heat) for layer in self._figure.layers)
+        ):
             painter.setPen(QPen(self._style.colour("grid")))
             painter.drawLine(across)
         painter.setPen(self._style.colour("muted"))

@@ -1,6 +1,7 @@
 """The pyqtgraph items that draw each kind of layer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,13 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.core.dataset import Groups
-from eigenlens_engine.core.figure import Bars, Curve, Guide, Heat, Layer, Points
+from eigenlens_engine.core.figure import Bars, Curve, Guide, Heat, Layer, Points, Shades
 from eigenlens_engine.figures.marks import RASTER_FROM
 from eigenlens_widgets.plots.large_heat import LargeHeat
 from eigenlens_widgets.plots.raster import Raster
 from eigenlens_widgets.plots.scale import Scale, bar_positions, heat_extent
 from eigenlens_widgets.plots.style import (
     Style,
-    group_symbol,
     heat_limits,
     heat_pixels,
     point_colours,
@@ -40,7 +40,7 @@ def items_for(layer: Layer, x: Scale, y: Scale, style: Style) -> list[Any]:
         case Bars():
             return list(_bar_items(layer, x, y, style))
         case Heat():
-            return [_heat_item(layer, x, y)] if layer.values.size else []
+            return [_heat_item(layer, x, y, style)] if layer.values.size else []
         case Guide():
             return list(_guide_items(layer, x if layer.vertical else y, style))
     return []
@@ -51,10 +51,10 @@ def points_item(layer: Points, x: Scale, y: Scale, style: Style, selected: Bools
     xs, ys = x.to_view(layer.x), y.to_view(layer.y)
     shades, colours = point_colours(layer, style)
     if selected is None and len(xs) >= RASTER_FROM:
-        return Raster(xs, ys, shades, colours)
+        return Raster(xs, ys, shades, colours, style.marker_scale)
     shown = np.flatnonzero(np.isfinite(xs) & np.isfinite(ys) & (True if selected is None else selected))
     if len(shown) >= RASTER_FROM:
-        return Raster(xs[shown], ys[shown], shades[shown], colours)
+        return Raster(xs[shown], ys[shown], shades[shown], colours, style.marker_scale)
     # Classes often come one after the other; drawn in that order, the last would hide the rest.
     shown = np.random.default_rng(0).permutation(shown) if isinstance(layer.colour, Groups) else shown
     for colour in colours:
@@ -62,10 +62,15 @@ def points_item(layer: Points, x: Scale, y: Scale, style: Style, selected: Bools
     symbol: str | list[str] = "o"
     if layer.shape is not None:
         symbol = [shape_symbol(code) for code in layer.shape.codes[shown].tolist()]
-    elif isinstance(layer.colour, Groups) and len(layer.colour.labels) > len(style.theme.series):
-        symbol = [group_symbol(code, style) for code in layer.colour.codes[shown].tolist()]
+    elif isinstance(layer.colour, Groups):
+        codes = layer.colour.codes[shown].tolist()
+        symbols = {code: style.symbol(code) for code in set(codes)}
+        symbol = [symbols[code] for code in codes]
+    elif not isinstance(layer.colour, Shades):
+        symbol = style.symbol(layer.colour)
     # Whole sizes and shared brushes keep pyqtgraph's cache of marker pictures small.
     size = np.round(np.nan_to_num(layer.size[shown], nan=4)) if isinstance(layer.size, np.ndarray) else layer.size
+    size = size * style.marker_scale
     if layer.hollow:
         pens = [pg.mkPen(colour, width=1.5) for colour in colours]
         looks = {"pen": [pens[shade] for shade in shades[shown]], "brush": QBrush()}
@@ -88,7 +93,7 @@ def _curve_items(layer: Curve, x: Scale, y: Scale, style: Style) -> Iterator[Any
     if layer.filled:
         yield _shaded(xs, ys, style.colour(layer.colour, 0.1))
     is_short = len(xs) <= _SMOOTH_UP_TO
-    pen = style.pen(layer.colour, layer.width if is_short else 1, layer.dashed)
+    pen = style.line(layer.colour, layer.width if is_short else 1, layer.dashed)
     curve = pg.PlotCurveItem(xs, ys, pen=pen, connect="finite", antialias=is_short)
     curve.setSegmentedLineMode("off" if is_short else "auto")
     yield curve
@@ -132,7 +137,9 @@ def _bar_items(layer: Bars, x: Scale, y: Scale, style: Style) -> Iterator[Any]:
         yield pg.PlotCurveItem(*strokes, pen=style.pen("ink", 1.3), connect="finite")
 
 
-def _heat_item(layer: Heat, x: Scale, y: Scale) -> Any:
+def _heat_item(layer: Heat, x: Scale, y: Scale, style: Style) -> Any:
+    if (palette := style.ramp_of(layer.palette)) != layer.palette:
+        layer = replace(layer, palette=palette, limits=heat_limits(layer))
     (left, right), (bottom, top) = x.to_view(heat_extent(layer)[:2]), y.to_view(heat_extent(layer)[2:])
     box = QRectF(left, bottom, right - left, top - bottom)
     if max(layer.values.shape) > _PLAIN_CELLS and y.axis.names is not None:

@@ -1,8 +1,7 @@
-"""The legend: entries that flow in lines above the plot, where they never cover data."""
+"""The entries of a figure's legend, and how each is painted."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import takewhile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -11,12 +10,11 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QTransform
 
 from eigenlens_engine.core.dataset import Groups
-from eigenlens_engine.core.figure import Bars, Colour, Curve, Figure, Heat, Points, Shades
+from eigenlens_engine.core.figure import Bars, ClassMark, Colour, Curve, Figure, Heat, Layer, Points, Shades, Strip
 from eigenlens_engine.figures.marks import RASTER_FROM, finite_span
-from eigenlens_widgets.plots.style import Style, group_symbol, heat_limits, ramp, shape_symbol
+from eigenlens_widgets.plots.style import Style, heat_limits, ramp, shape_symbol
 
 _MOST_GROUPS = 200
-_GAP = 12
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -28,26 +26,34 @@ class Entry:
     look: str = "o"  # a marker's symbol, or a ramp's palette
     lead: str = ""  # before the mark: the low end of a ramp
     members: tuple[Points, Groups, int] | None = None  # what a click selects
+    classes: Mapping[int, ClassMark] = field(default_factory=dict)  # those of its layer
 
 
 def entries_of(figure: Figure, style: Style) -> list[Entry]:
     entries: list[Entry] = []
-    for layer in figure.layers:
-        if isinstance(layer, Points) and layer.legend:
-            entries += _point_entries(layer, style)
-        elif isinstance(layer, Curve) and layer.name:
-            entries.append(Entry(layer.name, "dashes" if layer.dashed else "line", layer.colour))
-        elif isinstance(layer, Bars) and layer.name and len(layer.heights):
-            colour = layer.colour if isinstance(layer.colour, int | str | np.integer) else layer.colour[0]
-            entries.append(Entry(layer.name, "box", colour))
-        elif isinstance(layer, Heat) and layer.name:
-            low, high = _ends(layer)
-            entries += [Entry(f"{layer.name}:"), Entry(high, "ramp", look=layer.palette, lead=low)]
-    for strip in figure.x.strips:
-        if isinstance(strip.colour, Groups | Shades):
-            marks = _point_entries(Points((), (), strip.colour, name=strip.name), style)
-            entries += [replace(entry, mark="box") if entry.mark == "marker" else entry for entry in marks]
-    return entries
+    parts: list[Layer | Strip] = [*figure.layers, *figure.x.strips]
+    for part in parts:
+        own = style.of(figure, part)
+        entries += [replace(entry, classes=own.classes) for entry in _entries(part, own)]
+    outlines = dict.fromkeys(layer.outline for layer in figure.layers if isinstance(layer, Curve) and layer.outline)
+    return [*entries, *(Entry(name, "line", "muted") for name in outlines)]
+
+
+def _entries(part: Layer | Strip, style: Style) -> Iterator[Entry]:
+    if isinstance(part, Points) and part.legend:
+        yield from _point_entries(part, style)
+    elif isinstance(part, Curve) and part.name:
+        yield Entry(part.name, "dashes" if part.dashed else "line", part.colour)
+    elif isinstance(part, Bars) and part.name and len(part.heights):
+        yield Entry(
+            part.name, "box", part.colour if isinstance(part.colour, int | str | np.integer) else part.colour[0]
+        )
+    elif isinstance(part, Heat) and part.name:
+        low, high = _ends(part)
+        yield from (Entry(f"{part.name}:"), Entry(high, "ramp", look=style.ramp_of(part.palette), lead=low))
+    elif isinstance(part, Strip) and isinstance(part.colour, Groups | Shades):
+        for entry in _point_entries(Points((), (), part.colour, name=part.name), style):
+            yield replace(entry, mark="box") if entry.mark == "marker" else entry
 
 
 def _ends(layer: Heat) -> tuple[str, str]:
@@ -65,51 +71,35 @@ def _point_entries(layer: Points, style: Style) -> Iterator[Entry]:
     is_both = shape is not None and bool(layer.name) and layer.shape_name == layer.name
     if isinstance(layer.colour, Groups | Shades) and layer.name:
         yield Entry(f"{layer.name}:")
-    if isinstance(layer.colour, Groups):
-        for code, label in _present(layer.colour):
-            own = group_symbol(code, style) if has_shapes and shape is None else "o"
+    if isinstance(layer.colour, Groups) and len(present := _present(layer.colour)) > _MOST_GROUPS:
+        yield Entry(f"{len(present):,} classes, whose colours repeat")
+    elif isinstance(layer.colour, Groups):
+        for code, label in present:
+            own = style.symbol(code) if has_shapes and shape is None else "o"
             symbol = shape_symbol(code) if is_both else own
             yield Entry(label, mark, code, symbol, members=(layer, layer.colour, code))
     elif isinstance(layer.colour, Shades):
         low, high = map(layer.colour.describe, finite_span(layer.colour.values))
-        yield Entry(high, "ramp", look="sequential", lead=low)
+        yield Entry(high, "ramp", look=style.ramp_of("sequential"), lead=low)
         if np.isnan(layer.colour.values).any():
             yield Entry("missing", mark, -1)
     elif layer.name:
-        yield Entry(layer.name, mark, layer.colour)
+        yield Entry(layer.name, mark, layer.colour, style.symbol(layer.colour))
     if shape is not None and not is_both:
         yield Entry(f"{layer.shape_name or 'Shape'}:")
-        for code, label in _present(shape):
+        for code, label in _present(shape)[:_MOST_GROUPS]:
             yield Entry(label, mark, "muted", shape_symbol(code), members=(layer, shape, code))
 
 
 def _present(groups: Groups) -> list[tuple[int, str]]:
     is_present = np.zeros(len(groups.labels) + 1, dtype=bool)  # the last stands for code -1
     is_present[groups.codes] = True
-    present = [(int(code), groups.labels[code]) for code in np.flatnonzero(is_present[:-1])[:_MOST_GROUPS]]
+    present = [(int(code), groups.labels[code]) for code in np.flatnonzero(is_present[:-1])]
     return [*present, (-1, "missing")] if is_present[-1] else present
 
 
-def lay_out(entries: list[Entry], area: QRectF, style: Style) -> list[tuple[QRectF, Entry]]:
-    """Each entry's box. What does not fit in the area is summed up in a last entry."""
-    line = style.metrics.height() + 2
-    placed: list[tuple[QRectF, Entry]] = []
-    left, top = area.left(), area.top()
-    widths = [min(_mark_width(e, style) + style.metrics.horizontalAdvance(e.text) + 2, area.width()) for e in entries]
-    for place, (entry, width) in enumerate(zip(entries, widths, strict=True)):
-        needed = width
-        if entry.mark == "none":
-            # A title stays with its first entry, and that of an annotation bar with all that fit on a line.
-            n_boxes = len(list(takewhile(lambda one: one.mark == "box", entries[place + 1 :])))
-            whole = sum(widths[place : place + 1 + n_boxes]) + _GAP * n_boxes
-            needed = whole if n_boxes and whole <= area.width() else sum(widths[place : place + 2]) + _GAP / 2
-        if left + needed > area.right() and placed:
-            left, top = area.left(), top + line
-            if top + line > max(area.bottom(), area.top() + 2 * line):
-                return [*placed, (QRectF(left, top, area.width(), line), Entry("… and more: hover to identify"))]
-        placed.append((QRectF(left, top, width, line), entry))
-        left += width + (_GAP / 2 if entry.mark == "none" else _GAP)
-    return placed
+def entry_width(entry: Entry, style: Style) -> float:
+    return _mark_width(entry, style) + style.metrics.horizontalAdvance(entry.text) + 2
 
 
 def _mark_width(entry: Entry, style: Style) -> float:
@@ -124,13 +114,14 @@ def paint_entry(painter: QPainter, box: QRectF, entry: Entry, style: Style) -> N
     painter.drawText(box, _LEFT, entry.lead)
     size = 0.6 * style.metrics.height()
     left = box.left() + (style.metrics.horizontalAdvance(entry.lead) + 4 if entry.lead else 0)
-    mark = QRectF(left, box.center().y() - size / 2, text.left() - left - 4, size)
+    mark = QRectF(left, box.center().y() - size / 2, text.left() - left - size / 2.5, size)
+    style = replace(style, classes=entry.classes)
     colour = style.colour(entry.colour)
     if entry.mark in ("marker", "ring"):
         outline = QTransform(size, 0, 0, size, mark.center().x(), mark.center().y()).map(Symbols[entry.look])
         painter.fillPath(outline, colour) if entry.mark == "marker" else painter.strokePath(outline, QPen(colour, 1.5))
     elif entry.mark in ("line", "dashes"):
-        painter.setPen(QPen(colour, 2, Qt.PenStyle.DashLine if entry.mark == "dashes" else Qt.PenStyle.SolidLine))
+        painter.setPen(QPen(colour, 2, style.line(entry.colour, 2, entry.mark == "dashes").style()))
         painter.drawLine(QLineF(mark.left(), mark.center().y(), mark.right(), mark.center().y()))
     elif entry.mark == "box":
         painter.fillRect(mark, colour)

@@ -20,7 +20,7 @@ class Margins:
         self._view, self._figure, self._style = view, figure, style
         self._small = style.sized(round(_STRIP_FONT * style.font.pixelSize()))
         self._strip = 0.85 * self._small.metrics.height()
-        self._colours = [_colours_of(strip, style) for strip in figure.x.strips]
+        self._colours = [_colours_of(strip, style.of(figure, strip)) for strip in figure.x.strips]
         self._left = self._above = 0.0
         self.names_width = max((self._small.metrics.horizontalAdvance(s.name) + 2 for s in figure.x.strips), default=0)
 

@@ -11,14 +11,16 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
-from eigenlens_engine.core.figure import Figure, Guide, Heat, Labels, Thumbnails
+from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.figure import Figure, Guide, Heat, Labels, Thumbnails, Values
+from eigenlens_widgets.plots.labelling import MOST_TRIED, Label, placed_labels
+from eigenlens_widgets.plots.legend_layout import Legend
 from eigenlens_widgets.plots.scale import Scale, heat_extent
 from eigenlens_widgets.plots.style import Style, heat_limits, ramp
 
-_MOST_TRIED = 300
 _MOST_AVOIDED = 30
 _MOST_CELLS = 700
-_WIDEST_LABEL = 14  # in line heights
+_CENTRED = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextDontClip.value
 
 
 class Overlay(QGraphicsItem):
@@ -27,7 +29,10 @@ class Overlay(QGraphicsItem):
         self._view, self._figure, self._x, self._y, self._style = view, figure, x, y, style
         self._area = QRectF()
         self._taken: list[QRectF] = []
-        self._avoided: list[QRectF] = []  # lines and named points, which a label covers only if it must
+        self._legend: Legend | None = None
+        self._placed_for: object = None
+        self._small = style
+        self.labels: list[Label] = []
         self.texts: list[str] = []  # those that found room when it was last painted
         self.setZValue(1000)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
@@ -35,24 +40,38 @@ class Overlay(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self._area
 
-    def cover(self, area: QRectF) -> None:
+    def cover(self, area: QRectF, legend: Legend | None) -> None:
         self.prepareGeometryChange()
-        self._area = area
+        self._area, self._legend = area, legend
+
+    def label_at(self, point: QPointF) -> Label | None:
+        return next((label for label in self.labels if label.box.contains(point)), None)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        self._taken, self._avoided, self.texts = [], list(self._obstacles()), []
+        self._taken, self.texts = [self._legend.bounds] if self._legend else [], []
         painter.setClipRect(self._area)
         painter.setFont(self._style.font)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         for layer in sorted(self._figure.layers, key=lambda layer: not isinstance(layer, Guide)):
             if isinstance(layer, Guide) and layer.label:
                 self._paint_guide_label(painter, layer)
-            elif isinstance(layer, Labels):
-                self._paint_labels(painter, layer)
+            elif isinstance(layer, Labels) and layer.arrows:
+                self._paint_arrows(painter, layer)
             elif isinstance(layer, Thumbnails):
                 self._paint_thumbnails(painter, layer)
             elif isinstance(layer, Heat) and layer.cell_format and 0 < layer.values.size <= _MOST_CELLS:
                 self._paint_cells(painter, layer)
+        self._paint_labels(painter)
+        if self._legend:
+            painter.fillRect(self._legend.bounds.adjusted(-2, -1, 2, 1), self._style.colour("paper", 0.85))
+            self._legend.paint(painter)
+
+    def _places(self, x: Values, y: Values) -> Floats:
+        self._view.updateMatrix()
+        view = self._view.childGroup.sceneTransform()
+        with np.errstate(over="ignore", invalid="ignore"):
+            across, down = self._x.to_view(x) * view.m11() + view.dx(), self._y.to_view(y) * view.m22() + view.dy()
+        return np.column_stack([across, down])
 
     def _on_screen(self, x: float, y: float) -> QPointF:
         point: QPointF = self._view.mapViewToScene(QPointF(float(self._x.to_view(x)), float(self._y.to_view(y))))
@@ -67,21 +86,8 @@ class Overlay(QGraphicsItem):
             across = (xs[inside] - left) / (right - left) * self._area.width() // layer.height
             down = (ys[inside] - low) / (high - low) * self._area.height() // layer.height
             inside = inside[np.sort(np.unique(across * 4096 + down, return_index=True)[1])]
-        for index in islice(inside, _MOST_TRIED):
+        for index in islice(inside, MOST_TRIED):
             yield int(index), self._view.mapViewToScene(QPointF(xs[index], ys[index]))
-
-    def _obstacles(self) -> Iterator[QRectF]:
-        area = self._area
-        for layer in self._figure.layers:
-            if isinstance(layer, Guide):
-                at = self._on_screen(layer.value, layer.value)
-                upright, level = (
-                    QRectF(at.x(), area.top(), 1, area.height()),
-                    QRectF(area.left(), at.y(), area.width(), 1),
-                )
-                yield upright if layer.vertical else level
-            elif isinstance(layer, Labels) and len(layer.texts) <= _MOST_AVOIDED and not layer.arrows:
-                yield from (QRectF(point.x() - 4, point.y() - 4, 8, 8) for _, point in self._in_view(layer))
 
     def _claim(self, box: QRectF) -> bool:
         is_free = not any(map(box.intersects, self._taken))
@@ -89,22 +95,35 @@ class Overlay(QGraphicsItem):
             self._taken.append(box)
         return is_free
 
-    def _write(self, painter: QPainter, text: str, places: list[tuple[QPointF, int, int]], backing: float) -> None:
+    def _write(self, painter: QPainter, text: str, places: list[tuple[QPointF, int, int]]) -> None:
         """At the first place with room. A place is a point and a side: -1, 0 or 1 across, and likewise down."""
         metrics = self._style.metrics
-        text = self._style.elided(text, _WIDEST_LABEL * metrics.height())
+        text = self._style.elided(text, self._area.width() - 16)
         width, height = metrics.horizontalAdvance(text) + 2, metrics.height() - 2
         boxes = [QRectF(0, 0, width, height) for _ in places]
         for box, (point, across, down) in zip(boxes, places, strict=True):
             box.moveCenter(point + QPointF(across * (width / 2 + 6), down * (height / 2 + 4)))
-        if self._avoided:
-            boxes.sort(key=lambda box: sum(map(box.intersects, self._avoided)))
-        for box in boxes:
+        obstacles = list(self._obstacles())
+        for box in sorted(boxes, key=lambda box: sum(map(box.intersects, obstacles))):
             if self._area.contains(box) and self._claim(box):
-                painter.fillRect(box, self._style.colour("paper", backing))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextDontClip.value, text)
+                painter.fillRect(box, self._style.colour("paper", 0.9))
+                painter.drawText(box, _CENTRED, text)
                 self.texts.append(text)
                 return
+
+    def _obstacles(self) -> Iterator[QRectF]:
+        """Lines and named points, which a guide's label covers only if it must."""
+        area = self._area
+        for layer in self._figure.layers:
+            if isinstance(layer, Guide):
+                x, y = self._places([layer.value], [layer.value])[0]
+                yield (
+                    QRectF(x, area.top(), 1, area.height())
+                    if layer.vertical
+                    else QRectF(area.left(), y, area.width(), 1)
+                )
+            elif isinstance(layer, Labels) and len(layer.texts) <= _MOST_AVOIDED and not layer.arrows:
+                yield from (QRectF(point.x() - 4, point.y() - 4, 8, 8) for _, point in self._in_view(layer))
 
     def _paint_guide_label(self, painter: QPainter, layer: Guide) -> None:
         point, area, line = self._on_screen(layer.value, layer.value), self._area, self._style.metrics.height()
@@ -115,26 +134,27 @@ class Overlay(QGraphicsItem):
             ends = ((area.right(), -1), (area.left(), 1), (area.center().x(), 0))
             places = [(QPointF(x, point.y()), side, down) for x, side in ends for down in (-1, 1)]
         painter.setPen(self._style.colour(layer.colour))
-        self._write(painter, layer.label, places, backing=0.9)
+        self._write(painter, layer.label, places)
 
-    def _paint_labels(self, painter: QPainter, layer: Labels) -> None:
+    def _paint_arrows(self, painter: QPainter, layer: Labels) -> None:
         origin = self._on_screen(0, 0)
-        painter.setPen(QPen(self._style.colour(layer.colour), 1.3))
-        if layer.arrows:
-            for x, y in islice(zip(layer.x, layer.y, strict=True), _MOST_TRIED):
-                if math.isfinite(x) and math.isfinite(y):
-                    _draw_arrow(painter, QLineF(self._on_screen(x, y), origin))
-        for index, point in self._in_view(layer):
-            across = -1 if layer.arrows and point.x() < origin.x() else 1
-            down = 1 if layer.arrows and point.y() > origin.y() else -1
-            sides = ((across, 0), (across, down), (0, down), (across, -down), (-across, down), (-across, 0), (0, -down))
-            if layer.texts[index]:
-                self._write(
-                    painter,
-                    layer.texts[index],
-                    [(point, *side) for side in sides],
-                    backing=0.75 if layer.arrows else 0.55,
-                )
+        painter.setPen(QPen(self._style.colour(layer.colour), 1.1))
+        for x, y in islice(zip(layer.x, layer.y, strict=True), MOST_TRIED):
+            if math.isfinite(x) and math.isfinite(y):
+                _draw_arrow(painter, QLineF(self._on_screen(x, y), origin))
+
+    def _paint_labels(self, painter: QPainter) -> None:
+        if (view := (self._view.viewRect(), self._area)) != self._placed_for:
+            self._placed_for = view
+            self.labels, self._small = placed_labels(self._figure, self._places, self._area, self._taken, self._style)
+        painter.setFont(self._small.font)
+        painter.setPen(QPen(self._style.colour("muted"), 0.7))
+        painter.drawLines([label.leader for label in self.labels if label.is_led])
+        for label in self.labels:
+            painter.fillRect(label.box.adjusted(0, 1, 0, -1), self._style.colour("paper", 0.55))
+            painter.setPen(self._style.colour(label.colour))
+            painter.drawText(label.box, _CENTRED, label.text)
+            self.texts.append(label.text)
 
     def _paint_thumbnails(self, painter: QPainter, layer: Thumbnails) -> None:
         shape: tuple[int, ...] = ()
@@ -149,7 +169,7 @@ class Overlay(QGraphicsItem):
                     box, QImage(pixels.data, width, height, width, QImage.Format.Format_Grayscale8).copy()
                 )
                 if layer.colours is not None:
-                    painter.setPen(QPen(self._style.colour(int(layer.colours[index])), 2))
+                    painter.setPen(QPen(self._style.of(self._figure, layer).colour(int(layer.colours[index])), 2))
                     painter.drawRect(box)
 
     def _paint_cells(self, painter: QPainter, layer: Heat) -> None:
@@ -170,7 +190,7 @@ class Overlay(QGraphicsItem):
             return
         low, high = heat_limits(layer)
         for (row, column), text in texts.items():
-            shade = ramp(layer.palette)[
+            shade = ramp(self._style.ramp_of(layer.palette))[
                 round(255 * min(max((float(layer.values[row, column]) - low) / (high - low), 0), 1))
             ]
             painter.setPen(QColor("black" if shade @ np.array([0.3, 0.59, 0.11]) > 135 else "white"))

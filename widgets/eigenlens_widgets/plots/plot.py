@@ -1,18 +1,21 @@
 """The plot widget: a canvas with its tools, in the window's theme and tied to the row selection."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QFontInfo, QResizeEvent, QShowEvent
+from PySide6.QtGui import QFont, QFontInfo, QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from eigenlens_engine.core.figure import Figure
+from eigenlens_engine.settings.looks import MovedLabel
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.plots.canvas import Canvas
 from eigenlens_widgets.plots.export_dialog import offer_to_save
 from eigenlens_widgets.plots.pointer import Pointer, Tool
 from eigenlens_widgets.plots.style import Style
+from eigenlens_widgets.plots.stylist import Stylist
 from eigenlens_widgets.row_selection import RowSelection
 from eigenlens_widgets.theme import current_theme, themed_icon
 
@@ -27,12 +30,18 @@ class Plot(Pane):
     clicked = Signal(object, int)  # the layer, and the position of the point, bar or cell in it
     guide_moved = Signal(float)  # all along the drag
     dragged = Signal(float, float)  # pixels across and down, in a rotatable figure
+    drawn = Signal()
+    hidden = Signal()
 
-    def __init__(self, selection: RowSelection | None = None) -> None:
+    def __init__(self, selection: RowSelection | None = None, chart_id: str = "") -> None:
+        """`chart_id` names the `Chart` that it shows, where its page does not watch that very builder."""
         canvas = Canvas()
         super().__init__(canvas)
         self.canvas, self._selection = canvas, selection
-        self._highlight_is_old = False
+        self.plain: Figure | None = None
+        self.stylist: Stylist | None = None
+        self._chart_id, self._name = chart_id, ""
+        self._highlight_is_old = self._style_is_old = False
         self._theme = current_theme()
         self.setProperty("role", "card")
         self.setContentsMargins(3, 3, 3, 3)
@@ -40,6 +49,8 @@ class Plot(Pane):
         self._pointer = Pointer(canvas)
         self._pointer.clicked.connect(self.clicked)
         self._pointer.dragged.connect(self.dragged)
+        self._pointer.label_moved.connect(self._move_label)
+        self._pointer.style_asked.connect(self._edit_style)
         canvas.guide_moved.connect(self.guide_moved)
         if selection is not None:
             self._pointer.rows_chosen.connect(selection.select)
@@ -57,44 +68,91 @@ class Plot(Pane):
             button.clicked.connect(partial(self._use, tool))
         self.tools["pan"].setChecked(True)
         self._add_tool("fit", "Show everything (double-click, or Home)").clicked.connect(canvas.show_all)
+        self._add_tool("style", "Titles, axes, legend and colours… (F2)").clicked.connect(self._edit_style)
+        self.tools["style"].hide()
         self._add_tool("save", "Copy or save this plot…").clicked.connect(self._save)
 
     @property
     def figure(self) -> Figure | None:
+        """As it is drawn, in the user's style."""
         return self.canvas.figure
 
     def draw(self, figure: Figure) -> None:
-        font = QFont(self.font())
-        font.setPixelSize(QFontInfo(font).pixelSize())
+        self.plain = figure
         self.show_content()
-        self.canvas.setAccessibleName(figure.title)
-        is_linked = self._selection is not None and any(
-            getattr(layer, "row_ids", None) is not None for layer in figure.layers
-        )
-        for tool in _TOOLS:
-            self.tools[tool].setVisible(is_linked)
-        self._place_tools()
-        self.canvas.draw(figure, Style(current_theme(), font))
-        self._highlight()
+        self._restyle()
+
+    def follow(self, stylist: Stylist, name: str) -> None:
+        """From now on it has the style that the recipe holds for its chart, or else for this name."""
+        self.stylist, self._name = stylist, name
+        stylist.changed.connect(self._restyle_if_seen)
+        self.tools["style"].show()
+        self._restyle_if_seen()
+
+    @property
+    def named(self) -> Figure | None:
+        """The figure as it was given, with the plot's id."""
+        return self.plain and replace(self.plain, id=self._chart_id or self.plain.id or self._name)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._place_tools()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._highlight_is_old:
+        if self._style_is_old:
+            self._restyle()
+        elif self._highlight_is_old:
             self._highlight()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.hidden.emit()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         # Each new parent brings a style change too.
         if event.type() == QEvent.Type.StyleChange and self._theme is not current_theme():
+            self._restyle_if_seen()
+
+    def _restyle_if_seen(self) -> None:
+        self._style_is_old = True
+        if self.isVisible():
+            self._restyle()
+
+    def _restyle(self) -> None:
+        self._style_is_old = False
+        if self._theme is not current_theme():
             self._theme = current_theme()
             for name, button in self.tools.items():
                 button.setIcon(themed_icon(name))
-            if self.figure and self.canvas.plot_style:
-                self.canvas.draw(self.figure, Style(current_theme(), self.canvas.plot_style.font))
-                self._highlight()
+        if (figure := self.named) is None:
+            return
+        figure = self.stylist.styled(figure) if self.stylist else figure
+        font = QFont(self.font())
+        font.setPixelSize(QFontInfo(font).pixelSize())
+        self.canvas.setAccessibleName(figure.title or "Plot")
+        is_linked = self._selection is not None and any(
+            getattr(layer, "row_ids", None) is not None for layer in figure.layers
+        )
+        for tool in _TOOLS:
+            self.tools[tool].setVisible(is_linked)
+        self._place_tools()
+        self.canvas.draw(figure, Style(current_theme(), font, on_screen=True))
+        self._highlight()
+        self.drawn.emit()
+
+    def _move_label(self, key: tuple[str, int], offset: tuple[float, float] | None) -> None:
+        if self.stylist and (figure := self.named):
+            others = tuple(one for one in self.stylist.style_of(figure).moved if (one.text, one.nth) != key)
+            moved = (*others, MovedLabel(*key, *offset)) if offset else others
+            self.stylist.edit_figure(f"Move the label “{key[0]}”", figure, moved=moved)
+
+    def _edit_style(self) -> None:
+        from eigenlens_widgets.plots.style_editor import StyleEditor
+
+        if self.stylist and self.figure:
+            editor = self.findChild(StyleEditor) or StyleEditor(self, self.stylist)
+            editor.show()
+            editor.activateWindow()
 
     def _add_tool(self, name: str, tip: str) -> QToolButton:
         button = self.tools[name] = QToolButton()
@@ -125,3 +183,16 @@ class Plot(Pane):
 
     def _save(self) -> None:
         offer_to_save(self.canvas)
+
+
+def name_plots(page: QWidget, stylist: Stylist) -> None:
+    """By the page's attribute that holds each, which outlasts a change of layout; or else by its place."""
+    plots = [plot for plot in page.findChildren(Plot) if plot.stylist is None]
+    names = {plot: str(place) for place, plot in enumerate(plots)}
+    for name, value in vars(page).items() if plots else ():
+        if isinstance(value, Plot):
+            names[value] = name
+        elif isinstance(value, list | tuple):
+            names |= {plot: f"{name}.{place}" for place, plot in enumerate(value) if isinstance(plot, Plot)}
+    for plot in plots:
+        plot.follow(stylist, f"{type(page).__name__}.{names[plot]}")

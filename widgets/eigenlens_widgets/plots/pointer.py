@@ -1,5 +1,6 @@
 """What the mouse and keyboard do on a canvas: hover, click, box, lasso, rotate and zoom."""
 
+import re
 from typing import Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.figure import Points
 from eigenlens_widgets.controls.labels import plain_tip
 from eigenlens_widgets.plots.canvas import Canvas
+from eigenlens_widgets.plots.labelling import Label
 from eigenlens_widgets.plots.picking import Hit, enclosed, hit_at
 
 Tool = Literal["pan", "box", "lasso"]
@@ -31,12 +33,15 @@ class Pointer(QObject):
     clicked = Signal(object, int)
     dragged = Signal(float, float)
     rows_chosen = Signal(object, bool)  # row ids, and whether they extend the selection
+    label_moved = Signal(object, object)  # its key, and its offset in line heights; None puts it back
+    style_asked = Signal()
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._canvas = canvas
         self.tool: Tool = "pan"
         self._trail: list[QPointF] = []  # since the left button went down
+        self._held: Label | None = None
         self._outline = QGraphicsPolygonItem()
         self._outline.setZValue(2000)
         canvas.scene().addItem(self._outline)
@@ -56,6 +61,8 @@ class Pointer(QObject):
         if not isinstance(event, QMouseEvent) or watched is self._canvas or self._canvas.figure is None:
             return False
         is_left = event.button() == Qt.MouseButton.LeftButton
+        if self._handle_label(event, is_left):
+            return True
         is_ours = self._canvas.figure.rotatable if self.tool == "pan" else bool(self.linked_layers)
         if event.type() == QEvent.Type.MouseButtonDblClick and is_left:
             self._canvas.show_all()
@@ -68,10 +75,46 @@ class Pointer(QObject):
             self._drag(event.position(), is_ours)
         else:
             if event.type() == QEvent.Type.MouseMove and not event.buttons():
-                hit = self._hit(event.position())
-                QToolTip.showText(event.globalPosition().toPoint(), plain_tip(hit.text if hit else ""), self._canvas)
+                QToolTip.showText(event.globalPosition().toPoint(), plain_tip(self.tip(event.position())), self._canvas)
             return False
         return is_ours
+
+    def tip(self, point: QPointF) -> str:
+        """A text that begins with a feature's name gains its description."""
+        label, hit, figure = self._label_at(point), self._hit(point), self._canvas.figure
+        text = label.key[0] if label else hit.text if hit else ""
+        first = text.partition("\n")[0]
+        names = dict.fromkeys((first, *re.split(r": |, ", first), first.rpartition(": ")[0]))
+        about = list(filter(None, map(figure.look.about, names))) if figure and figure.look.about else []
+        return "\n".join([text, *about, *(["Drag to move this label; double-click to put it back."] if label else [])])
+
+    def _label_at(self, point: QPointF) -> Label | None:
+        return self._canvas.overlay.label_at(point) if self._canvas.overlay and self.tool == "pan" else None
+
+    def _handle_label(self, event: QMouseEvent, is_left: bool) -> bool:
+        """Whether the event was part of moving a label. A click on one goes on to whatever lies under it."""
+        point, style, held = event.position(), self._canvas.plot_style, self._held
+        if is_left and event.type() != QEvent.Type.MouseButtonRelease and (label := self._label_at(point)):
+            if event.type() == QEvent.Type.MouseButtonDblClick:
+                self.label_moved.emit(label.key, None)
+            else:
+                self._held, self._trail = label, [point]
+        elif held and event.type() == QEvent.Type.MouseMove:
+            if len(self._trail) > 1 or (point - self._trail[0]).manhattanLength() > _CLICK_SLACK:
+                held.box.translate(point - self._trail[-1])
+                held.is_led = True
+                self._trail.append(point)
+                self._canvas.viewport().update()
+        elif held and style and is_left:
+            was_moved, self._held, self._trail = len(self._trail) > 1, None, []
+            if was_moved:
+                offset = (held.box.center() - held.point) / style.metrics.height()
+                self.label_moved.emit(held.key, (round(offset.x(), 3), round(offset.y(), 3)))
+            else:
+                self._click(point, bool(event.modifiers() & _EXTENDING))
+        else:
+            return False
+        return True
 
     def _zoom_one_side(self, event: QWheelEvent) -> bool:
         """Over a margin of a matrix."""
@@ -114,7 +157,7 @@ class Pointer(QObject):
             self.rows_chosen.emit(np.concatenate(inside), extends)
 
     def _click(self, point: QPointF, extends: bool) -> None:
-        for box, entry in self._canvas.frame.legend if self._canvas.frame else ():
+        for box, entry in self._canvas.frame.legend.boxes if self._canvas.frame else ():
             if box.contains(point) and entry.members and entry.members[0].row_ids is not None:
                 layer, groups, code = entry.members
                 self.rows_chosen.emit(_ids(layer, np.flatnonzero(groups.codes == code)), extends)
@@ -146,6 +189,8 @@ class Pointer(QObject):
             view.sigRangeChangedManually.emit([True, True])
         elif key == _Key.Key_Home:
             canvas.show_all()
+        elif key in (_Key.Key_F2, _Key.Key_Menu):
+            self.style_asked.emit()
         else:
             return False
         return True

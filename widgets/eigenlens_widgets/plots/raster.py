@@ -17,8 +17,9 @@ _OPACITY_BY_COUNT = (np.array([0, 150, 195, 220, 235, 245, 255], dtype=np.uint32
 
 
 class Raster(pg.GraphicsObject):
-    def __init__(self, x: Floats, y: Floats, shades: Ints, colours: list[QColor]) -> None:
+    def __init__(self, x: Floats, y: Floats, shades: Ints, colours: list[QColor], dot_scale: float = 1) -> None:
         super().__init__()
+        self._dot_scale = dot_scale
         self.x_values, self.y_values, self._shades = (_shuffled(values) for values in (x, y, shades))
         for values in (self.x_values, self.y_values):
             values[np.isnan(values)] = np.inf  # out of every view
@@ -40,7 +41,7 @@ class Raster(pg.GraphicsObject):
         if width < 1 or height < 1:
             return
         # A file is drawn at its own resolution, with dots that look as large as on screen.
-        zoom = on_device.width() / max(self.getViewBox().width(), 1)
+        zoom = self._dot_scale * on_device.width() / max(self.getViewBox().width(), 1)
         key = (view.getRect(), width, height)
         if key != self._key:
             pixels = self._pixels(view, width, height, zoom)

@@ -96,9 +96,18 @@ def scales_for(figure: Figure) -> tuple[Scale, Scale]:
 
 
 def _home(axis: Axis, layers: Sequence[Layer], along_x: bool) -> Span:
+    """A limit that cannot be, such as one beyond all of the data's other end, gives way to the data's own."""
+    ends = Scale(axis, (0, 1)).to_view(axis.limits or (math.nan, math.nan))
+    if not (np.isfinite(ends).all() and ends[0] < ends[1]):
+        own = _whole_span(axis, layers, along_x)
+        ends = np.where(np.isfinite(ends), ends, own)
+        if ends[0] >= ends[1]:
+            return own
+    return float(ends[0]), float(ends[1])
+
+
+def _whole_span(axis: Axis, layers: Sequence[Layer], along_x: bool) -> Span:
     plain = Scale(axis, (0, 1))
-    if axis.limits and axis.limits[0] < axis.limits[1] and np.isfinite(ends := plain.to_view(axis.limits)).all():
-        return float(ends[0]), float(ends[1])
     low, high = math.inf, -math.inf
     for values in (plain.to_view(values) for layer in layers for values in _reach(layer, along_x)):
         least, most = np.fmin.reduce(values, initial=math.inf), np.fmax.reduce(values, initial=-math.inf)

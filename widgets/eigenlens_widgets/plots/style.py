@@ -1,29 +1,35 @@
 """From a figure's abstract colours to real ones."""
 
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen, qGray
 
 from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Groups
-from eigenlens_engine.core.figure import Colour, Heat, Points, Shades
+from eigenlens_engine.core.figure import ClassMark, Colour, Figure, Heat, Layer, Look, Points, Ramp, Shades, Strip
+from eigenlens_engine.figures.classes import MARKERS
 from eigenlens_engine.figures.marks import finite_span
+from eigenlens_widgets.plots.palettes import series_colour, series_of
 from eigenlens_widgets.theme import Theme
 
 SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "+", "x", "h")
+MARKER_SYMBOLS: dict[str, str] = dict(zip(MARKERS, SYMBOLS, strict=True))
 
-_N_COLOURS = 50  # after so many groups, the theme's colours repeat
+_DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
+_N_COLOURS = 250  # after so many groups, the colours repeat
 _N_SHADES = 64
 _RAMPS = {
     "diverging": ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b"),
     "blues": ("#f7fbff", "#6baed6", "#08306b"),
     "grey": ("#000000", "#ffffff"),
+    "greys": ("#e8e8e8", "#000000"),
 }
 
 
@@ -31,13 +37,32 @@ _RAMPS = {
 class Style:
     theme: Theme
     font: QFont  # sized in pixels, so that it is laid out alike on screen and in a file
+    on_screen: bool = False
+    palette: str = "standard"
+    marker_scale: float = 1
+    classes: Mapping[int, ClassMark] = field(default_factory=dict)  # of the layer that is being drawn
 
-    @property
+    @cached_property
     def metrics(self) -> QFontMetricsF:
         return QFontMetricsF(self.font)
 
+    def dressed(self, look: Look) -> "Style":
+        font = QFont(self.font)
+        font.setPixelSize(max(round(look.text_scale * font.pixelSize()), 1))
+        if look.font:
+            font.setFamilies([look.font, font.family()])
+        return replace(self, font=font, palette=look.palette, marker_scale=look.marker_scale)
+
+    def of(self, figure: Figure, part: Layer | Strip) -> "Style":
+        return replace(self, classes=figure.look.classes.get(part, {}))
+
     def colour(self, colour: Colour | str, opacity: float = 1) -> QColor:
-        real = self.theme.colour(colour)
+        if not isinstance(colour, str) and colour in self.classes:
+            colour = self.classes[colour].colour
+        is_named = isinstance(colour, str)
+        real = self.theme.colour(colour) if is_named else series_colour(int(colour), self.palette, self.theme)
+        if self.palette == "grey" and colour != "paper":
+            real = QColor(*[qGray(real.rgb())] * 3)
         real.setAlphaF(opacity)
         return real
 
@@ -46,10 +71,32 @@ class Style:
         pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
         return pen
 
+    def line(self, colour: Colour, width: float, dashed: bool) -> QPen:
+        """A curve's pen. In greyscale, dashes tell the series apart."""
+        pen = self.pen(colour, width, dashed)
+        if self.palette == "grey" and not dashed and not isinstance(colour, str):
+            pen.setStyle(_DASHES[self._place(colour) % len(_DASHES)])
+        return pen
+
+    def symbol(self, colour: Colour) -> str:
+        """A class's own. Otherwise the shape changes past the palette's last colour."""
+        if isinstance(colour, str):
+            return "o"
+        if (mark := self.classes.get(colour)) and mark.marker:
+            return MARKER_SYMBOLS[mark.marker]
+        return SYMBOLS[max(self._place(colour), 0) // len(series_of(self.palette, self.theme)) % len(SYMBOLS)]
+
+    def ramp_of(self, palette: Ramp) -> Ramp:
+        return "greys" if self.palette == "grey" and palette != "grey" else palette
+
     def sized(self, pixels: int) -> "Style":
         font = QFont(self.font)
         font.setPixelSize(pixels)
-        return Style(self.theme, font)
+        return replace(self, font=font)
+
+    def _place(self, code: int) -> int:
+        own = self.classes[code].colour if code in self.classes else code
+        return 0 if isinstance(own, str) else int(own)
 
     def elided(self, text: str, width: float) -> str:
         return self.metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, width)
@@ -88,13 +135,9 @@ def point_colours(layer: Points, style: Style) -> tuple[Ints, list[QColor]]:
         low, high = finite_span(layer.colour.values)
         shares = (layer.colour.values - low) / (high - low or 1)
         steps = np.where(np.isfinite(shares), shares * (_N_SHADES - 1) + 0.5, _N_SHADES).astype(np.uint8)
-        return steps, [*(QColor(*map(int, shade)) for shade in ramp("sequential", _N_SHADES)), style.colour(-1)]
+        shades = ramp(style.ramp_of("sequential"), _N_SHADES)
+        return steps, [*(QColor(*map(int, shade)) for shade in shades), style.colour(-1)]
     return np.zeros(len(layer.x), dtype=np.uint8), [style.colour(layer.colour)]
-
-
-def group_symbol(code: int, style: Style) -> str:
-    """Past the palette's last colour, the shape changes too."""
-    return SYMBOLS[max(code, 0) // len(style.theme.series) % len(SYMBOLS)]
 
 
 def shape_symbol(code: int) -> str:
