@@ -29,6 +29,9 @@ Value = TypeVar("Value")
 
 class Page(QWidget):
     title: ClassVar[str]
+    within: ClassVar[str] = ""  # the title of the page of which this is a closer view
+    view_title: ClassVar[str] = ""  # its name among the views, where that is not its title
+    is_lesson: ClassVar[bool] = False  # a lesson is in the row of pages only while it is shown
     help: ClassVar[str] = ""  # a help page's name, where it is not the tab's
     needs_data: ClassVar[bool] = True
     invitation: ClassVar[str] = "Open a table with one row for each sample, or drop it on this window."

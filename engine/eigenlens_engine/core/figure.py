@@ -178,6 +178,7 @@ class Look:
     font: str = ""
     text_scale: float = 1
     legend: str = "above"
+    unlisted: frozenset[str] = frozenset()  # the names of layers and strips that the legend leaves out
     moved: Mapping[tuple[str, int], tuple[float, float]] = field(default_factory=dict)  # see `MovedLabel`
     classes: Mapping[Layer | Strip, Mapping[int, ClassMark]] = field(default_factory=dict)  # by the colour's number
     about: Callable[[str], str] | None = field(default=None, compare=False)  # a feature's description, by its name

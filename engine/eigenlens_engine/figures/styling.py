@@ -31,9 +31,9 @@ def with_style(figure: Figure, looks: Looks, known: Vocabulary) -> Figure:
         style.font,
         min(max(style.text_size, 50), 200) / 100,
         style.legend,
-        {(label.text, label.nth): (label.across, label.down) for label in style.moved},
-        class_marks(figure, known.classes, looks),
-        lambda name: known.about.get(name, ""),
+        moved={(label.text, label.nth): (label.across, label.down) for label in style.moved},
+        classes=class_marks(figure, known.classes, looks),
+        about=lambda name: known.about.get(name, ""),
     )
     return replace(
         figure,

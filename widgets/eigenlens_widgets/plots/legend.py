@@ -32,6 +32,7 @@ class Entry:
 def entries_of(figure: Figure, style: Style) -> list[Entry]:
     entries: list[Entry] = []
     parts: list[Layer | Strip] = [*figure.layers, *figure.x.strips]
+    parts = [part for part in parts if getattr(part, "name", None) not in figure.look.unlisted]
     for part in parts:
         own = style.of(figure, part)
         entries += [replace(entry, classes=own.classes) for entry in _entries(part, own)]

@@ -127,10 +127,10 @@ class StyleEditor(QDialog):
         own, scale = getattr(figure, axis), self._plot.canvas.scales[axis == "y"]
         value = value and value / (100 if own.percent else 1)
         low, high = map(scale.from_view, scale.home)
-        if value is None or (abs(value) < 1e300 and (value < high if end == "low" else value > low)):
-            if value is None or value > 0 or not own.log:
-                self._edit(path, label, value)
-                return
+        least = 0 if own.log else -1e300
+        if value is None or (least < value < high if end == "low" else low < value < 1e300):
+            self._edit(path, label, value)
+            return
         self._show_style()
         side = "below the axis's upper" if end == "low" else "above the axis's lower"
         self.remark.setText(f"“{text}” is not a {'positive ' * own.log}number {side} end.")
