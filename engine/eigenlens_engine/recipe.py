@@ -20,6 +20,7 @@ from eigenlens_engine.settings.dimension import DimensionSettings
 from eigenlens_engine.settings.faces import FaceSettings
 from eigenlens_engine.settings.looks import Looks
 from eigenlens_engine.settings.maps import AssociationSettings, MapSettings
+from eigenlens_engine.settings.paper import Paper
 from eigenlens_engine.settings.pca import PcaSettings, PcaView
 from eigenlens_engine.settings.predict import LdaSettings, PredictSettings
 from eigenlens_engine.settings.preparation import Preparation
@@ -55,6 +56,7 @@ class Recipe:
     looks: Looks = field(default_factory=Looks)
     maps: MapSettings = field(default_factory=MapSettings)
     pca_tests: AssociationSettings = field(default_factory=AssociationSettings)
+    paper: Paper = field(default_factory=Paper)
     # This machine's, not the analysis's: no file may name a cluster to contact.
     compute: ComputeSettings = field(default_factory=ComputeSettings, metadata={"saved": False})
 
