@@ -17,6 +17,7 @@ from eigenlens_engine.maths.pls import (
     Products,
     centre_of,
     components_of_scatter,
+    fit_pls,
     scale_factors,
     scores_of_gram,
     varying,
@@ -41,9 +42,14 @@ class PlsFolds:
 
     def predict(self, training: Ints, test: Ints, progress: Progress = silent) -> Floats:
         """Test rows by sets by numbers of components, from 1, by targets."""
-        is_wide = len(self.values) < self.values.shape[1]
+        n_rows, width = self.values.shape
+        route = self._by_gram if n_rows < width else self._by_products
+        # Where both sides are long, a few passes over the rows cost less than a Gram matrix for each fold.
+        is_long = 30 * (self.count + 6) < n_rows < width
+        if is_long and self.kind == "pls" and self.scale != "none" and self.targets.shape[1] == 1:
+            route = self._by_fit
         with np.errstate(over="ignore", invalid="ignore"):
-            scores, loadings, level = (self._by_gram if is_wide else self._by_products)(training, test, progress)
+            scores, loadings, level = route(training, test, progress)
         steps = scores.transpose(1, 2, 0)[..., None] * loadings.swapaxes(0, 1)[:, None]
         steps[0] += level
         for at in range(1, self.count):
@@ -97,6 +103,11 @@ class PlsFolds:
         scaled = self._centred[rows]
         scaled *= scale_factors(variance, self.scale, lambda: np.ptp(self.values[training], axis=0))
         return (scaled @ scaled.T)[: len(training)]
+
+    def _by_fit(self, training: Ints, test: Ints, progress: Progress) -> tuple[Floats, Floats, Floats]:
+        model = fit_pls(self.values[training], self.targets[training], self.count, self.scale, "pls", progress)
+        scores = (model.rotations * model.factors) @ (self.values[test] - model.mean).T
+        return scores[None], model.target_loadings[None], model.target_mean[None]
 
     def _by_gram(self, training: Ints, test: Ints, progress: Progress) -> tuple[Floats, Floats, Floats]:
         gram = self._gram(training, np.concatenate([training, test]))

@@ -46,3 +46,11 @@ def test_components_past_the_rank_change_nothing(copies):
     found = PlsFolds(values, targets[:, None], 12, "standard").predict(np.arange(20), np.arange(20, 30))
     assert found[:, 0, -1] == pytest.approx(least_squares, abs=1e-6)
     assert fit_pls(values[:20], targets[:20], 12, "standard").predict(values[20:]) == pytest.approx(least_squares)
+
+
+def test_a_large_square_table_is_fitted_fold_by_fold_with_the_same_answer():
+    values, targets = table(260, 300, 1)
+    found = PlsFolds(values, targets[:, None], 2, "standard").predict(np.arange(200), np.arange(200, 260))
+    assert found[:, 0, 1] == pytest.approx(
+        peer("pls", 2, "standard").fit(values[:200], targets[:200]).predict(values[200:])
+    )

@@ -46,7 +46,7 @@ def _results(run: Run, scored: Scored) -> str:
     if (area := scored.auc()) is None:
         return score
     mean = "mean " * (len(scored.target.labels) > 2)
-    return f"{score}, {mean}AUC {area[0]:.2f} (95% interval {area[1]:.2f} to {area[2]:.2f})"
+    return f"{score}, {mean}AUC {area[0]:.3f} (95% interval {area[1]:.3f} to {area[2]:.3f})"
 
 
 def score_sentence(run: Run) -> str:

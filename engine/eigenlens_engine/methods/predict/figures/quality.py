@@ -95,7 +95,7 @@ def roc_figure(run: Run) -> Figure | None:
     sensitivity, specificity = _rates(run, scored)
     layers: list[Layer] = [
         Curve([0, 1], [0, 1], "muted", dashed=True, width=1),
-        Curve(false, true, name=f"AUC {area[0]:.2f} (95%: {area[1]:.2f} to {area[2]:.2f})"),
+        Curve(false, true, name=f"AUC {area[0]:.3f} (95%: {area[1]:.3f} to {area[2]:.3f})"),
         Points([1 - specificity], [sensitivity], "ink", size=9, name=f"threshold {naming.threshold:.2f}"),
     ]
     other = naming.labels[1 - naming.positive] if len(naming.labels) == 2 else "the rest"

@@ -90,7 +90,9 @@ def _unit_scaled(spec: Spec, values: Floats) -> tuple[Floats, Floats, Floats]:
 def _logistic(spec: Spec, values: Floats, targets: Floats, settings: Sequence[float], progress: Progress) -> list[Fit]:
     from sklearn.linear_model import LogisticRegression
 
-    warnings.filterwarnings("ignore", "lbfgs failed to converge|The number of unique classes")
+    warnings.filterwarnings(
+        "ignore", "newton-cg failed|.*[Ll]ine [Ss]earch|Rounding errors|The number of unique classes"
+    )
     mean, factors, scaled = _unit_scaled(spec, values)
     back = None
     if len(values) < values.shape[1]:  # the penalty is blind to a rotation, and the rows span few directions
@@ -98,7 +100,7 @@ def _logistic(spec: Spec, values: Floats, targets: Floats, settings: Sequence[fl
         sizes, axes = sizes[sizes > 0], axes[sizes > 0]
         back, scaled = axes @ scaled / sizes[:, None], axes.T * sizes
     fits: list[Fit] = []
-    model = LogisticRegression(class_weight=spec.class_weight, max_iter=1000, tol=1e-6, warm_start=True)
+    model = LogisticRegression(class_weight=spec.class_weight, solver="newton-cg", tol=1e-6, warm_start=True)
     for cost in settings:
         progress(None, "Fitting the logistic regression")
         model.set_params(C=cost).fit(scaled, targets.argmax(axis=1))
