@@ -140,7 +140,7 @@ def fit_pls(
         mean, factors, scaled = scaling_of(values, scale)
     cross = ((targets - target_mean).T @ scaled)[None]
     if kind == "pls":
-        found = _pls_components(lambda rows: rows @ scaled.T @ scaled, np.vdot(scaled, scaled), cross, count)
+        found = _pls_components(lambda rows: rows @ scaled.T @ scaled, float(np.vdot(scaled, scaled)), cross, count)
     else:
         sizes, axes = leading_axes(scaled @ scaled.T, count)
         found = _pcr_components(sizes, inverse(sizes)[:, None] * (axes @ scaled), cross)

@@ -58,11 +58,18 @@ class Folds:
 
 
 def make_folds(
-    target: Target | int, count: int, groups: Ints | None = None, seed: int | None = 0, repeats: int = 1
+    target: Target | int,
+    count: int,
+    groups: Ints | None = None,
+    seed: int | None = 0,
+    repeats: int = 1,
+    *,
+    in_turn: bool = False,
 ) -> Folds:
     """Stratified for a class, and never splitting a group. No seed keeps the rows' order.
 
-    Where there is no target, the number of rows stands in for it.
+    Where there is no target, the number of rows stands in for it. `in_turn` deals them like cards instead of by
+    scikit-learn's splitters, whose import takes longer than a whole validation of PLS.
     """
     if count < 2:
         raise SettingsError(f"At least two folds are needed, not {count}.")
@@ -79,6 +86,10 @@ def make_folds(
         notices.append(Notice("fewer-folds", f"{most} folds instead of {count}: {reason.format(most)}."))
         count = most
     notices += _small_classes(target, count, groups)
+    if in_turn:
+        random = np.random.default_rng(seed)
+        dealt = (split for _ in range(repeats) for split in _dealt(target, count, groups, random))
+        return Folds(tuple(dealt), tuple(notices), groups, repeats)
     splits = list(_splits(target, count, groups, seed))
     for repeat in range((seed or 0) + 1, (seed or 0) + repeats):
         # `GroupKFold` takes no seed, but deals groups of one size in the order of their numbers.
@@ -99,6 +110,14 @@ def _require_two(n_units: int, groups: Ints | None) -> None:
     if n_units < 2:
         cause = "All rows are in one group" if groups is not None else "There are too few rows"
         raise DataError(f"{cause}, so none can be held out for testing. Add rows, or group by another column.")
+
+
+def _dealt(target: Target, count: int, groups: Ints | None, random: np.random.Generator) -> Iterable[Split]:
+    """Class after class, each shuffled. A group counts as the class of its first row."""
+    units = np.arange(len(target.values)) if groups is None else groups
+    _, firsts, members = np.unique(units, return_index=True, return_inverse=True)
+    turns = np.argsort(np.lexsort((random.random(len(firsts)), target.values[firsts] * target.is_class)))
+    return leave_one_out(len(units), turns[members] % count).splits
 
 
 def _splits(target: Target, count: int, groups: Ints | None, seed: int | None) -> Iterable[Split]:

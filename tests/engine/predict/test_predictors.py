@@ -29,7 +29,7 @@ from eigenlens_engine.prepare.steps import parse_step
 from eigenlens_engine.project.models import open_model, save_model
 from eigenlens_engine.stages import Run
 from eigenlens_engine.validate.chance import shuffles
-from eigenlens_engine.validate.folds import Folds, Target
+from eigenlens_engine.validate.folds import Folds, Target, make_folds
 from eigenlens_engine.validate.roc import auc_with_interval, roc_curve
 from support.exports import study_recipe
 
@@ -234,3 +234,13 @@ def test_the_python_call_names_what_is_wrong(columns, cell, arguments, words):
     values[3, 2] = cell
     with pytest.raises(EigenlensError, match=words):
         pls(values, values[:, 0], 2, **arguments)
+
+
+def test_dealt_folds_hold_whole_groups_and_even_classes_and_differ_by_repeat():
+    groups = np.repeat(np.arange(30), np.arange(30) % 3 + 1)
+    target = Target("", (groups < 10).astype(int), ("a", "b"))
+    first, second = repeats_of(make_folds(target, 5, groups, repeats=2, in_turn=True), len(groups))
+    for training, test in first + second:
+        assert set(groups[training]).isdisjoint(groups[test])
+        assert np.bincount(np.unique(groups[test]) < 10).tolist() == [4, 2]
+    assert set(first[0][1]) != set(second[0][1])

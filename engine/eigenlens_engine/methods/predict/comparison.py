@@ -51,7 +51,7 @@ def compared(run: Run) -> list[Entry]:
     entries = []
     for one in ranked:
         gaps = one.scored.row_losses - ranked[0].scored.row_losses
-        gaps = gaps if units is None else np.bincount(units, gaps)
+        gaps = gaps if units is None else np.asarray(np.bincount(units, gaps), dtype=np.float64)
         entries.append(Entry(one, max(float(gaps.sum()), 0), float(errors * gaps.std(ddof=1) * len(gaps) ** 0.5)))
     return entries
 

@@ -95,7 +95,7 @@ def task_of(run: Run) -> Task:
         raw = replace(raw, columns=tuple(columns))
     raw = raw.take(np.flatnonzero(~tested)) if tested.any() else raw
     labels, preparation = _labels(run, raw), run.read(lambda recipe: recipe.preparation)
-    is_known = ~np.isnan(responses_of(raw, names, labels)).any(axis=1)
+    is_known = ~np.isnan(responses_of(raw, names, labels).sum(axis=1))
     _note_lost_rows(run, raw, names, is_known)
     raw = raw if is_known.all() else raw.take(np.flatnonzero(is_known))
     block: Block

@@ -1,6 +1,7 @@
 """The fit to all rows, its test set, its verdict, and new samples."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -120,14 +121,14 @@ def _group_names(data: Dataset) -> set[str]:
 @stage
 def permutation_test(run: Run) -> PermutationTest | None:
     if not has_test_set(run):
-        return refitted_permutations(run, count) if (count := n_permutations(run)) else None
+        return refitted_permutations(run, n_shuffles) if (n_shuffles := n_permutations(run)) else None
     scored, (count, seed) = headline_scores(run), run.read(lambda r: (r.predict.permutations, r.predict.seed))
     if count == 0 or not np.ptp(scored.target.values):
         return None
     # The model never saw these targets, so it need not be fitted again.
     orders = shuffles(scored.target, Folds((), groups=scored.groups), count or 999, seed)
     found = []
-    for order in (slice(None), *orders):
+    for order in chain([np.arange(len(scored.responses))], orders):
         run.progress(None, "Testing against shuffled targets")
         found.append(evidence(scored.responses[order, None], scored.typical[:, None], scored.target.is_class)[0])
     return PermutationTest(found[0], np.array(found[1:]))
@@ -177,6 +178,6 @@ def likeness(run: Run) -> Likeness:
             model = fit_pca(values[training], min(whole.n_components, len(training) - 1), scale)
         return np.column_stack(t2_and_q(model, values[test]))
 
-    t2, q = held_out(make_folds(len(rows), 10, groups).splits, distances, run.progress).predicted.T
+    t2, q = held_out(make_folds(len(rows), 10, groups, in_turn=True).splits, distances, run.progress).predicted.T
     classical = t2_limits(n_units, whole.n_components, new_rows=True)
     return Likeness(whole, wider(predicted_limits(t2, n_units), classical), predicted_limits(q, n_units))

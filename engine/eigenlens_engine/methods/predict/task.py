@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Dataset
@@ -63,7 +65,7 @@ class Task:
         data, column = self.block.data, self.block.data.column(self.target.name)
         if self.preparer.learns:
             is_number = column.kind == "number"
-            cells = (data.numbers if is_number else data.codes).copy()
+            cells: NDArray[Any] = (data.numbers if is_number else data.codes).copy()
             cells[:, column.slot] = cells[order, column.slot]
             data = replace(data, numbers=cells) if is_number else replace(data, codes=cells)
         block = replace(self.block, data=data)

@@ -7,7 +7,7 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import LimitError
-from eigenlens_engine.core.notices import Fix
+from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_engine.core.progress import within
 from eigenlens_engine.methods.predict.models.fitting import Spec
 from eigenlens_engine.methods.predict.nesting import Nested, rough_seconds, settings_of, simplest_good
@@ -50,7 +50,7 @@ def _folds(run: Run, repeats: int) -> tuple[Folds, str]:
     if batches is None and not run.read(lambda recipe: recipe.predict.leave_one_out):
         count, seed = run.read(lambda recipe: (recipe.predict.folds, recipe.predict.seed))
         _check_folds(min(count, task.n_units))
-        folds = make_folds(task.target, count, task.groups, seed, repeats)
+        folds = make_folds(task.target, count, task.groups, seed, repeats, in_turn=True)
         run.note(*folds.notices)
         scheme = f"{len(repeats_of(folds, task.n_rows)[0])}-fold cross-validation"
         return folds, f"{repeats} × {scheme}" if repeats > 1 else scheme
@@ -78,7 +78,12 @@ def _repeats(run: Run, spec: Spec) -> int:
 @stage
 def validation(run: Run) -> Validation:
     spec = spec_of(run)
-    return validated(run, spec, _repeats(run, spec))
+    found, task = validated(run, spec, _repeats(run, spec)), task_of(run)
+    is_at_end = np.argmin(found.curve) == len(found.curve) - 1 and found.choice >= spec.path[-1] - 1
+    if spec.has_components and len(spec.path) > 1 and is_at_end and spec.path[-1] < min(task.width, task.n_rows // 2):
+        text = f"The error still falls at {spec.path[-1]:g} components, the most that are tried unasked. More may do better."
+        run.note(Notice("error-still-falls", text))
+    return found
 
 
 @stage
@@ -101,27 +106,32 @@ def validated(run: Run, spec: Spec, repeats: int) -> Validation:
     return Validation(spec, folds, scored, settings, np.sqrt(losses), fold_choices, choice, sharpness)
 
 
-def _shuffling_folds(run: Run) -> tuple[Split, ...]:
+def _shuffling_folds(run: Run, repeats: int) -> list[tuple[Split, ...]]:
     """They are dealt without a look at the target, so that they favour the true one no more than any shuffle."""
     task, batches = task_of(run), batches_of(run)
     if batches is not None:
-        return leave_one_out(task.n_rows, batches).splits
+        return [leave_one_out(task.n_rows, batches).splits]
     count, seed = run.read(lambda recipe: (recipe.predict.folds, recipe.predict.seed))
-    units = np.arange(task.n_rows) if task.groups is None else task.groups
-    return leave_one_out(task.n_rows, np.random.default_rng(seed).permutation(units.max() + 1)[units] % count).splits
+    return repeats_of(make_folds(task.n_rows, count, task.groups, seed, repeats, in_turn=True), task.n_rows)
+
+
+def _shuffle_seconds(run: Run) -> float:
+    return rough_seconds(task_of(run), spec_of(run), len(_shuffling_folds(run, 1)[0]))[1]
 
 
 def n_permutations(run: Run) -> int:
     if (asked := run.read(lambda recipe: recipe.predict.permutations)) is not None:
         return asked
-    seconds = rough_seconds(task_of(run), spec_of(run), len(_shuffling_folds(run)))[1]
-    return next(count for count in (999, 199, 99, 0) if count * seconds <= _QUICK_SHUFFLES)
+    return next(count for count in (999, 199, 99, 0) if count * _shuffle_seconds(run) <= _QUICK_SHUFFLES)
 
 
 @stage
 def refitted_permutations(run: Run, count: int) -> PermutationTest:
     """Everything is done again for each shuffle: the steps, the selection and the inner folds."""
-    task, spec, splits = task_of(run), spec_of(run), _shuffling_folds(run)
+    task, spec = task_of(run), spec_of(run)
+    # On a small table, one set of folds would make p a matter of the seed.
+    most = min(run.read(lambda recipe: recipe.predict.repeats) or 5, 5)
+    each = _shuffling_folds(run, int(np.clip(_QUICK_REPEATS / (count * _shuffle_seconds(run)), 1, most)))
     seed, settings = run.read(lambda recipe: recipe.predict.seed), settings_of(spec)
     drawn = shuffles(task.target, Folds((), groups=task.groups), count, seed + 1, batches_of(run))
     at_once = _CELLS_AT_ONCE // (task.n_rows * len(settings) * task.responses.shape[1]) + 1
@@ -134,7 +144,10 @@ def refitted_permutations(run: Run, count: int) -> PermutationTest:
             run.progress((done + (share or 0) * size) / (count + 1), "Testing against shuffled targets")
 
         own, responses = task.shuffled(orders[0]) if task.heeds_target else task, task.responses[np.transpose(orders)]
-        outputs = Nested(own, spec, splits, responses, settings).run(progress).outputs
-        found += evidence(responses, outputs, spec.is_class).tolist()
+        passes = (
+            Nested(own, spec, splits, responses, settings).run(within(progress, at / len(each), (at + 1) / len(each)))
+            for at, splits in enumerate(each)
+        )
+        found += np.mean([evidence(responses, one.outputs, spec.is_class) for one in passes], axis=0).tolist()
         orders = list(islice(drawn, at_once))
     return PermutationTest(found[0], np.array(found[1:]))

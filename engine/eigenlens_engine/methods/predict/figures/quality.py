@@ -160,5 +160,6 @@ def permutation_figure(run: Run) -> Figure | None:
     shown = np.maximum(test.shuffled, min(-1, test.observed))
     counts, edges = np.histogram(shown, 30, (min(shown.min(), test.observed), max(shown.max(), test.observed)))
     layers: list[Layer] = [histogram(edges, counts, "muted"), Guide(test.observed, "real", colour="accent")]
-    x = Axis(f"{'AUC' if task_of(run).target.is_class else 'Q²'} with a shuffled target")
+    piled = " (lower ones piled at the left)" * bool((shown > test.shuffled).any())
+    x = Axis(f"{'AUC' if task_of(run).target.is_class else 'Q²'} with a shuffled target{piled}")
     return Figure(f"Against chance: p = {test.p:.2g}", x, Axis("Shuffles", whole=True), layers)

@@ -50,8 +50,9 @@ def coefficients_figure(run: Run) -> Figure | None:
 
 
 def loadings_figure(run: Run) -> Figure | None:
-    plane = explaining.plane(run)
-    return plane and _by_feature(run, "Loadings", "Loading", dict(zip(plane.titles, plane.loadings, strict=True)))
+    if (plane := explaining.plane(run)) is None:
+        return None
+    return _by_feature(run, "Loadings", "Loading", dict(zip(plane.titles, plane.loadings, strict=True)))
 
 
 def s_plot(run: Run) -> Figure | None:
