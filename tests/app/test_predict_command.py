@@ -93,6 +93,13 @@ def test_four_rows_and_a_class_of_one_still_get_an_answer(tmp_path, frame, metho
         (lambda frame: frame, ("--target", "y", "--target", "kind"), "must all be amounts"),
         (lambda frame: frame, ("--target", "kind", "--classes", "high,middle"), "no class “middle”"),
         (lambda frame: frame, ("--target", "y", "--test-rows", "site=D"), "No row has “D”"),
+        (lambda frame: frame.assign(y=frame.y * 1e170), ("--target", "y"), "too large or too small"),
+        (
+            lambda frame: frame.assign(site=frame.kind),
+            ("--target", "kind", "--leave-out", "site"),
+            "told from the classes",
+        ),
+        (lambda frame: frame, ("--target", "y", "--step", "combat:batch=site", "--leave-out", "site"), "has not seen"),
         (lambda frame: frame, ("--target", "y", "--leave-out", "farm"), "no column “farm”"),
         (lambda frame: frame, ("--target", "y", "--folds", 3, "--leave-one-out"), "only one of"),
     ],

@@ -51,6 +51,12 @@ def auc_covers(shape: Shape, rng: np.random.Generator) -> bool:
     return area is not None and area[1] <= 0.5 <= area[2]
 
 
+def auc_is_above(shape: Shape, rng: np.random.Generator) -> bool:
+    """Without a batch, the others lean to the opposite class, so on noise the true AUC is below 0.5."""
+    area = stages.headline_scores(_noise(shape, rng)).auc()
+    return area is not None and area[1] > 0.5
+
+
 def names_a_loser(shape: Shape, rng: np.random.Generator) -> bool:
     return any(entry.is_behind for entry in compared(_noise(shape, rng)))
 
@@ -111,7 +117,8 @@ CLAIMS = (
         )
         for method, trials in (("pls", 100), ("logistic", 20), ("svm", 20), ("forest", 10))
     ),
-    Claim("The AUC's interval holds 0.5", 0.95, auc_covers, (*DESIGNS, TALL, WIDE, UNBALANCED), quick=2),
+    Claim("The AUC's interval holds 0.5", 0.95, auc_covers, (PLAIN, REPLICATED, TALL, WIDE, UNBALANCED), quick=2),
+    Claim("The AUC's interval lies above 0.5", 0.025, auc_is_above, (BATCHED,), quick=2),
     Claim("A model is called clearly behind another", 0.05, names_a_loser, (PLAIN,), trials=20, quick=1),
     Claim("PLS: the prediction interval holds a new row", 0.95, partial(new_rows, "interval", "pls"), SHAPES, 30, 2),
     Claim("SVM: the same", 0.95, partial(new_rows, "interval", "svm"), (PLAIN,), 10, 1),

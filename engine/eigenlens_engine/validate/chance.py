@@ -33,6 +33,11 @@ def chance(target: Target, folds: Folds) -> tuple[float, float]:
     return float(1 - (errors**2).mean() / values.var()), float(inflation / len(values))
 
 
+def overlap_widening(n_folds: int) -> float:
+    """Folds share their training rows and so err together: Nadeau and Bengio's factor for a standard error."""
+    return float(np.sqrt(1 + n_folds / (n_folds - 1)))
+
+
 def _guessing_error(target: Target, units: Ints) -> float:
     """Of the balanced accuracy, if one class is drawn at random for each unit."""
     sizes, n_labels = target.class_sizes, len(target.labels)

@@ -15,7 +15,9 @@ def roc_curve(is_positive: Bools, scores: Floats) -> tuple[Floats, Floats]:
     return false, true
 
 
-def auc_with_interval(sides: Bools, scores: Floats, groups: Ints | None = None) -> tuple[float, float, float]:
+def auc_with_interval(
+    sides: Bools, scores: Floats, groups: Ints | None = None, widening: float = 1
+) -> tuple[float, float, float]:
     """The mean area and DeLong's 95% interval, for replicates in Obuchowski's form.
 
     `sides` is rows by classes, each against the rest, and `scores` repeats by rows by classes.
@@ -26,7 +28,7 @@ def auc_with_interval(sides: Bools, scores: Floats, groups: Ints | None = None) 
         found = [_influences(side, column, units) for side, column in zip(sides.T, repeat.T, strict=True)]
         areas.append(np.mean([area for area, _ in found]))
         variances.append(np.sum(np.mean([by_unit for _, by_unit in found], axis=0) ** 2))
-    area, reach = float(np.mean(areas)), _NORMAL_95 * float(np.sqrt(np.mean(variances)))
+    area, reach = float(np.mean(areas)), widening * _NORMAL_95 * float(np.sqrt(np.mean(variances)))
     if area == 1:  # no variance is seen, but so few pairs could all fall right by luck
         pairs = [min(len(np.unique(units[side])), len(np.unique(units[~side]))) for side in sides.T]
         return area, float(np.mean(0.025 ** (1 / np.array(pairs)))), area

@@ -28,7 +28,7 @@ def step(session, control, text):
 
 def test_gasoline_from_file_to_saved_calibration_in_four_steps(window, shared, tmp_path, answer_file_dialogs):
     page = on_tab(window, shared / "tables/gasoline_nir.csv")
-    assert "4 components" in page.sentence.text() and "999 permutations" in page.sentence.text()
+    assert "Better than chance" in page.sentence.text() and "999 permutations" in page.sentence.text()
     (points,) = layers(page.predicted, Points)
     assert np.sqrt(np.mean((points.x - points.y) ** 2)) == pytest.approx(0.25, abs=0.03)
     answer_file_dialogs(tmp_path / "octane.eigenmodel")

@@ -13,7 +13,7 @@ from eigenlens_engine.methods.predict.models.fitting import CLASSIFIERS_ONLY
 from eigenlens_engine.methods.predict.nesting import rough_seconds
 from eigenlens_engine.methods.predict.sentences import in_sentence, score_name, score_text
 from eigenlens_engine.methods.predict.setting_up import spec_of, task_of
-from eigenlens_engine.methods.predict.validation import Validation, repeats_of, validated
+from eigenlens_engine.methods.predict.validation import Validation, validated
 from eigenlens_engine.settings.predict import ModelName
 from eigenlens_engine.stages import Run, stage
 from eigenlens_engine.validate.chance import chance
@@ -45,9 +45,8 @@ def compared(run: Run) -> list[Entry]:
     asked, n_folds = run.read(lambda recipe: (recipe.predict.repeats, recipe.predict.folds))
     repeats = asked or (3 if 3 * sum(rough_seconds(task, spec, n_folds)[0] for spec in specs) <= _QUICK else 1)
     ranked = sorted((validated(run, spec, repeats) for spec in specs), key=lambda one: -round(one.scored.score, 12))
-    units, n_folds = task.groups, len(repeats_of(ranked[0].folds, task.n_rows)[0])
-    # The best is the luckiest of several (Bonferroni), and folds share their training rows (Nadeau and Bengio).
-    errors = NormalDist().inv_cdf(1 - 0.05 / len(ranked)) * np.sqrt(1 + n_folds / (n_folds - 1))
+    # The best is the luckiest of several (Bonferroni).
+    units, errors = task.groups, NormalDist().inv_cdf(1 - 0.05 / len(ranked)) * ranked[0].scored.widening
     entries = []
     for one in ranked:
         gaps = one.scored.row_losses - ranked[0].scored.row_losses

@@ -140,7 +140,9 @@ def rough_seconds(task: Task, spec: Spec, n_folds: int) -> tuple[float, float]:
     features = 0 if task.is_same_in_folds else 1e-3 + cells * (2e-8 if task.preparer.learns else 4e-9)
     features += len(task.block.features) * 2e-6 * task.preparer.learns
     if task.plan:
-        features += 1e-3 + task.plan.depth * (1e-4 + cells * 1e-9) * (30 if task.plan.is_search else 1)
+        features += 1e-3 + task.plan.depth * (1e-4 + cells * 1e-9) * (
+            30 if task.plan.is_search or task.plan.method in ("lasso", "elastic-net") else 1
+        )
     products = n * p * (3e-9 + side * 5e-11)
     if spec.has_components:
         shuffle = k * (5e-7 + side * m * (1e-8 + side * 1e-10) + (m > 1) * (2e-6 + m * m * 2e-7))

@@ -22,6 +22,7 @@ class Scored:
     groups: Ints | None
     scheme: str  # "5-fold cross-validation"
     level: Floats  # the mean responses of the fitted rows
+    widening: float = 1  # of a standard error that takes the rows as independent
 
     @cached_property
     def by_repeat(self) -> Floats:
@@ -71,7 +72,9 @@ class Scored:
         if len(present) < 2 or (code is not None and code not in present):
             return None
         codes = present if code is None else np.array([code])
-        return auc_with_interval(self.responses[:, codes] > 0, log_odds(self.outputs)[..., codes], self.groups)
+        return auc_with_interval(
+            self.responses[:, codes] > 0, log_odds(self.outputs)[..., codes], self.groups, self.widening
+        )
 
     @property
     def row_losses(self) -> Floats:

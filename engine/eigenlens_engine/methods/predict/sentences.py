@@ -66,6 +66,8 @@ def headline(run: Run) -> str:
     guess = f"guessing gets {level:.1%}" if scored.target.is_class else "the mean alone gets 0"
     basis = f"p = {test.p:.2g}, {counted(len(test.shuffled), 'permutation')}" if test else "no permutation test was run"
     sentence = score_sentence(run)
+    if not np.ptp(scored.target.values):
+        return f"{sentence} All its rows have the same target, so it cannot be compared with chance."
     if is_doubtful:
         return f"No better than chance ({basis}; {guess}). {sentence.replace(' predicts ', ' was fitted to ', 1)}"
     if scored.score <= max(level, 0):
@@ -126,7 +128,10 @@ def methods_text(run: Run) -> str:
         sentences.append(f"On {scored.scheme}, which took no part in the fit: {_results(run, scored)}.")
     if target.is_class:
         grouped = "; Obuchowski, 1997" * (task.groups is not None)
-        sentences.append(f"The AUC's interval is DeLong's (DeLong et al., 1988{grouped}).")
+        sentences.append(
+            f"The AUC's interval is DeLong's (DeLong et al., 1988{grouped}), in cross-validation widened for the "
+            "overlap of the training sets (Nadeau and Bengio, 2003)."
+        )
     if test:
         what = "the test set's target" if is_tested else "the target, each with the whole procedure run again"
         statistic = "AUC" if target.is_class else "Q²"

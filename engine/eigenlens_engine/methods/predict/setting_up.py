@@ -19,6 +19,7 @@ from eigenlens_engine.prepare.preparer import prepare
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.spectrum import SpectralAxis, spectral_axis
 from eigenlens_engine.prepare.stages import prepared, table, table_rows
+from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.pca import Scale
 from eigenlens_engine.settings.predict import MOST_COMPONENTS, ModelName
 from eigenlens_engine.stages import Run, stage
@@ -113,6 +114,8 @@ def task_of(run: Run) -> Task:
     target = Target(names[0], responses.argmax(axis=1) if labels else responses[:, 0], labels).checked()
     for name, column in zip(names[1:], responses.T[1:], strict=False):
         Target(name, column).checked()
+    if np.abs(responses).max() > 1e100 or np.ptp(responses, axis=0).min() < 1e-100:
+        raise DataError(f"The values of {listed(names)} are too large or too small to square. Use another unit.")
     task = Task(preparation, preparer, block, target, names, responses, raw.group_codes())
     if task.n_units < FEWEST_UNITS:
         units = counted(task.n_units, "row" if task.groups is None else "group")
@@ -138,15 +141,6 @@ def _with_selection(run: Run, task: Task) -> Task:
                 Notice("chosen-not-used", text, fix=Fix("Pick them in each fold", (("predict.select", n_chosen),)))
             )
         return task
-    method, forced_in, forced_out, relevance, search = run.read(
-        lambda r: (
-            r.selection.method,
-            r.selection.forced_in,
-            r.selection.forced_out,
-            r.selection.relevance,
-            r.selection.search,
-        )
-    )
     if count >= len(task.block.features):
         run.note(
             Notice("all-selected", f"There are only {counted(len(task.block.features), 'feature')}: all are used.")
@@ -154,8 +148,13 @@ def _with_selection(run: Run, task: Task) -> Task:
         return task
     if len(task.names) > 1:
         run.note(Notice("selected-for-first", f"The features are selected for “{task.names[0]}” alone."))
-    plan = Plan(method, checked_count(count, len(task.block.features)), forced_in, relevance, search)
-    return replace(task, plan=plan, forced_out=forced_out)
+    plan = replace(run.read(_plan), depth=checked_count(count, len(task.block.features)))
+    return replace(task, plan=plan, forced_out=run.read(lambda recipe: recipe.selection.forced_out))
+
+
+def _plan(recipe: Recipe) -> Plan:
+    chosen = recipe.selection
+    return Plan(chosen.method, 1, chosen.forced_in, chosen.relevance, chosen.search, chosen.components)
 
 
 @stage
@@ -223,6 +222,16 @@ def batches_of(run: Run) -> Ints | None:
         raise DataError(
             f"“{name}” is the target or has one value, so it cannot be left out. Choose another column.", fix
         )
+    if steps := [
+        one.step.title for one in task.preparer.steps if one.step.needs_columns and name in one.step.row_columns
+    ]:
+        raise DataError(f"“{steps[0]}” cannot treat a “{name}” that it has not seen. Switch it off, or use folds.", fix)
+    spans = np.bincount(np.unique([task.target.values, codes], axis=1)[0]) if task.target.is_class else ()
+    if alone := [f"“{label}”" for label, span in zip(task.target.labels, spans, strict=True) if span == 1]:
+        text = f"All rows of {listed(alone)} are in one “{name}”, so without it that class cannot be learnt."
+        if len(alone) == len(spans):
+            raise DataError(f"{text} The batches cannot be told from the classes.", fix)
+        run.note(Notice("class-in-one-batch", text, "warning", rank="headline"))
     if task.groups is not None and np.unique([task.groups, codes], axis=1).shape[1] > task.n_units:
         text = f"Some replicates lie in different batches of “{name}”, so this score is optimistic."
         run.note(Notice("replicates-across-batches", text, "warning", fix, "headline"))

@@ -147,6 +147,9 @@ def baseline(run: Run) -> tuple[float, float]:
 
 
 def is_doubtful(run: Run) -> bool:
+    if not np.ptp(headline_scores(run).target.values):
+        level, error = chance(task_of(run).target, (found := validation(run)).folds)
+        return bool(found.scored.score <= max(level, 0) + LUCKY_ERRORS * error)
     test = permutation_test(run)
     return test.p > 0.05 if test and len(test.shuffled) >= 19 else headline_scores(run).score <= baseline(run)[1]
 

@@ -14,7 +14,7 @@ from eigenlens_engine.methods.predict.nesting import Nested, rough_seconds, sett
 from eigenlens_engine.methods.predict.scoring import Scored, evidence, sharpness_of
 from eigenlens_engine.methods.predict.setting_up import batches_of, spec_of, task_of, usual_depth
 from eigenlens_engine.stages import Run, stage
-from eigenlens_engine.validate.chance import PermutationTest, shuffles
+from eigenlens_engine.validate.chance import PermutationTest, overlap_widening, shuffles
 from eigenlens_engine.validate.folds import Folds, Split, leave_one_out, make_folds
 
 MOST_FOLDS = 2000
@@ -81,7 +81,7 @@ def validation(run: Run) -> Validation:
     found, task = validated(run, spec, _repeats(run, spec)), task_of(run)
     is_at_end = np.argmin(found.curve) == len(found.curve) - 1 and found.choice >= spec.path[-1] - 1
     if spec.has_components and len(spec.path) > 1 and is_at_end and spec.path[-1] < min(task.width, task.n_rows // 2):
-        text = f"The error still falls at {spec.path[-1]:g} components, the most that are tried unasked. More may do better."
+        text = f"The error still falls at {spec.path[-1]:g} components, the most tried unasked. More may do better."
         run.note(Notice("error-still-falls", text))
     return found
 
@@ -101,7 +101,8 @@ def validated(run: Run, spec: Spec, repeats: int) -> Validation:
     on_path = losses.mean(axis=(0, 2))[[settings.index(setting) for setting in spec.path]]
     choice = spec.path[int(simplest_good(on_path, task.n_units))]
     level = task.responses.mean(axis=0)
-    scored = Scored(task.block.data, task.target, task.responses, outputs * sharpness, task.groups, scheme, level)
+    outputs, widening = outputs * sharpness, overlap_widening(len(each[0]))
+    scored = Scored(task.block.data, task.target, task.responses, outputs, task.groups, scheme, level, widening)
     fold_choices = tuple(settings[place] for one in passes for place in one.choices)
     return Validation(spec, folds, scored, settings, np.sqrt(losses), fold_choices, choice, sharpness)
 

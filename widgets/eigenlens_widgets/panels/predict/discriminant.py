@@ -7,8 +7,8 @@ from eigenlens_engine.maths.lda import LdaModel
 from eigenlens_engine.methods.predict.fisher import figures, outputs, sentences
 from eigenlens_engine.methods.predict.fisher.line import line_figure
 from eigenlens_engine.methods.predict.fisher.stages import confused_row_ids, lda_fit
-from eigenlens_engine.settings.pca import SCALES
 from eigenlens_widgets.controls.replicates import add_replicates_field
+from eigenlens_widgets.controls.scaling import add_scaling
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.predict.base import PredictPage
 from eigenlens_widgets.plots.plot import Plot
@@ -53,7 +53,7 @@ class DiscriminantPage(PredictPage):
         self.together = add_replicates_field(self)
         form.show_when(lambda recipe: not recipe.lda.leave_one_out, self.folds)
         form.heading("PCA, for comparison")
-        self.scale = form.choice("Scaling", "pca.scale", SCALES, "Of PCA alone: the discriminant needs none.")
+        self.scale = add_scaling(form)
         self.saving = self.add_saving(
             {
                 "Discriminant scores": (outputs.scores_table, "Each row's scores, and its class when held out."),
