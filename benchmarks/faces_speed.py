@@ -19,6 +19,7 @@ from sklearn.decomposition import PCA
 from eigenlens_engine.cache import StageCache
 from eigenlens_engine.methods.faces.evaluation import evaluation
 from eigenlens_engine.methods.faces.recognition import recognised
+from eigenlens_engine.methods.faces.splits import splits
 from eigenlens_engine.methods.faces.stages import gallery, uncropped_mean
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import SYNTHETIC_FACES, Crop, FaceSettings, Framing, Query, Validation
@@ -65,6 +66,27 @@ def leave_one_out(recipe: Recipe) -> None:
     assert np.array_equal(result.neighbours[sample], nearest)
     name = f"scikit-learn, exact (timed on {PEER_SAMPLE} pictures and scaled up)"
     print_ratio(f"Leave-one-out of {len(values)} pictures", ours, name, peer * len(values) / PEER_SAMPLE, 15)
+
+
+def noisy_folds(n_pictures: int) -> None:
+    """Noise gives nearly equal eigenvalues, the hardest kind. The peer shares one Gram matrix and takes all of eigh."""
+    rng, people = np.random.default_rng(0), np.arange(n_pictures) // 20
+    pixels = 128 + 12 * rng.standard_normal((20, 4096))[people % 20] + 30 * rng.standard_normal((n_pictures, 4096))
+    with tempfile.TemporaryDirectory() as folder:
+        for place, picture in enumerate(pixels.astype(np.float32) / 255):
+            Path(folder, f"p{people[place]}_{place}.png").write_bytes(png_bytes(picture.reshape(64, 64)))
+        run = loaded(Recipe(source_for([Path(folder)])))
+    ours, _ = timed(lambda: evaluation(run), 1)
+
+    def plain() -> None:
+        centred = pixels - pixels.mean(axis=0)
+        gram = centred @ centred.T
+        for train in (np.arange(n_pictures), *(train for train, _ in splits(run))):
+            np.linalg.eigh(gram[np.ix_(train, train)])
+
+    print_ratio(
+        f"Five folds of {n_pictures:,} noisy pictures", ours, "one Gram matrix and eigh", timed(plain, 1)[0], None
+    )
 
 
 def redrawing(recipe: Recipe) -> None:
@@ -136,6 +158,8 @@ def main() -> None:
         print("On the synthetic faces; the targets are meant for ORL and LFW.")
     fit_and_query(large)
     leave_one_out(small)
+    for n_pictures in (400,) if arguments.quick else (400, 4000):
+        noisy_folds(n_pictures)
     redrawing(large)
 
 

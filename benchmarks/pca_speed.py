@@ -9,8 +9,6 @@ from sklearn.decomposition import PCA
 from eigenlens_engine import pca
 from eigenlens_engine.maths.pca import fit_pca
 
-CASES = {"tall": (1_000_000, 100, 10, 20), "square": (3000, 4400, 100, 10), "wide": (100, 50_000, 10, 20)}
-
 
 def table(n_rows: int, n_columns: int) -> np.ndarray:
     """Up to 300 latent factors of falling strength under noise, off centre."""
@@ -22,8 +20,29 @@ def table(n_rows: int, n_columns: int) -> np.ndarray:
     return values
 
 
-def compare(n_rows: int, n_columns: int, k: int, target: float) -> None:
-    values = table(n_rows, n_columns)
+def noisy_table(n_rows: int, n_columns: int) -> np.ndarray:
+    """Rank 20 under unit noise, so that most of the components asked for are nearly equal."""
+    rng = np.random.default_rng(0)
+    signal = rng.standard_normal((n_rows, 20)) @ rng.standard_normal((20, n_columns))
+    return signal + rng.standard_normal(signal.shape)
+
+
+def plain_scores(values: np.ndarray, k: int) -> np.ndarray:
+    centred = values - values.mean(axis=0)
+    squares, mixtures = np.linalg.eigh(centred @ centred.T)
+    return mixtures[:, -k:] * np.sqrt(np.abs(squares[-k:]))
+
+
+CASES = {
+    "tall": (table, 1_000_000, 100, 10, 20),
+    "square": (table, 3000, 4400, 100, 10),
+    "wide": (table, 100, 50_000, 10, 20),
+    "noisy": (noisy_table, 2000, 3000, 100, 6),
+}
+
+
+def compare(make, n_rows: int, n_columns: int, k: int, target: float) -> None:
+    values = make(n_rows, n_columns)
     job = f"PCA {n_rows:,} x {n_columns:,}, k={k}"
     ours, result = timed(lambda: pca(values, k), 5)
     for solver in ("full", "auto"):
@@ -42,6 +61,8 @@ def compare(n_rows: int, n_columns: int, k: int, target: float) -> None:
     if n_rows > n_columns:
         fit, floor = timed(lambda: fit_pca(values, k), 5)[0], timed(lambda: values.T @ values, 5)[0]
         print(f"{job}: the fit alone {fit:.3g} s; the bare product {floor:.3g} s; {fit / floor:.2f} of it (target 1.3)")
+    elif n_rows >= 1000:
+        print_ratio(job, ours, "a plain Gram matrix and eigh", timed(lambda: plain_scores(values, k), 2)[0], 1)
     scores_size = result.scores.nbytes / 1e6
     extra, peer_extra = extra_megabytes(lambda: pca(values, k)), extra_megabytes(lambda: PCA(k).fit_transform(values))
     print(

@@ -20,6 +20,22 @@ def face(person, picture):
     return _drawn()[person, picture]
 
 
+def photo(person, picture, size=(240, 200)):
+    """A drawn face at a random place, size and tilt, and where the point between its eyes has gone."""
+    rng = np.random.default_rng([person, picture])
+    zoom, tilt = rng.uniform(2, 2.8), rng.uniform(-10, 10)
+    head = Image.fromarray(face(person, picture)).resize((round(40 * zoom), round(48 * zoom)), Image.Resampling.BICUBIC)
+    head = head.rotate(tilt, Image.Resampling.BICUBIC, expand=True, fillcolor=215)
+    corner = int(rng.integers(size[0] - head.width)), int(rng.integers(size[1] - head.height))
+    canvas = Image.new("L", size, 215)
+    canvas.paste(head, corner)
+    return np.asarray(canvas), complex(corner[0] + head.width / 2, corner[1] + head.height / 2 - 2 * zoom)
+
+
+def photo_files(n_people, n_pictures):
+    return {f"p{who + 1}/{at + 1}.png": photo(who, at)[0] for who in range(n_people) for at in range(n_pictures)}
+
+
 def encoded(pixels, kind="PNG", **options):
     file = io.BytesIO()
     (pixels if isinstance(pixels, Image.Image) else Image.fromarray(pixels)).save(file, kind, **options)

@@ -19,6 +19,7 @@ Solver = Literal["covariance", "gram", "svd"]
 _SMALLEST_SAFE_RATIO = 1e-7
 # Centring after a product saves a pass over the data, and costs as many digits as the offset has over the spread.
 _LARGEST_SAFE_OFFSET = 1e3
+_ROUNDING = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,8 +181,22 @@ def _refined_by_svd(model: PcaModel, values: Floats, progress: Progress) -> PcaM
             folded = np.asarray(np.linalg.qr(np.vstack([folded, chunk / model.divisor]), mode="r"))
     else:
         folded = model.scaled(values)
+        if (small := _within_components(folded, model.components)) is not None:
+            refined = refined_from(model, small)
+            return replace(refined, spectrum=np.pad(refined.spectrum, (0, model.most_components - len(small))))
     progress(None, "Refining the small components")
     return refined_from(model, folded)
+
+
+def _within_components(scaled: Floats, components: Floats) -> Floats | None:
+    """A few rows with the same inner products of the columns, if the data's rank is no more than the components."""
+    if 4 * len(components) > min(scaled.shape):
+        return None
+    basis = np.linalg.qr(scaled @ components.T)[0]
+    small = basis.T @ scaled
+    missed = basis @ small
+    missed -= scaled
+    return small if np.linalg.norm(missed) <= _ROUNDING * np.linalg.norm(small) else None
 
 
 def refined_from(model: PcaModel, folded: Floats) -> PcaModel:

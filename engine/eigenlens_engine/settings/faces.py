@@ -1,5 +1,6 @@
 """The choices of eigenfaces."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -49,12 +50,25 @@ class Framing:
 
 
 @dataclass(frozen=True)
+class Eyes:
+    """Clicked by the user, in pixels of the upright picture. `left` is the one on the left of the aligned face."""
+
+    left: tuple[float, float]
+    right: tuple[float, float]
+
+    def __post_init__(self) -> None:
+        if not 1 <= math.dist(self.left, self.right) < math.inf:
+            raise ValueError("the eyes must be at least a pixel apart")
+
+
+@dataclass(frozen=True)
 class Query:
-    """A picture to recognise: a file, or else one of the gallery's by its row id, or else the gallery's first."""
+    """A picture to recognise: a file, or else one of the gallery's by its row id, or else a typical one."""
 
     picture: int | None = None
     path: str = ""
     stamp: int = 0  # as in `Source`
+    eyes: Eyes | None = None  # in that file
 
 
 @dataclass(frozen=True)
@@ -99,3 +113,5 @@ class FaceSettings:
     recognition: Recognition = field(default_factory=Recognition)
     validation: Validation = field(default_factory=Validation)
     view: FaceView = field(default_factory=FaceView)
+    align: bool = False  # find each face and cut it out, before the framing
+    eyes: tuple[tuple[str, Eyes], ...] = ()  # by the picture's path in the source

@@ -94,6 +94,17 @@ def test_finding_only_the_top_components_is_still_exact(spectrum):
     np.testing.assert_allclose(vectors @ vectors.T, np.eye(count), atol=1e-11)
 
 
+@pytest.mark.parametrize("noise", [0, 1e-9, 1])
+def test_a_low_rank_under_any_noise_gives_the_singular_values(noise):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(80, 5)) @ rng.normal(size=(5, 120)) + noise * rng.normal(size=(80, 120))
+    expected = np.linalg.svd(values - values.mean(axis=0), compute_uv=False)[:10] ** 2 / 79
+    model = fit_pca(values, 10)
+    assert model.rank == (10 if noise else 5)
+    np.testing.assert_allclose(model.explained_variance, expected, rtol=1e-5, atol=1e-26)
+    np.testing.assert_allclose(model.components @ model.components.T, np.eye(10), atol=1e-12)
+
+
 @pytest.mark.parametrize("shape", [(5000, 6), (6, 50)])
 @pytest.mark.parametrize("scale", ["none", "standard"])
 def test_a_large_offset_changes_nothing(shape, scale):

@@ -38,6 +38,7 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("preparing the pictures").add_argument
     add("--group-by", choices=get_args(Grouping), default="auto", help="where the person's name is (default: auto)")
     add("--min-images", type=positive_integer, default=1, metavar="N", help="leave out people with fewer pictures")
+    add("--align", action="store_true", help="find each face, and cut it out upright at one size")
     add("--crop", type=_crop, metavar="LEFT,TOP,WIDTH,HEIGHT", help="in pixels from the top left corner")
     add("--resize", type=_amount, default=1.0, metavar="FACTOR", help="after cropping, such as 0.5 or 50%%")
     add("--trim", type=_whole_number, default=0, metavar="N", help="after resizing, cut N pixels from every side")
@@ -93,11 +94,14 @@ def _recipe(arguments: argparse.Namespace) -> Recipe:
     if arguments.query and arguments.method in ("pixels", "svm"):
         raise SettingsError(f"--query works with eigenfaces or fisherfaces; {arguments.method} is for --validate.")
     source = source_for(arguments.files)
+    if arguments.align and source.kind == "table":
+        raise SettingsError("--align needs picture files, and this is a table.")
     settings = FaceSettings(
         grouping=arguments.group_by,
         min_pictures=arguments.min_images,
         table_width=arguments.width,
         framing=Framing(arguments.crop, arguments.resize, arguments.trim),
+        align=arguments.align,
         equalise=arguments.equalise,
         n_components=arguments.components,
         skip=arguments.skip,

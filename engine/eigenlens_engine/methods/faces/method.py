@@ -1,14 +1,16 @@
 """Eigenfaces in the catalogue."""
 
 from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table, never
-from eigenlens_engine.methods.faces import figures, outputs, sentences
+from eigenlens_engine.methods.faces import figures, inspection, outputs, sentences
 from eigenlens_engine.methods.faces.duplicates import duplicates
 from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.methods.faces.misalignment import looks_unaligned
 from eigenlens_engine.methods.faces.recognition import recognised
 from eigenlens_engine.methods.faces.saved import SAVING
 from eigenlens_engine.methods.faces.stages import gallery, model_in_use
 from eigenlens_engine.methods.faces.tiles import eigenface_tiles
 from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.pictures.aligning import is_aligned, paths_with
 from eigenlens_engine.stages import Run
 
 _MOST_SHOWN = 20
@@ -28,6 +30,15 @@ def _gallery_facts(run: Run) -> dict[str, object]:
     }
 
 
+def _gallery_sentence(run: Run) -> str:
+    looks_unaligned(run)
+    return sentences.gallery_sentence(gallery(run), model_in_use(run))
+
+
+def _alignment_facts(run: Run) -> dict[str, object]:
+    return {"no_face": paths_with(run, several=False), "several_faces": paths_with(run, several=True)}
+
+
 def _query_facts(run: Run) -> dict[str, object]:
     keys, columns = zip(*outputs.matches_table(run).columns, strict=True)
     matches = [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
@@ -37,7 +48,7 @@ def _query_facts(run: Run) -> dict[str, object]:
 EIGENFACES = Part(
     "Eigenfaces",
     [
-        Finding("faces.gallery", lambda run: sentences.gallery_sentence(gallery(run), model_in_use(run))),
+        Finding("faces.gallery", _gallery_sentence),
         Facts("faces.gallery", _gallery_facts),
         Sentence("faces.eigenfaces", sentences.eigenface_methods),
         Table("Eigenface variance", outputs.variance_table, shown=True),
@@ -48,6 +59,21 @@ EIGENFACES = Part(
         Chart("faces.map", figures.map_figure, "Each picture's scores on two eigenfaces."),
     ],
     write_files=outputs.write_pictures,
+)
+_ALIGNMENT = Part(
+    "Alignment",
+    [
+        Finding("faces.alignment", inspection.alignment_sentence),
+        Facts("faces.alignment", _alignment_facts),
+        Table("Face positions", inspection.positions_table),
+        Chart(
+            "faces.boxes",
+            lambda run: inspection.boxed_tiles(run, _MOST_SHOWN),
+            "The part of each picture that was used. Pictures with no face or several come first.",
+        ),
+    ],
+    asked_by=("align",),
+    reported=is_aligned,
 )
 _QUERY = [
     Finding("faces.verdict", lambda run: sentences.recognition_sentence(gallery(run), recognised(run))),
@@ -77,6 +103,7 @@ METHOD = Method(
         Part("Data", [_PICTURES], in_command=False),
         Part("Preparation", [Sentence("faces.steps", sentences.picture_steps)], in_command=False),
         EIGENFACES,
+        _ALIGNMENT,
         Part("Query", _QUERY, asked_by=("query",), reported=never),
         RECOGNITION,
     ],
@@ -85,6 +112,11 @@ METHOD = Method(
         "Belhumeur et al., 1997": "Belhumeur PN, Hespanha JP, Kriegman DJ (1997). Eigenfaces vs. Fisherfaces: "
         "recognition using class specific linear projection. IEEE Transactions on Pattern Analysis and Machine "
         "Intelligence 19, 711–720.",
+        "Liao et al., 2007": "Liao S, Zhu X, Lei Z, Zhang L, Li SZ (2007). Learning multi-scale block local binary "
+        "patterns for face recognition. Advances in Biometrics, Lecture Notes in Computer Science 4642, 828–837.",
+        "Lucas and Kanade, 1981": "Lucas BD, Kanade T (1981). An iterative image registration technique with an "
+        "application to stereo vision. Proceedings of the 7th International Joint Conference on Artificial "
+        "Intelligence, 674–679.",
         "Turk and Pentland, 1991": "Turk M, Pentland A (1991). Eigenfaces for recognition. Journal of Cognitive "
         "Neuroscience 3, 71–86.",
     },

@@ -9,6 +9,7 @@ from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.faces.matching import Metric, distances, embedded
+from eigenlens_engine.methods.faces.misalignment import looks_unaligned
 from eigenlens_engine.methods.faces.query import Probe, ProbeFit, probe_fit
 from eigenlens_engine.methods.faces.space import products_of
 from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery
@@ -18,6 +19,7 @@ from eigenlens_engine.sources.pictures.pictures import Pictures
 from eigenlens_engine.stages import Run, stage
 
 N_MATCHES = 16
+MANY_STRANGERS = 1 / 3
 
 Verdict = Literal["match", "unknown", "not a face"]
 
@@ -34,6 +36,7 @@ class Recognised:
     off_face: float  # the root mean square of what the projection misses, as a share of the grey range
     unknown_beyond: float
     not_face_beyond: float
+    is_lax: bool  # many strangers pass too
 
     @property
     def is_blank(self) -> bool:
@@ -42,7 +45,7 @@ class Recognised:
 
     @property
     def verdict(self) -> Verdict:
-        if self.is_blank or self.off_face > self.not_face_beyond:
+        if self.is_blank or not self.probe.has_face or self.off_face > self.not_face_beyond:
             return "not a face"
         return "unknown" if self.distances[0] > self.unknown_beyond else "match"
 
@@ -78,15 +81,12 @@ def recognised(run: Run) -> Recognised:
     away = distances(products_of(test, train), metric.distance)[0]
     order = np.argsort(away, kind="stable")
     usual_distances = separation(run, metric)
-    if settings.unknown_beyond is None and usual_distances.strangers_admitted > 0.5:
-        text = (
-            "The threshold that admits known people also admits most strangers, so a match is weak "
-            "evidence. A tighter crop, skipping components or Fisherfaces may part them better."
-        )
-        run.note(Notice("weak-threshold", text))
     missed = probed.fit.test_squares[0] - np.sum(probed.fit.test[0, : metric.count] ** 2)
     usual = usual_off_face(run)
     threshold = usual_distances.threshold if settings.unknown_beyond is None else settings.unknown_beyond
+    admitted = usual_distances.admitted(threshold)
+    if admitted > MANY_STRANGERS:
+        run.note(_weak_threshold(run, usual_distances, admitted))
     position = probed.probe.position
     if position is not None and people[order[0]] == pictures.people.codes[position] and away[order[0]] > threshold:
         run.note(*_turned_away(usual_distances, threshold, float(away[order[0]])))
@@ -99,7 +99,22 @@ def recognised(run: Run) -> Recognised:
         float(np.sqrt(max(missed, 0) / pictures.values.shape[1])),
         threshold,
         usual[min(metric.count, len(usual) - 1)] if settings.not_face_beyond is None else settings.not_face_beyond,
+        admitted > MANY_STRANGERS,
     )
+
+
+def strangers_text(admitted: float) -> str:
+    return f"The threshold lets {admitted:.0%} of strangers pass, so a match is weak evidence."
+
+
+def _weak_threshold(run: Run, usual: Separation, admitted: float) -> Notice:
+    text, fix = strangers_text(admitted), None
+    if not looks_unaligned(run):  # which brings the better remedy
+        fix = Fix("Tighten it", (("faces.recognition.unknown_beyond", usual.strict_threshold),))
+        if len(usual.known):
+            lost = np.mean(usual.known > usual.strict_threshold)
+            text += f" One that stops nine in ten, at {usual.strict_threshold:g}, turns away {lost:.0%} of known ones."
+    return Notice("weak-threshold", text, "warning", fix, "headline")
 
 
 def _turned_away(usual: Separation, threshold: float, distance: float) -> list[Notice]:

@@ -16,15 +16,18 @@ from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.formats.collection import members
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.methods.faces.matching import Metric, distances, embedded
-from eigenlens_engine.methods.faces.recognition import metric_for
+from eigenlens_engine.methods.faces.recognition import MANY_STRANGERS, metric_for, strangers_text
 from eigenlens_engine.methods.faces.space import Fit, products_of
 from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery
 from eigenlens_engine.methods.faces.thresholds import separation, usual_off_face
 from eigenlens_engine.saved.components import check_pca, scores_figure
 from eigenlens_engine.saved.model import Applied, Saving, require
 from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.pictures.aligning import face_template, is_aligned
 from eigenlens_engine.sources.pictures.decoding import decode, describe
 from eigenlens_engine.sources.pictures.framing import MOST_PIXELS, Frame, Pixels, equalised, size_text
+from eigenlens_engine.sources.pictures.photograph import aligned_pixels
+from eigenlens_engine.sources.pictures.registration import TEMPLATE_SHAPE
 from eigenlens_engine.stages import Run
 
 _BLANK_SPREAD = 1e-6
@@ -46,11 +49,14 @@ class SavedFaces:
     names: tuple[str, ...]
     unknown_beyond: float
     not_face_beyond: float
+    template: Floats | None = None  # the mean face that new pictures are aligned to
+    strangers_admitted: float = 0
 
     def __post_init__(self) -> None:
         frame = self.frame
         require(min(*frame.size, *frame.full, frame.crop.width, frame.crop.height) > 0, "the picture's sides")
         require(frame.trim >= 0 and frame.resized[0] * frame.resized[1] <= 4 * MOST_PIXELS, "the picture's sides")
+        require(self.template is None or self.template.shape == TEMPLATE_SHAPE, "the mean face")
         check_pca(self.pca, frame.size[0] * frame.size[1])
         require(self.pca.rank == self.pca.n_components, "the components")
         require(self.scores.shape == (len(self.paths), self.pca.n_components) and self.paths, "the gallery's scores")
@@ -75,6 +81,10 @@ class SavedFaces:
         if copies := [names[place] for place in np.flatnonzero(np.isclose(scores, self.scores[nearest]).all(axis=1))]:
             text = f"{counted(len(copies), 'picture')} in the gallery already, so no test of it: {listed(copies)}."
             notices.append(Notice("query-copy", text, "warning"))
+        if self.strangers_admitted > MANY_STRANGERS:
+            notices.append(
+                Notice("weak-threshold", strangers_text(self.strangers_admitted), "warning", rank="headline")
+            )
         not_face = is_blank | (off_face > self.not_face_beyond)
         verdicts = np.select([not_face, away > self.unknown_beyond], ["not a face", "unknown"], "match").tolist()
         columns = {
@@ -101,16 +111,18 @@ class SavedFaces:
     ) -> tuple[list[str], Floats, Floats, Bools, list[Notice]]:
         """One picture at a time, so that only their scores are held."""
         names, measures, unread, resized = [], [], [], []
+        n_faces: list[int] = []
         for member in members(paths, progress, "Reading pictures"):
             try:
                 size, _ = describe(member.data, member.path)
-                pixels = decode(member.data, member.path, self.frame)
+                pixels, count = self._framed(member.data, member.path)
             except ReadError:
                 unread.append(member.path)
                 continue
             names.append(member.path)
+            n_faces.append(count)
             measures.append(self._measured(equalised(pixels) if self.equalise else pixels))
-            resized += [member.path] if size != self.frame.full else []
+            resized += [member.path] if size != self.frame.full and self.template is None else []
         if not names:
             raise ReadError(f"This model takes pictures, and {paths[0].name} holds none that can be read.")
         notices = []
@@ -120,8 +132,19 @@ class SavedFaces:
         if resized:
             text = f"{counted(len(resized), 'picture')} resized to cover {size_text(self.frame.full)} pixels"
             notices.append(Notice("query-size", f"{text}: {listed(resized)}."))
+        if none := [name for name, count in zip(names, n_faces, strict=True) if not count]:
+            notices.append(Notice("no-face", f"No face was found in {listed(none)}.", "warning"))
+        if several := [name for name, count in zip(names, n_faces, strict=True) if count > 1]:
+            text = f"Several faces in {listed(several)}; the largest clear one is used."
+            notices.append(Notice("several-faces", text, "warning"))
         scores, off_face, is_blank = map(np.array, zip(*measures, strict=True))
-        return names, scores, off_face, is_blank, notices
+        return names, scores, off_face, is_blank | np.equal(n_faces, 0), notices
+
+    def _framed(self, data: bytes, name: str) -> tuple[Pixels, int]:
+        """With the number of faces, which is taken to be one where none is looked for."""
+        if self.template is None:
+            return decode(data, name, self.frame), 1
+        return aligned_pixels(data, name, self.frame, self.template)
 
     def _measured(self, pixels: Pixels) -> tuple[Floats, float, bool]:
         centred = pixels - self.pca.mean
@@ -134,6 +157,7 @@ def saved_faces(run: Run) -> SavedFaces:
     pictures, fitted, count = gallery(run), eigenfaces(run), components_in_use(run)
     settings, equalise = run.read(lambda recipe: (recipe.faces.recognition, recipe.faces.equalise))
     metric, usual = metric_for(run, settings.method, count), usual_off_face(run)
+    threshold = separation(run, metric).threshold if settings.unknown_beyond is None else settings.unknown_beyond
     return SavedFaces(
         open_source(run).title,
         replace(pictures.frame, notices=()),
@@ -144,8 +168,10 @@ def saved_faces(run: Run) -> SavedFaces:
         pictures.paths,
         pictures.people.codes,
         tuple(pictures.people.labels),
-        separation(run, metric).threshold if settings.unknown_beyond is None else settings.unknown_beyond,
+        threshold,
         usual[min(count, len(usual) - 1)] if settings.not_face_beyond is None else settings.not_face_beyond,
+        face_template(run) if is_aligned(run) else None,
+        separation(run, metric).admitted(threshold),
     )
 
 

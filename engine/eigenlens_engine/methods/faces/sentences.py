@@ -8,8 +8,10 @@ from eigenlens_engine.methods.faces.recognition import Recognised
 from eigenlens_engine.methods.faces.reconstruction import Reconstruction
 from eigenlens_engine.methods.faces.stages import eigenfaces, gallery, model_in_use
 from eigenlens_engine.settings.faces import DISTANCE_NAMES, METHOD_NAMES
+from eigenlens_engine.sources.pictures.aligning import found_faces, is_aligned, paths_with
 from eigenlens_engine.sources.pictures.framing import size_text
 from eigenlens_engine.sources.pictures.pictures import Pictures
+from eigenlens_engine.sources.pictures.poses import ALIGNED_SIZE
 from eigenlens_engine.stages import Run
 
 
@@ -55,6 +57,8 @@ def recognition_sentence(pictures: Pictures, result: Recognised) -> str:
     distance, threshold = f"{result.distances[0]:.3g}", f"the threshold of {result.unknown_beyond:.3g}"
     if result.is_blank:
         sentence = f"{answer}: the picture is blank."
+    elif not result.probe.has_face:
+        sentence = f"{answer}: none was found in the picture. If there is one, click its eyes on the Align page."
     elif result.verdict == "not a face":
         sentence = (
             f"{answer}: the eigenfaces miss it by {result.off_face:.1%} of the grey range, "
@@ -63,7 +67,8 @@ def recognition_sentence(pictures: Pictures, result: Recognised) -> str:
     elif result.verdict == "unknown":
         sentence = f"{answer}: no close match. The nearest, “{nearest}”, is at {distance}, beyond {threshold}."
     else:
-        sentence = f"Recognised as “{answer}”, at a distance of {distance}, within {threshold}."
+        claim = "Closest to" if result.is_lax else "Recognised as"
+        sentence = f"{claim} “{answer}”, at a distance of {distance}, within {threshold}."
     if result.probe.position is None:
         return sentence
     truth, shown = pictures.person(result.probe.position), result.listed(farthest=False)[0]
@@ -92,6 +97,8 @@ def picture_steps(run: Run) -> list[str]:
     settings = run.read(lambda recipe: recipe.faces)
     crop, trim = settings.framing.crop, settings.framing.trim
     steps = ["The pictures were read as grey levels."]
+    if is_aligned(run):
+        steps += _alignment_steps(run)
     if settings.min_pictures > 1:
         steps.append(f"Only people with at least {settings.min_pictures} pictures were kept.")
     if crop:
@@ -103,6 +110,21 @@ def picture_steps(run: Run) -> list[str]:
     if settings.equalise:
         steps.append("The histogram of each was equalised.")
     return [*steps, f"Each was analysed as one row of {size_text(gallery(run).frame.size)} pixels."]
+
+
+def _alignment_steps(run: Run) -> list[str]:
+    steps = [
+        "Faces were found with scikit-image's cascade of local binary patterns (Liao et al., 2007). Each was shifted, "
+        "scaled and turned to match the mean face (Lucas and Kanade, 1981), which was learnt once from the pictures, "
+        f"without their labels, and was cut out at {size_text(ALIGNED_SIZE)} pixels."
+    ]
+    if by_hand := sum(one.is_by_hand for one in found_faces(run).values()):
+        steps.append(f"In {counted(by_hand, 'picture')} the eyes were marked by hand instead.")
+    if none := paths_with(run, several=False):
+        steps.append(f"The analysis left out {counted(len(none), 'picture')} in which no face was found.")
+    if several := paths_with(run, several=True):
+        steps.append(f"In {counted(len(several), 'picture')} with several faces, the largest clear one was used.")
+    return steps
 
 
 def eigenface_methods(run: Run) -> str:

@@ -20,6 +20,7 @@ from eigenlens_engine.sources.pictures.framing import Pixels
 # A variance this far below the largest is rounding, as between two copies of a picture.
 _NOISE_RATIO = 1e-10
 _EASY_GRAM_SIZE = 5000
+_EASY_BLOCK_SIZE = 1000  # a larger fit of pictures with far fewer pixels is quicker through their covariance
 _EASY_COVARIANCE_SIZE = 256
 _CHUNK_VALUES = 16_000_000
 
@@ -77,7 +78,7 @@ class FaceSpace:
 
     def fit(self, train: Ints, test: Ints, count: int, progress: Progress = silent) -> Fit:
         """Up to `count` components of the pictures at the positions `train`."""
-        if self.gram is None:
+        if self.gram is None or len(train) > max(1.5 * self.values.shape[1], _EASY_BLOCK_SIZE):
             model = _by_covariance(self.values[train], count, progress)
             known, unknown = self.values[train] - model.mean, self.values[test] - model.mean
             axes = model.components.T

@@ -15,15 +15,19 @@ from eigenlens_engine.methods.faces.space import FaceSpace, face_space
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import Framing
 from eigenlens_engine.sources.current import open_source
-from eigenlens_engine.sources.pictures.files import file_pictures, picture_files
+from eigenlens_engine.sources.pictures.aligning import face_cuts, is_aligned
+from eigenlens_engine.sources.pictures.encoded import picture_files
+from eigenlens_engine.sources.pictures.files import file_pictures
 from eigenlens_engine.sources.pictures.framing import Pixels, Size, frame_for
 from eigenlens_engine.sources.pictures.pictures import Pictures
+from eigenlens_engine.sources.pictures.poses import ALIGNED_SIZE
 from eigenlens_engine.stages import Run, stage
 
 _FIRST_DEPTH = 100
 _FULL_FIT_PICTURES = 600  # up to here, all components cost little more than a few
 _PREVIEW_SIDE = 480
 _PREVIEW_PICTURES = 24
+_PREVIEW_FACES = 500
 
 
 def is_from_files(run: Run) -> bool:
@@ -99,12 +103,14 @@ class Uncropped:
 
 @stage
 def uncropped_mean(run: Run) -> Uncropped:
-    """The mean of some pictures as they are in the source, on which to place the crop."""
+    """The mean of some pictures before their framing, on which to place the crop."""
     from eigenlens_engine.sources.pictures.decoding import decode
 
     if not is_from_files(run):
         images = table_images(run).images
         return Uncropped(images.mean(axis=0), (images.shape[2], images.shape[1]))
+    if is_aligned(run):
+        return Uncropped(np.mean(list(face_cuts(run).values())[:_PREVIEW_FACES], axis=0), ALIGNED_SIZE)
     files = picture_files(run)
     frame = frame_for(files.usual_size, Framing(resize=min(_PREVIEW_SIDE / max(files.usual_size), 1)))
     sample = []

@@ -41,9 +41,14 @@ class Separation:
         ends += [np.quantile(self.strangers, 1 - _KNOWN_ADMITTED)] if len(self.strangers) else []
         return float(max(ends[0], np.mean(ends))) if ends else 0.0
 
-    @cached_property
-    def strangers_admitted(self) -> float:
-        return float(np.mean(self.strangers <= self.threshold)) if len(self.strangers) else 0.0
+    @property
+    def strict_threshold(self) -> float:
+        """Stops nine strangers in ten."""
+        return float(f"{np.quantile(self.strangers, 1 - _KNOWN_ADMITTED):.3g}")
+
+    def admitted(self, threshold: float) -> float:
+        """The share of strangers who pass."""
+        return float(np.mean(self.strangers <= threshold)) if len(self.strangers) else 0.0
 
 
 @dataclass(frozen=True, eq=False)

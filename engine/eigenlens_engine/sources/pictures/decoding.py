@@ -4,8 +4,10 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps
 from PIL.TiffImagePlugin import BITSPERSAMPLE, PHOTOMETRIC_INTERPRETATION, SAMPLEFORMAT
 
@@ -50,6 +52,20 @@ def decode(data: bytes, name: str, frame: Frame) -> Pixels:
             image.draft(None, (int(needed) + 1, int(needed) + 1))
         ImageOps.exif_transpose(image, in_place=True)
         pixels = _framed(_plain(image, frame.white), frame)
+    return _finite(pixels, name)
+
+
+def upright_grey(data: bytes, name: str, white: float | None, side: int) -> Image.Image:
+    """The whole picture as floats, made coarser while its shorter side keeps this many pixels."""
+    with _opened(data, name) as image:
+        image.draft(None, (side, side))
+        ImageOps.exif_transpose(image, in_place=True)
+        plain = _plain(image, white)
+        pixels = _greys(np.asarray(plain.reduce(max(min(plain.size) // side, 1))))
+    return Image.fromarray(_finite(pixels, name))
+
+
+def _finite(pixels: Pixels, name: str) -> Pixels:
     if not np.isfinite(pixels).all():
         raise ReadError(f"{name} holds pixels that are not finite numbers.")
     return pixels
@@ -116,7 +132,10 @@ def _plain(image: Image.Image, white: float | None) -> Image.Image:
 def _framed(image: Image.Image, frame: Frame) -> Pixels:
     resized = image.crop(frame.box_in(image.size)).resize(frame.resized, Image.Resampling.BICUBIC)
     width, height = frame.size
-    values = np.asarray(resized)[frame.trim : frame.trim + height, frame.trim : frame.trim + width]
-    if image.mode == "RGB":
-        return ((values[..., 0].astype(np.float32) + values[..., 1] + values[..., 2]) / np.float32(3 * 255)).ravel()
-    return (values if image.mode == "F" else values / np.float32(255)).ravel()
+    return _greys(np.asarray(resized)[frame.trim : frame.trim + height, frame.trim : frame.trim + width]).ravel()
+
+
+def _greys(values: NDArray[Any]) -> Pixels:
+    if values.ndim == 3:
+        return np.asarray((values[..., 0].astype(np.float32) + values[..., 1] + values[..., 2]) / np.float32(3 * 255))
+    return values if values.dtype == np.float32 else values / np.float32(255)

@@ -1,8 +1,6 @@
 """The stages from picture files to framed pictures."""
 
-import os
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,101 +8,22 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Groups
-from eigenlens_engine.core.errors import LimitError, ReadError
 from eigenlens_engine.core.notices import Notice, counted, listed
-from eigenlens_engine.formats.collection import Member, members
-from eigenlens_engine.settings.faces import GROUPING_NAMES, SYNTHETIC_FACES
-from eigenlens_engine.sources.current import check_unchanged, open_source
-from eigenlens_engine.sources.identify import PICTURE_SUFFIXES, is_picture
+from eigenlens_engine.settings.faces import GROUPING_NAMES
+from eigenlens_engine.sources.current import open_source
+from eigenlens_engine.sources.pictures.aligning import face_cuts, is_aligned
+from eigenlens_engine.sources.pictures.encoded import PictureFiles, each_picture, note_damaged, picture_files
 from eigenlens_engine.sources.pictures.framing import (
     Frame,
     Pixels,
-    Size,
     blank_pixels,
     frame_for,
     size_text,
-    usual_size,
 )
 from eigenlens_engine.sources.pictures.people import guess_grouping, people_of
 from eigenlens_engine.sources.pictures.pictures import Pictures, equalised_if_asked, well_pictured
-from eigenlens_engine.sources.pictures.synthetic import drawn_faces
-from eigenlens_engine.stages import Run, source_stage, stage
-
-MOST_FILE_BYTES = 4 * 2**30  # of all picture files together
-
-_MOST_THREADS = 4
-
-
-@dataclass(frozen=True, eq=False)
-class PictureFiles:
-    """Still encoded, which is far smaller, so that a new crop need not go back to the disk."""
-
-    paths: tuple[str, ...]
-    contents: tuple[bytes, ...]
-    sizes: tuple[Size, ...]
-    usual_size: Size
-    white: float  # one for all, or a dark picture would be brightened
-
-
-@source_stage
-def picture_files(run: Run) -> PictureFiles:
-    from eigenlens_engine.sources.pictures.decoding import describe, white_of
-
-    found: list[tuple[str, bytes, Size]] = []
-    stray, damaged, layered = [], [], []
-    n_bytes, white = 0, 0.0
-    for member in _members(run):
-        if not is_picture(member.data) and not member.path.lower().endswith(PICTURE_SUFFIXES):
-            stray.append(member.path)
-            continue
-        try:
-            size, has_more_frames = describe(member.data, member.path)
-            white = max(white, white_of(member.data, member.path))
-        except ReadError:
-            damaged.append(f"{member.path} ({member.problem})" if member.problem else member.path)
-            continue
-        layered += [member.path] * has_more_frames
-        found.append((member.path, member.data, size))
-        if (n_bytes := n_bytes + len(member.data)) > MOST_FILE_BYTES:
-            raise LimitError(f"The pictures take more than {MOST_FILE_BYTES / 2**30:g} GB. Open fewer, or shrink them.")
-    if not found:
-        raise _no_pictures(run, damaged)
-    if stray:
-        run.note(Notice("stray-files", f"Skipped {counted(len(stray), 'file')} of another kind: {listed(stray, 3)}."))
-    if layered:
-        run.note(Notice("first-frame", f"Only the first frame is used of {listed(layered, 3)}.", "warning"))
-    if white > 1:
-        run.note(Notice("white-level", f"These TIFFs state no range of greys, so {white:,.0f} is taken as white."))
-    _note_damaged(run, damaged)
-    paths, contents, sizes = zip(*found, strict=True)
-    return PictureFiles(paths, contents, sizes, usual_size(sizes), white)
-
-
-def _members(run: Run) -> Iterator[Member]:
-    from eigenlens_engine.sources.pictures.decoding import png_bytes
-
-    source = open_source(run)
-    if source.sample != SYNTHETIC_FACES:
-        yield from members([Path(path) for path in source.paths], run.progress, "Reading pictures")
-        check_unchanged(source)
-        return
-    run.note(Notice("synthetic-faces", "These faces are synthetic: drawn by Eigenlens, and of no real person."))
-    for path, grey in drawn_faces():
-        run.progress(None, "Drawing faces")
-        yield Member(path, png_bytes(grey))
-
-
-def _no_pictures(run: Run, damaged: list[str]) -> ReadError:
-    title = open_source(run).title
-    if damaged:
-        return ReadError(f"No picture in {title} could be read. Damaged: {listed(damaged)}.")
-    return ReadError(f"{title} holds no pictures. Eigenlens reads PGM, PNG, JPEG, GIF, BMP, TIFF and WebP.")
-
-
-def _note_damaged(run: Run, damaged: list[str]) -> None:
-    if damaged:
-        text = f"{counted(len(damaged), 'damaged picture')} left out: {listed(damaged, 10)}."
-        run.note(Notice("damaged-pictures", text, "warning"))
+from eigenlens_engine.sources.pictures.poses import ALIGNED_SIZE
+from eigenlens_engine.stages import Run, stage
 
 
 @stage
@@ -134,26 +53,31 @@ def _decoded(run: Run, left_out: tuple[int, ...]) -> _Decoded:
     values = blank_pixels(len(row_ids), frame)
 
     def fill(position: int) -> bool:
-        try:
-            values[position] = decode(files.contents[row_ids[position]], files.paths[row_ids[position]], frame)
-        except ReadError:
-            return False
+        values[position] = decode(files.contents[row_ids[position]], files.paths[row_ids[position]], frame)
         return True
 
-    is_sound = np.empty(len(row_ids), dtype=bool)
-    # Pillow decodes without the GIL. Batches keep the work cancellable.
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        batch = int(np.clip(20_000_000 // np.prod(frame.full), _MOST_THREADS, 64))
-        for start in range(0, len(row_ids), batch):
-            run.progress(start / len(row_ids), "Decoding pictures")
-            is_sound[start : start + batch] = list(pool.map(fill, range(len(row_ids))[start : start + batch]))
+    batch = min(20_000_000 // math.prod(frame.full), 64)
+    is_sound = np.array(each_picture(run, range(len(row_ids)), fill, "Decoding pictures", batch), dtype=bool)
     damaged = [files.paths[row_id] for row_id in row_ids[~is_sound]]
-    if not is_sound.any():
-        raise _no_pictures(run, damaged)
-    _note_damaged(run, damaged)
+    note_damaged(run, damaged, int(is_sound.sum()))
     run.note(*frame.notices)
     _note_odd_sizes(run, files, row_ids[is_sound])
     return _Decoded(values[is_sound] if damaged else values, frame, row_ids[is_sound])
+
+
+@stage
+def _aligned(run: Run, left_out: tuple[int, ...]) -> _Decoded:
+    from eigenlens_engine.sources.pictures.decoding import reframe
+
+    cuts = face_cuts(run)
+    row_ids = np.setdiff1d(list(cuts), left_out).astype(np.intp)
+    frame = frame_for(ALIGNED_SIZE, run.read(lambda recipe: recipe.faces.framing), picture_files(run).white)
+    values = blank_pixels(len(row_ids), frame)
+    for position, row_id in enumerate(row_ids.tolist()):
+        run.progress(position / len(row_ids), "Framing the faces")
+        values[position] = reframe(cuts[row_id], frame)
+    run.note(*frame.notices)
+    return _Decoded(values, frame, row_ids)
 
 
 def _note_odd_sizes(run: Run, files: PictureFiles, row_ids: Ints) -> None:
@@ -172,8 +96,10 @@ def file_pictures(run: Run) -> Pictures:
     """The source's pictures, excluded ones too."""
     files = picture_files(run)
     people, origin = _grouped(run)
-    left_out = np.delete(np.arange(len(files.paths)), well_pictured(run, people))
-    decoded = _decoded(run, tuple(left_out.tolist()))
+    everything = np.arange(len(files.paths))
+    usable = np.array(list(face_cuts(run))) if is_aligned(run) else everything
+    left_out = np.delete(everything, usable[well_pictured(run, Groups(people.codes[usable], people.labels))])
+    decoded = (_aligned if is_aligned(run) else _decoded)(run, tuple(left_out.tolist()))
     paths = tuple(files.paths[row_id] for row_id in decoded.row_ids)
     present = Groups(people.codes[decoded.row_ids], people.labels).present()
     return equalised_if_asked(run, Pictures(decoded.values, decoded.frame, paths, present, decoded.row_ids, origin))

@@ -1,25 +1,29 @@
 """What the pages of the tab share: the invitation, the controls of matching, and the grids of the gallery."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from eigenlens_engine.core.errors import DataError
+from eigenlens_engine.core.errors import DataError, EigenlensError
 from eigenlens_engine.core.notices import Fix
 from eigenlens_engine.core.tables import write_tables
 from eigenlens_engine.core.tiles import Tiles
 from eigenlens_engine.method import Part, Table
 from eigenlens_engine.methods.faces.from_table import NotPictures
+from eigenlens_engine.methods.faces.misalignment import looks_unaligned
+from eigenlens_engine.methods.faces.query import held_out_position
 from eigenlens_engine.methods.faces.reconstruction import chosen_position
 from eigenlens_engine.methods.faces.stages import eigenfaces, gallery
 from eigenlens_engine.methods.faces.tiles import gallery_tiles
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import DISTANCE_NAMES, SYNTHETIC_FACES, Query
 from eigenlens_engine.settings.source import Source
+from eigenlens_engine.sources.pictures.aligning import aligning_changes
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.controls.fields import Choice, Field, Integer, Slider
+from eigenlens_widgets.controls.fields import Check, Choice, Field, Integer, Slider
 from eigenlens_widgets.controls.file_dialogs import ask_folder
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.page import Page
@@ -33,9 +37,7 @@ _LONGEST_SLIDER = 400
 
 
 class FacesPage(Page):
-    invitation = (
-        "Open a folder, zip or tar of aligned pictures, with a subfolder for each person, or drop it on this window."
-    )
+    invitation = "Open a folder, zip or tar of pictures, with a subfolder for each person, or drop it on this window."
     example = Source("images", sample=SYNTHETIC_FACES)
 
     def __init__(self, session: Session) -> None:
@@ -43,6 +45,7 @@ class FacesPage(Page):
         self._followers: list[Callable[[Recipe], object]] = []
         session.changed.connect(self._show_recipe)
         self.watch(self._check_pictures, lambda _: None)
+        self.watch(self._check_alignment, lambda _: None)
 
     def _check_pictures(self, run: Run) -> None:
         """Leads the page: without pictures there is nothing else to show."""
@@ -52,6 +55,18 @@ class FacesPage(Page):
             fresh = Recipe(self.example)
             everything = tuple((part.name, getattr(fresh, part.name)) for part in fields(fresh))
             raise DataError(str(error), Fix(f"Try the {self.example.title} example", everything)) from error
+
+    def _check_alignment(self, run: Run) -> None:
+        """Apart from the results, which need not wait for it."""
+        with suppress(EigenlensError):  # the page already says why there are no pictures
+            looks_unaligned(run)
+
+    def align_check(self) -> Check:
+        label = "Find and align the faces"
+        check = self.form.add(Check(label), tip="For photographs: cuts each face out, upright and at one size.")
+        check.edited.connect(lambda align: self.session.edit(f"Change “{label}”", dict(aligning_changes(align))))
+        self.follow(lambda recipe: check.show_value(recipe.faces.align))
+        return check
 
     def narrate(self, sentence: Callable[[Run], str], pane: Pane | None = None) -> None:
         """Keep the page's sentence in step. While there is no result, the pane that lacks it says why."""
@@ -72,7 +87,8 @@ class FacesPage(Page):
 
         def chosen(run: Run) -> list[int]:
             is_file = shows_files and run.read(lambda recipe: recipe.faces.query.path)
-            return [] if is_file else [int(gallery(run).row_ids[chosen_position(run)])]
+            position = held_out_position if shows_files else chosen_position
+            return [] if is_file else [int(gallery(run).row_ids[position(run)])]
 
         def draw(tiles: Tiles) -> None:
             grid.draw(tiles)

@@ -65,6 +65,7 @@ class GalleryPage(FacesPage):
             "The mean face and the eigenfaces as PNG and CSV, and the scores as CSV.",
         )
         form.heading("Pictures")
+        self.align = self.align_check()
         self.grouping = form.choice(
             "Person from", "faces.grouping", GROUPING_NAMES, "Where each picture's name for its person is found."
         )
@@ -78,7 +79,7 @@ class GalleryPage(FacesPage):
             lambda recipe: recipe.faces.table_width or 0,
             lambda width: {"faces.table_width": width or None},
         )
-        form.show_when(_is_from_files, self.grouping)
+        form.show_when(_is_from_files, self.align, self.grouping)
         form.show_when(lambda recipe: not _is_from_files(recipe), self.table_width)
         self.minimum = form.integer(
             "Minimum pictures a person", "faces.min_pictures", 1, 100_000, "People with fewer are left out."

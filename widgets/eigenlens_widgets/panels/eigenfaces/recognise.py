@@ -46,7 +46,9 @@ class RecognisePage(FacesPage):
         form = self.form
         form.heading("Query")
         self.open_button = form.button(
-            "Open a new picture…", self._ask_picture, "Or drop one on this page. It is cropped like the gallery's."
+            "Open a new picture…",
+            self._ask_picture,
+            "Or drop one on this page. It is prepared like the gallery's.",
         )
         form.heading("Matching")
         self.method = self.measure_choice(

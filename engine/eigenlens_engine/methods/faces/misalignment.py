@@ -1,0 +1,40 @@
+"""Whether the faces lie in different places, so that eigenfaces compare the scenes and not the people."""
+
+import numpy as np
+
+from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.methods.faces.stages import gallery, is_from_files
+from eigenlens_engine.sources.pictures.aligning import ALIGN, is_aligned
+from eigenlens_engine.stages import Run, stage
+
+_SAMPLE = 12
+_FEWEST_FACES = 3
+_SMALLEST_SIDE = 64  # a smaller picture has no room for a face that can be found to move about in
+_MOST_SCATTER = 0.22  # of the typical face's width; the detector's own error is about half of that
+
+
+@stage
+def looks_unaligned(run: Run) -> bool:
+    pictures = gallery(run)
+    if not is_from_files(run) or is_aligned(run) or min(pictures.shape) < _SMALLEST_SIDE:
+        return False
+    from PIL import Image
+
+    from eigenlens_engine.sources.pictures.detection import ROUNDS, boxes
+
+    sample, found = np.random.default_rng(0).permutation(len(pictures))[:_SAMPLE], []
+    for position in sample:
+        run.progress(None, "Checking where the faces lie")
+        found += boxes(Image.fromarray(pictures.images[position]), ROUNDS[0][0])[:1]
+    if len(found) < max(_FEWEST_FACES, len(sample) / 2):
+        return False
+    places = np.array([(box.centre.real, box.centre.imag, abs(box.across)) for box in found])
+    usual = np.median(places, axis=0)
+    if np.median(np.linalg.norm(places - usual, axis=1)) <= _MOST_SCATTER * usual[2]:
+        return False
+    text = (
+        "The pictures look unaligned: the faces differ in place or size, so the results reflect the scene more than "
+        "the person. Align them with --align."
+    )
+    run.note(Notice("unaligned", text, "warning", ALIGN, "headline"))
+    return True
