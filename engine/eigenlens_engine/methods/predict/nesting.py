@@ -31,8 +31,11 @@ def softmax(outputs: Floats) -> Floats:
 
 
 def simplest_good(losses: Floats, n_units: int) -> Ints:
-    """The first setting, along the last axis, whose loss is within a standard error of the least."""
-    return np.asarray(np.argmax(losses <= losses.min(axis=-1, keepdims=True) * (1 + np.sqrt(2 / n_units)), axis=-1))
+    """The first setting, along the last axis, whose loss is within a standard error of the least.
+
+    A mean of squares has the relative variance 2/n, and folds that share their training rows double that.
+    """
+    return np.asarray(np.argmax(losses <= losses.min(axis=-1, keepdims=True) * (1 + 2 / np.sqrt(n_units)), axis=-1))
 
 
 @dataclass(eq=False)
