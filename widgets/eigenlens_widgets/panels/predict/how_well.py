@@ -53,7 +53,7 @@ class HowWellPage(PredictPage):
                 quality.tuning_figure,
             ),
         )
-        self.chance = Plot()
+        self.chance = Plot(chart_id="predict.permutations")
         self.watch(quality.permutation_figure, self._show_chance, self.chance)
         self.table = ResultView("Held-out predictions")
         self.watch(outputs.held_out_table, self.table.show_table)
