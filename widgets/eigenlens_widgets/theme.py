@@ -1,14 +1,17 @@
 """The light and the dark look."""
 
+import re
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, QEvent, QObject
 from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from eigenlens_resources import resource_path
+
+LAPS = (100, 72, 114, 54, 86)  # past the last colour they come again, darker or lighter
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Theme:
         if colour < 0:
             return QColor(self.muted).lighter(140)
         lap, place = divmod(int(colour), len(self.series))
-        return QColor(self.series[place]).lighter((100, 135, 68, 165, 48)[lap % 5])
+        return QColor(self.series[place]).lighter(LAPS[lap % len(LAPS)])
 
 
 # fmt: off
@@ -63,6 +66,14 @@ _PALETTE = {
     "muted": (_Role.PlaceholderText,),
     "line": (_Role.Mid, _Role.Dark, _Role.Midlight),
     "accent": (_Role.Highlight, _Role.Link, _Role.Accent),
+    # Roles that Fusion hardly uses carry the rest of the style sheet's colours.
+    "tint": (_Role.LinkVisited,),
+    "grid": (_Role.BrightText,),
+    "warning_tint": (_Role.Shadow,),
+}
+# A new style sheet costs seconds once many pages are built, so it names roles and is the same in every theme.
+_IN_SHEET = {
+    name: f"palette({re.sub('(?<=[a-z])(?=[A-Z])', '-', roles[0].name).lower()})" for name, roles in _PALETTE.items()
 }
 _current = LIGHT
 
@@ -84,8 +95,39 @@ def apply_theme(application: QApplication, theme: Theme) -> None:
     if not application.styleSheet():
         application.setStyle("Fusion")
     application.setPalette(palette)
-    sheet = Template(resource_path("style.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.substitute(asdict(theme), icons=resource_path("icons").as_posix()))
+    template = Template(resource_path("style.qss").read_text(encoding="utf-8"))
+    sheet = template.substitute(asdict(theme) | _IN_SHEET, icons=resource_path("icons").as_posix())
+    if sheet != application.styleSheet():
+        application.setStyleSheet(sheet)
+        return
+    for window in application.topLevelWidgets():
+        _recolourer().recolour(window)
+
+
+class _Recolourer(QObject):
+    """Has the style sheet look its colours up again: now for what is seen, and for the rest when that is shown."""
+
+    def recolour(self, widget: QWidget) -> None:
+        if widget.isHidden():
+            widget.installEventFilter(self)
+            return
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
+        for child in widget.children():
+            if isinstance(child, QWidget) and not child.isWindow():
+                self.recolour(child)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and isinstance(watched, QWidget):
+            watched.removeEventFilter(self)
+            self.recolour(watched)
+        return False
+
+
+@cache
+def _recolourer() -> _Recolourer:
+    return _Recolourer()
 
 
 def themed_icon(name: str, colour: str = "muted") -> QIcon:

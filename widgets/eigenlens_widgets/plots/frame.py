@@ -3,6 +3,8 @@
 pyqtgraph's own axes read their titles as HTML, and neither wrap a long title nor turn long names.
 """
 
+from itertools import pairwise
+from math import inf
 from typing import Any
 
 import pyqtgraph as pg
@@ -19,6 +21,7 @@ from eigenlens_widgets.plots.style import Style
 
 _MARGIN = 9
 _TICK = 4
+_NAMES_SHARE = 0.45  # of the width
 _TOOLS_HEIGHT = 24
 _NAMES_MEASURED = 200
 _SMALLEST_NAMES = 7  # pixels
@@ -116,7 +119,11 @@ class Frame(QGraphicsItem):
         self._x_room = self._room_below(rest)
         x_title = _height(figure.x.label, metrics, rest.width())
         room.setBottom(room.bottom() - x_title - self._x_room - _TICK - 4)
-        self.y_style = self._tick_style(self._y, self._view.viewRange()[1], room.height())
+        self.y_style = (
+            self._tick_style(self._y, self._view.viewRange()[1], room.height())
+            if self._y.axis.every_name
+            else self._names_style(room)
+        )
         rest = self._beside_y_ticks(room)
         self._x_title = QRectF(rest.left(), rest.bottom() + _TICK + self._x_room + 4, rest.width(), x_title)
         self._y_title = QRectF(-rest.bottom() - self._line, left - 2, rest.height() + 2 * self._line, y_title)
@@ -124,7 +131,7 @@ class Frame(QGraphicsItem):
 
     def _beside_y_ticks(self, room: QRectF) -> QRectF:
         widest = max(self._widest(self._y, self._view.viewRange()[1], self.y_style), self._margins.names_width)
-        self._y_room = min(widest, (0.3 if self._y.axis.every_name else 0.42) * room.width())
+        self._y_room = min(widest, (0.3 if self._y.axis.every_name else _NAMES_SHARE) * room.width())
         if self._y.axis.tree:
             return room.adjusted(0, 0, -self._y_room - _TICK, 0)
         return room.adjusted(self._y_room + 2 * _TICK + 3, 0, -_MARGIN, 0)
@@ -134,6 +141,16 @@ class Frame(QGraphicsItem):
             return self._style
         pixels = min(int(0.9 * length / (span[1] - span[0])), self._style.font.pixelSize())
         return self._style.sized(pixels) if pixels >= _SMALLEST_NAMES else None
+
+    def _names_style(self, room: QRectF) -> Style:
+        """Somewhat smaller letters, if then no name beside the plot is left out or shortened."""
+        span, largest = self._view.viewRange()[1], self._style.font.pixelSize()
+        for pixels in range(largest, round(0.7 * largest), -1) if self._y.axis.names else ():
+            style = self._style.sized(pixels)
+            is_wide = self._widest(self._y, span, style) > _NAMES_SHARE * room.width() and pixels > 0.8 * largest
+            if not is_wide and 0.8 * style.metrics.height() * (span[1] - span[0] + 1) <= room.height():
+                return style
+        return self._style
 
     def _widest(self, scale: Scale, span: list[float], style: Style | None) -> float:
         names = scale.axis.names
@@ -177,14 +194,25 @@ class Frame(QGraphicsItem):
                 painter.setPen(self._style.colour("muted"))
                 painter.drawPolyline([self._area.topLeft(), self._area.bottomLeft(), self._area.bottomRight()])
 
+    def _x_ticks(self, span: list[float], style: Style) -> list[tuple[float, str]]:
+        width, line = self._area.width(), style.metrics.height()
+        if self._x.axis.names is not None:
+            each = line if self._names_are_turned else self._widest(self._x, span, style)
+            return self._x.ticks(span[0], span[1], int(width / (1 if self._x.axis.every_name else each)))
+        # The most that stand clear of each other, judged by their own texts.
+        for most in range(max(min(int(width / (2 * line)), 12), 2), 1, -1):
+            ticks = self._x.ticks(span[0], span[1], most)
+            step = min((b[0] - a[0] for a, b in pairwise(ticks)), default=inf) * width / (span[1] - span[0])
+            if all(style.metrics.horizontalAdvance(text) + 0.8 * line <= step for _, text in ticks):
+                break
+        return ticks
+
     def _paint_x_axis(self, painter: QPainter, style: Style) -> None:
         painter.setFont(style.font)
         area, span = self._area, self._view.viewRange()[0]
         is_named = self._x.axis.names is not None
-        each = self._line if self._names_are_turned else self._widest(self._x, span, style) + (0 if is_named else 16)
-        each = 1 if self._x.axis.every_name else each
         top = area.bottom() + _TICK + 1
-        for place, text in self._x.ticks(span[0], span[1], int(area.width() / each)):
+        for place, text in self._x_ticks(span, style):
             x = self._view.mapViewToScene(QPointF(place, 0)).x()
             self._paint_tick(painter, QLineF(x, area.top(), x, area.bottom()), QPointF(0, _TICK), is_named)
             if self._names_are_turned:
@@ -199,7 +227,7 @@ class Frame(QGraphicsItem):
         painter.setFont(style.font)
         area, span = self._area, self._view.viewRange()[1]
         is_named = self._y.axis.names is not None
-        each = 1 if self._y.axis.every_name else self._line * (0.8 if is_named else 2)
+        each = 1 if self._y.axis.every_name else style.metrics.height() * (0.8 if is_named else 1.7)
         for place, text in self._y.ticks(span[0], span[1], min(int(area.height() / each), 1000 if is_named else 10)):
             y = self._view.mapViewToScene(QPointF(0, place)).y()
             self._paint_tick(painter, QLineF(area.right(), y, area.left(), y), QPointF(-_TICK, 0), is_named)

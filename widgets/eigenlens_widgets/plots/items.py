@@ -18,6 +18,7 @@ from eigenlens_widgets.plots.large_heat import LargeHeat
 from eigenlens_widgets.plots.raster import Raster
 from eigenlens_widgets.plots.scale import Scale, bar_positions, heat_extent
 from eigenlens_widgets.plots.style import (
+    SYMBOL_SCALES,
     Style,
     heat_limits,
     heat_pixels,
@@ -71,6 +72,8 @@ def points_item(layer: Points, x: Scale, y: Scale, style: Style, selected: Bools
     # Whole sizes and shared brushes keep pyqtgraph's cache of marker pictures small.
     size = np.round(np.nan_to_num(layer.size[shown], nan=4)) if isinstance(layer.size, np.ndarray) else layer.size
     size = size * style.marker_scale
+    if isinstance(symbol, list) and not isinstance(layer.size, np.ndarray):
+        size = size * np.array([SYMBOL_SCALES.get(one, 1) for one in symbol])
     if layer.hollow:
         pens = [pg.mkPen(colour, width=1.5) for colour in colours]
         looks = {"pen": [pens[shade] for shade in shades[shown]], "brush": QBrush()}

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QTransform
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Bars, ClassMark, Colour, Curve, Figure, Heat, Layer, Points, Shades, Strip
 from eigenlens_engine.figures.marks import RASTER_FROM, finite_span
-from eigenlens_widgets.plots.style import Style, heat_limits, ramp, shape_symbol
+from eigenlens_widgets.plots.style import SYMBOL_SCALES, Style, heat_limits, ramp, shape_symbol
 
 _MOST_GROUPS = 200
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -119,6 +119,7 @@ def paint_entry(painter: QPainter, box: QRectF, entry: Entry, style: Style) -> N
     style = replace(style, classes=entry.classes)
     colour = style.colour(entry.colour)
     if entry.mark in ("marker", "ring"):
+        size *= SYMBOL_SCALES.get(entry.look, 1) ** 0.5
         outline = QTransform(size, 0, 0, size, mark.center().x(), mark.center().y()).map(Symbols[entry.look])
         painter.fillPath(outline, colour) if entry.mark == "marker" else painter.strokePath(outline, QPen(colour, 1.5))
     elif entry.mark in ("line", "dashes"):

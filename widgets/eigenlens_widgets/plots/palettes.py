@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor
 
-from eigenlens_widgets.theme import DARK, Theme
+from eigenlens_widgets.theme import DARK, LAPS, Theme
 
 TITLES = {
     "standard": "Okabe–Ito (colour-blind safe)",
@@ -17,7 +17,6 @@ _SERIES = {
     "dark": ("#1b9e77", "#d95f02", "#7570b3", "#e7298a", "#66a61e", "#e6ab02", "#a6761d", "#666666"),
     "grey": ("#1a1a1a", "#9c9c9c", "#5c5c5c"),  # three, so that with ten markers thirty classes differ
 }
-_LAPS = (100, 135, 68, 165, 48)  # past the last colour they come again, lighter or darker
 
 
 def series_of(palette: str, theme: Theme) -> tuple[str, ...]:
@@ -31,4 +30,4 @@ def series_colour(number: int, palette: str, theme: Theme) -> QColor:
     colour = QColor(_SERIES[palette][place])
     if palette == "grey":
         return QColor(*[265 - colour.red()] * 3) if theme is DARK else colour
-    return colour.lighter(150 if theme is DARK and colour.lightness() < 95 else 100).lighter(_LAPS[lap % len(_LAPS)])
+    return colour.lighter(150 if theme is DARK and colour.lightness() < 95 else 100).lighter(LAPS[lap % len(LAPS)])

@@ -39,7 +39,10 @@ class Scale:
         factor = 100 if self.axis.percent else 1
         values, step = _round_values(self.from_view(low) * factor, self.from_view(high) * factor, most, self.axis.whole)
         suffix = "%" if self.axis.percent else ""
-        return [(float(self.to_view(value / factor)), _tick_text(value, step) + suffix) for value in values]
+        texts = [_tick_text(value, step) + suffix for value in values]
+        if all(abs(value) < 10_000 for value in values):  # as in 1650 nm
+            texts = [text.replace(",", "") for text in texts]
+        return [(float(self.to_view(value / factor)), text) for value, text in zip(values, texts, strict=True)]
 
     def _log_ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
         stride = max(math.ceil((high - low) / most), 1)

@@ -22,6 +22,9 @@ from eigenlens_widgets.theme import Theme
 SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "+", "x", "h")
 MARKER_SYMBOLS: dict[str, str] = dict(zip(MARKERS, SYMBOLS, strict=True))
 
+# So that each covers about as much as a circle.
+SYMBOL_SCALES = {"t1": 1.2, "t": 1.2, "s": 0.88, "d": 1.3, "p": 1.1, "star": 1.45, "+": 1.2, "x": 1.2}
+
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _N_COLOURS = 250  # after so many groups, the colours repeat
 _N_SHADES = 64

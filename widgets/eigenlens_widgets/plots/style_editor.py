@@ -61,7 +61,7 @@ class StyleEditor(QDialog):
         form.addRow("", _row(equal, self._field("grid", "Grid", Check("Grid"), "Faint lines at the ticks.")))
         form.addRow("&Legend", self._field("legend", "Legend", Choice(_LEGENDS), "Where the legend stands."))
         form.addRow("&Outlines", self._field("outline", "Outlines", Choice(_OUTLINES), "Drawn round each class."))
-        form.addRow("&Markers", self._field("marker_size", "Marker size", _per_cent(20, 400), "Their size."))
+        form.addRow("&Marker size", self._field("marker_size", "Marker size", _per_cent(20, 400), "Their size."))
         fonts = Choice({"": "Default", **{name: name for name in QFontDatabase.families()}})
         size = self._field("text_size", "Text size", _per_cent(50, 200), "Of the size that is set on export.")
         form.addRow("Font", _row(self._field("font", "Font", fonts, "The typeface of all its text."), size))
@@ -185,6 +185,7 @@ def _per_cent(least: int, most: int) -> Integer:
 
 def _row(*widgets: QWidget) -> QHBoxLayout:
     row = QHBoxLayout()
+    row.setSpacing(8)
     for widget in widgets:
         row.addWidget(widget, isinstance(widget, Choice | Text))
     return row
