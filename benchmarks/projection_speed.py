@@ -7,13 +7,13 @@ import numpy as np
 from harness import print_ratio, timed
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from eigenlens_engine.components.parallel import parallel_analysis
+from eigenlens_engine.components.resampling import Measured, affordable_positions
 from eigenlens_engine.maths.lda import fit_lda
 from eigenlens_engine.maths.model_distances import t2_and_q
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.methods.pca.meaning.bootstrap import bootstrap
-from eigenlens_engine.methods.pca.resampling import Measured, affordable_positions
 from eigenlens_engine.methods.pca.retention.cellwise import cellwise_validation
-from eigenlens_engine.methods.pca.retention.parallel import parallel_analysis
 
 RANK = 3
 

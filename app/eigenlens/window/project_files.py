@@ -209,9 +209,7 @@ class ProjectFiles(QObject):
     def _project(self) -> Project:
         tabs = self._window.findChild(Tabs)
         assert tabs is not None
-        pages = tuple(
-            (title, tab.bar.tabText(tab.bar.currentIndex()).replace("&&", "&")) for title, tab in tabs.by_title.items()
-        )
+        pages = tuple((title, tab.page_title) for title, tab in tabs.by_title.items())
         view = View(tabs.current.title, pages, tuple(self._session.selection.ids.tolist()))
         return Project(self._session.recipe, view, self._document.includes_data)
 
@@ -225,8 +223,8 @@ class ProjectFiles(QObject):
         for saved, page in view.pages:
             title, page = MOVED_PAGES.get((saved, page), (saved, page))
             current = title if saved == view.tab else current
-            if title in tabs.by_title and page in tabs.by_title[title].page_titles:
-                tabs.by_title[title].show_page(page)
+            if (tab := tabs.by_title.get(title)) and tab.title_for(page) in tab.page_titles:
+                tab.show_page(page)
         if current in tabs.by_title:
             tabs.show_page(current)
         self._session.selection.select(view.selection)

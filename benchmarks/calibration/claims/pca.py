@@ -10,7 +10,7 @@ import numpy as np
 
 from calibration.claim import Claim
 from calibration.tables import GAPPY, REPLICATED, SHAPES, Shape
-from eigenlens_engine.components import pca_fit
+from eigenlens_engine.components import parallel_count, pca_fit
 from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.core.figure import Curve
 from eigenlens_engine.maths.model_distances import LEVELS, Distances
@@ -19,7 +19,7 @@ from eigenlens_engine.methods.pca.meaning.bootstrap import Intervals, intervals
 from eigenlens_engine.methods.pca.meaning.supplementary import annotations, association_sentence
 from eigenlens_engine.methods.pca.new_data import new_distances
 from eigenlens_engine.methods.pca.outliers import outliers
-from eigenlens_engine.methods.pca.retention.stages import parallel_count, retention
+from eigenlens_engine.methods.pca.retention.stages import retention
 from eigenlens_engine.settings.preparation import FixedOrder
 
 Random = np.random.Generator

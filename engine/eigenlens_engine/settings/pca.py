@@ -7,6 +7,15 @@ from eigenlens_engine.core.options import NAMES_COLUMN
 from eigenlens_engine.settings.source import Source
 
 Scale = Literal["standard", "none", "pareto", "range"]
+Relative = Literal["ca", "mca", "famd", "factor"]
+METHODS: dict[Literal["pca"] | Relative, str] = {
+    "pca": "PCA",
+    "ca": "Correspondence analysis",
+    "mca": "MCA (categories)",
+    "famd": "FAMD (mixed columns)",
+    "factor": "Factor analysis",
+}
+Rotation = Literal["varimax", "promax", "oblimin", "none"]
 SCALES = {"standard": "Standard (unit variance)", "none": "None (centre only)", "pareto": "Pareto", "range": "Range"}
 Measure = Literal["correlation", "loading", "cos2", "contribution", "row-cos2", "row-contribution"]
 
@@ -16,8 +25,11 @@ class PcaSettings:
     scale: Scale = "standard"
     n_components: int | Literal["all"] | None = None  # None keeps as many as reach `variance_target`
     variance_target: float = 0.8
+    keeps_advised: bool = False  # if so, None keeps as many as parallel analysis finds; new analyses in the window do
     features: tuple[str, ...] = ()  # a subset of the prepared features; empty means all of them
     new_data: Source | None = None  # a second table, projected without taking part in the fit
+    method: Literal["pca", Relative] = "pca"
+    rotation: Rotation = "varimax"  # of factor analysis
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,7 @@ class SpaceView:
 class MeaningView:
     measure: Measure = "correlation"  # of the heat map
     varimax: bool = False
+    blank_below: float = 0.0  # smaller loadings and correlations are not shown
     component: int = 1  # the one that is looked at on its own
     style: Literal["auto", "bars", "curves"] = "auto"  # "auto" draws curves for a spectrum
 
@@ -61,6 +74,8 @@ class PcaView:
     ellipses: bool = False
     biplot: bool = False
     arrows: int = 10  # how many of the longest are drawn
+    named: int = 30  # how many columns or categories of CA, MCA and FAMD are named among the rows
+    excluded: bool = False  # whether those methods and factor analysis place the excluded rows too
     space: SpaceView = field(default_factory=SpaceView)
     meaning: MeaningView = field(default_factory=MeaningView)
     steps: StepsView = field(default_factory=StepsView)

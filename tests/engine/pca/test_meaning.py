@@ -5,17 +5,18 @@ import pytest
 from scipy import stats
 
 from eigenlens_engine.components import pca_fit
+from eigenlens_engine.components.resampling import Measured
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.figures.spectrum import advise_on_scaling
 from eigenlens_engine.maths.ellipses import class_ellipses
 from eigenlens_engine.maths.pca import fit_pca
+from eigenlens_engine.maths.rotation import varimax
 from eigenlens_engine.methods.pca.meaning.bootstrap import bootstrap
 from eigenlens_engine.methods.pca.meaning.formula import component_formula, linear_formula, weights_and_constants
 from eigenlens_engine.methods.pca.meaning.quality import feature_contributions, feature_correlations, row_quality
 from eigenlens_engine.methods.pca.meaning.reading import meaning_sentence
 from eigenlens_engine.methods.pca.meaning.supplementary import annotations, association_sentence, supplements
-from eigenlens_engine.methods.pca.meaning.varimax import rotated, rotated_scores, varimax
-from eigenlens_engine.methods.pca.resampling import Measured
+from eigenlens_engine.methods.pca.meaning.varimax import rotated, rotated_scores
 from eigenlens_engine.methods.pca.stages import kept_scores, pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.spectrum import spectral_axis

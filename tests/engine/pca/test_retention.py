@@ -6,10 +6,10 @@ from scipy import stats
 from sklearn.decomposition import PCA
 
 from eigenlens_engine.components import pca_kept
+from eigenlens_engine.components.parallel import parallel_analysis
+from eigenlens_engine.components.resampling import Measured, affordable_positions
 from eigenlens_engine.maths.pca import fit_pca
-from eigenlens_engine.methods.pca.resampling import Measured, affordable_positions
 from eigenlens_engine.methods.pca.retention.cellwise import cellwise_validation
-from eigenlens_engine.methods.pca.retention.parallel import parallel_analysis
 from eigenlens_engine.methods.pca.retention.stages import retention
 from eigenlens_engine.settings.preparation import FixedOrder
 from support.components import notice_text, planted, run_on, saved

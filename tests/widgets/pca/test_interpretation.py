@@ -18,16 +18,16 @@ def test_all_five_rules_are_drawn_and_the_recommendation_is_one_click_away(sessi
     open_data(session, "wine")
     page = show(HowManyPage)
     assert page.sentence.text().startswith("Keep 3 components, with 66.5%")
-    assert legend(page.scree) == ["broken stick keeps 2", "Kaiser keeps 3", "parallel analysis keeps 3"]
+    assert legend(page.scree)[:3] == ["broken stick keeps 2", "Kaiser keeps 3", "parallel analysis keeps 3"]
     assert layers(page.scree, Curve)[1].y == pytest.approx([1 / 13] * 13)
+    assert page.keep.box.value() == 3 and not page.adopt.isVisible()
+    type_in(page.keep, 6)
+    settle(session)
     click(button(page, "Keep 3 components"))
     type_in(page.target, 0.9)
     settle(session)
-    assert [guide.label for guide in layers(page.scree, Guide)] == [
-        "keep 3",
-        "variance target: 8",
-        "cross-validation: 2",
-    ]
+    assert [guide.label for guide in layers(page.scree, Guide)] == ["keep 3"]
+    assert legend(page.scree)[3:] == ["variance target keeps 8", "cross-validation keeps 2"]
 
 
 def test_the_circle_shows_factominers_variables_and_supplementary_ones(session, show, shared):
@@ -43,6 +43,7 @@ def test_the_circle_shows_factominers_variables_and_supplementary_ones(session, 
     coordinates = np.vstack([expected[part]["coord"]["values"] for part in ("variables", "supplementary_quantitative")])
     assert aligned(drawn, coordinates[:, :2]) == pytest.approx(coordinates[:, :2])
     choose(page.measure, "Row contributions")
+    type_in(page.keep, 5)
     settle(session)
     clay = page.heat.figure.y.names.index("CLAY")
     assert layers(page.heat, Heat)[0].values[clay] == pytest.approx(

@@ -60,7 +60,7 @@ def test_colour_follows_the_target_or_any_column(page, session):
 
 @pytest.mark.parametrize("route", ["drag", "type"])
 def test_the_last_component_can_be_kept_by_dragging_or_typing(page, session, route, tmp_path, answer_file_dialogs):
-    drag(page.scree, (2.5, 0.7), (3.4, 0.7), (4.7, 0.7)) if route == "drag" else type_in(page.keep, 4)
+    drag(page.scree, (1.5, 0.7), (3.4, 0.7), (4.7, 0.7)) if route == "drag" else type_in(page.keep, 4)
     settle(session)
     assert page.sentence.text().startswith("4 components carry 100.0%")
     assert page.keep.box.value() == 4

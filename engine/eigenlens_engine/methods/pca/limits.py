@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from eigenlens_engine.components.resampling import FEWEST_ROWS, affordable_positions, measured, replicate_codes
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.progress import Progress
@@ -9,7 +10,6 @@ from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.maths.model_distances import Limits, is_skewed, predicted_limits, t2_and_q, t2_limits, wider
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.methods.pca.outliers import judging_model, outliers
-from eigenlens_engine.methods.pca.resampling import FEWEST_ROWS, affordable_positions, measured, replicate_codes
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.preparer import prepare
 from eigenlens_engine.prepare.stages import prepared

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.components import pca_fit, pca_kept
+from eigenlens_engine.components import parallel_count, pca_fit, pca_kept
 from eigenlens_engine.core.arrays import Bools, Floats
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.figure import Axis, Figure
@@ -24,7 +24,6 @@ from eigenlens_engine.maths.model_distances import (
     t2_limits,
 )
 from eigenlens_engine.maths.pca import PcaModel
-from eigenlens_engine.methods.pca.retention.stages import parallel_count
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run, stage
 

@@ -1,11 +1,11 @@
 """What PCA did, in the words of a paper's methods."""
 
 from eigenlens_engine.components import pca_kept
+from eigenlens_engine.components.resampling import measured
 from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.methods.pca.meaning.bootstrap import intervals
 from eigenlens_engine.methods.pca.meaning.varimax import rotated
 from eigenlens_engine.methods.pca.outliers import judging_model, outliers
-from eigenlens_engine.methods.pca.resampling import measured
 from eigenlens_engine.methods.pca.retention.stages import retention
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.replicates.stages import kept_together

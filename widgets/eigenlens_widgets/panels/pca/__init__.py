@@ -18,11 +18,11 @@ PAGES = (
     PairsPage,
     ThreeDPage,
     HowManyPage,
+    ReconstructPage,
     MeaningPage,
     AnnotationsPage,
     StabilityPage,
     OutliersPage,
     NewDataPage,
-    ReconstructPage,
     StepsPage,
 )

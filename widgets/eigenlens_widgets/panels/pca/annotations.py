@@ -18,6 +18,7 @@ from eigenlens_widgets.watch import Watch
 
 class AnnotationsPage(PcaPage):
     title = "Annotations"
+    within = "Meaning"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from eigenlens_engine.components import pca_kept
 from eigenlens_engine.maths.pca import PcaModel
-from eigenlens_engine.settings.pca import SCALES
 from eigenlens_widgets.controls.fields import Choice, Integer, Slider
+from eigenlens_widgets.controls.scaling import add_scaling
 from eigenlens_widgets.page import Page
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch
@@ -21,7 +21,7 @@ class PcaPage(Page):
 
     def add_fit_controls(self) -> list[QWidget]:
         heading = self.form.heading("Fit")
-        self.scale = self.add_scale()
+        self.scale = add_scaling(self.form)
         self.keep = self.form.slider(
             "Components to keep",
             "pca.n_components",
@@ -32,15 +32,6 @@ class PcaPage(Page):
         )
         self._component_fields.append(self.keep)
         return [heading, self.scale, self.keep]
-
-    def add_scale(self) -> Choice:
-        return self.form.choice(
-            "Scaling",
-            "pca.scale",
-            SCALES,
-            "Standard gives every feature the same say, and suits mixed units. None suits features in one unit, "
-            "such as a spectrum. Pareto divides by the root of the standard deviation, range by maximum less minimum.",
-        )
 
     def add_component(self, label: str, path: str, tip: str) -> Integer:
         self._component_fields.append(field := self.form.integer(label, path, 1, 2, tip))

@@ -12,6 +12,7 @@ from eigenlens_widgets.session import Session
 
 class HowManyPage(PcaPage):
     title = "How many"
+    view_title = "Rules"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -19,12 +20,15 @@ class HowManyPage(PcaPage):
         self.adopt = self.form.button(
             "Keep the recommended", self._adopt, "As many as parallel analysis finds.", "primary"
         )
+        self.form.show_when(
+            lambda recipe: recipe.pca.n_components is not None or not recipe.pca.keeps_advised, self.adopt
+        )
         self.target = self.form.number(
             "Variance target (0 to 1)",
             "pca.variance_target",
             0.01,
             1,
-            "Until you choose a number, as many components are kept as carry this share of the variance.",
+            "The rule of that name keeps as many components as carry this share of the variance.",
             step=0.05,
         )
         self.saving = self.add_saving(
@@ -33,7 +37,7 @@ class HowManyPage(PcaPage):
                 "Suggestions": (retention_table, "What each rule keeps."),
             }
         )
-        self._advice = self.watch(retention, self._show_advice)
+        self.watch(retention, self._show_advice)
         self.rules = ResultView("What each rule keeps")
         self.watch(retention_table, self.rules.show_table)
         self.scree = self.plot(rules_figure)
@@ -46,5 +50,4 @@ class HowManyPage(PcaPage):
         self.adopt.setText(f"Keep {counted(max(advice.recommended, 1), 'component')}")
 
     def _adopt(self) -> None:
-        if advice := self._advice.value:
-            self.session.edit("Keep the recommended components", {"pca.n_components": max(advice.recommended, 1)})
+        self.session.edit("Keep the recommended components", {"pca.n_components": None, "pca.keeps_advised": True})

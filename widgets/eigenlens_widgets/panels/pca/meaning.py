@@ -21,6 +21,7 @@ from eigenlens_widgets.session import Session
 
 class MeaningPage(PcaPage):
     title = "Meaning"
+    view_title = "Features"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -25,7 +25,9 @@ class OverviewPage(PcaPage):
             }
         ).values()
 
-        self.watch(lambda run: outputs.variance_sentence(pca_kept(run)), self.say)
+        # The score plot does not wait for the test of how many components to keep.
+        self.watch(outputs.plane_sentence, lambda text: self.say(self._kept.value or text))
+        self._kept = self.watch(lambda run: outputs.variance_sentence(pca_kept(run)), self.say)
         self.watch(advise_on_scaling, lambda _: None)
         self.scores = self.plot(score_figure)
         self.scree = self.plot(scree_figure)

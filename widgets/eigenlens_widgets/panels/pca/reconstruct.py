@@ -19,6 +19,7 @@ from eigenlens_widgets.session import Session
 
 class ReconstructPage(PcaPage):
     title = "Reconstruct"
+    within = "How many"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

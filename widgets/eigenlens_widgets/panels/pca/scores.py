@@ -4,6 +4,7 @@ from eigenlens_engine.core.dataset import Column
 from eigenlens_engine.methods.pca import outputs
 from eigenlens_engine.methods.pca.figures import full_score_figure
 from eigenlens_engine.methods.pca.meaning.outputs import row_quality_table
+from eigenlens_widgets.controls.scaling import add_scaling
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.session import Session
 
@@ -12,11 +13,13 @@ _NOTHING = {"": "Nothing"}
 
 class ScoresPage(PcaPage):
     title = "Scores"
+    view_title = "Two axes"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         form = self.form
         form.heading("Axes")
+        self.scale = add_scaling(form)
         self.add_plane()
         form.heading("Points")
         self.colour = self.add_colour()

@@ -44,6 +44,7 @@ class _SpacePage(PcaPage):
 
 class PairsPage(_SpacePage):
     title = "Pairs"
+    within = "Scores"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -57,6 +58,7 @@ class PairsPage(_SpacePage):
 
 class ThreeDPage(_SpacePage):
     title = "3D"
+    within = "Scores"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

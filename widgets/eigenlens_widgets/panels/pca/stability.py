@@ -4,6 +4,7 @@ from eigenlens_engine.core.figure import Bars
 from eigenlens_engine.methods.pca.meaning import outputs
 from eigenlens_engine.methods.pca.meaning.bootstrap import MOST_COMPONENTS, intervals, stability_sentence
 from eigenlens_engine.methods.pca.meaning.figures import loading_intervals_figure, resampled_component, shares_figure
+from eigenlens_widgets.controls.scaling import add_scaling
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.session import Session
@@ -11,12 +12,13 @@ from eigenlens_widgets.session import Session
 
 class StabilityPage(PcaPage):
     title = "Stability"
+    within = "Meaning"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.form.heading("Bootstrap")
         self.form.note("The rows are drawn again at random, replicates together, and PCA is refitted each time.")
-        self.scale = self.add_scale()
+        self.scale = add_scaling(self.form)
         self.component = self.form.integer(
             "Component", "pca_view.meaning.component", 1, MOST_COMPONENTS, "Or click its bar in the plot of shares."
         )

@@ -23,6 +23,7 @@ _MOST_COMPARED = 5
 
 class StepsPage(PcaPage):
     title = "Step by step"
+    is_lesson = True
     needs_data = False
 
     def __init__(self, session: Session) -> None:

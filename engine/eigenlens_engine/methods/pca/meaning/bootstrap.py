@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenlens_engine.components import pca_fit
+from eigenlens_engine.components.resampling import Measured, measured, replicate_codes
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Notice
@@ -14,7 +15,6 @@ from eigenlens_engine.maths.moments import Moments, moments_of
 from eigenlens_engine.maths.pca import PcaModel, Solver, fit_pca, pca_from_moments
 from eigenlens_engine.maths.sampling import sample_notices
 from eigenlens_engine.methods.pca.meaning.quality import share
-from eigenlens_engine.methods.pca.resampling import Measured, measured, replicate_codes
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.settings.pca import Scale
 from eigenlens_engine.sources.loading import note_sample_only

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eigenlens_engine.components import pca_fit
+from eigenlens_engine.components.resampling import replicate_codes
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Column, Dataset, Groups
 from eigenlens_engine.core.notices import Notice, counted, listed
@@ -13,7 +14,6 @@ from eigenlens_engine.maths.moments import centred_chunks
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.maths.sampling import sampled_rows
 from eigenlens_engine.methods.pca.meaning.quality import share
-from eigenlens_engine.methods.pca.resampling import replicate_codes
 from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.circular import note_if_circular

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigenlens_engine.components.resampling import FEWEST_ROWS, FOLDS, Measured
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.maths.pca import PcaModel, fit_pca
 from eigenlens_engine.maths.sampling import sample_notices
-from eigenlens_engine.methods.pca.resampling import FEWEST_ROWS, FOLDS, Measured
 from eigenlens_engine.settings.pca import Scale
 from eigenlens_engine.validate.crossing import held_out
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from eigenlens_engine.components import pca_kept
+from eigenlens_engine.components.resampling import FEWEST_ROWS
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Layer
-from eigenlens_engine.methods.pca.resampling import FEWEST_ROWS
+from eigenlens_engine.core.figure import Axis, Bars, Colour, Curve, Figure, Guide, Layer
 from eigenlens_engine.methods.pca.retention.stages import retention
 from eigenlens_engine.stages import Run
 
@@ -24,6 +24,10 @@ def rules_figure(run: Run) -> Figure:
         shown = variances[:n_shown] / fit.total_variance
         return Curve(numbers[: len(shown)], shown, colour, name, dashed=dashed, markers=not dashed)
 
+    def cut(place: float, colour: Colour, name: str) -> Curve:
+        """Named in the legend, since rules that agree would write over each other."""
+        return Curve([place, place], [0, shares[0]], colour, name, dashed=True, width=1.2)
+
     def describe(place: int) -> str:
         return f"PC{place + 1}: variance {fit.spectrum[place]:.4g}, {shares[place]:.1%}"
 
@@ -33,12 +37,12 @@ def rules_figure(run: Run) -> Figure:
         curve(np.full(n_shown, advice.average), 3, f"Kaiser keeps {counts['kaiser']}", dashed=True),
         curve(parallel.threshold, 5, f"parallel analysis keeps {parallel.count}"),
         Guide(n_kept + 0.5, f"keep {n_kept}", colour="ink", drag_limits=(1, n_shown + 0.5)),
-        Guide(counts["variance"] + 0.42, f"variance target: {counts['variance']}"),
+        cut(counts["variance"] + 0.42, "muted", f"variance target keeps {counts['variance']}"),
     ]
     if parallel.notices:
         layers.append(curve(parallel.observed, 4, "what it tested"))
     if advice.cellwise:
-        layers.append(Guide(advice.cellwise.count + 0.58, f"cross-validation: {advice.cellwise.count}", colour=6))
+        layers.append(cut(advice.cellwise.count + 0.58, 6, f"cross-validation keeps {advice.cellwise.count}"))
     across = Axis("Component", limits=(0.3, n_shown + 0.7), whole=True)
     return Figure(
         "Scree plot: a rule keeps the bars above its line", across, Axis("Share of variance", percent=True), layers

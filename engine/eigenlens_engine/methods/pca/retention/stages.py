@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.components import count_reaching, pca_fit
+from eigenlens_engine.components import count_reaching, parallel_count, pca_fit
+from eigenlens_engine.components.parallel import ParallelAnalysis, leading_run
+from eigenlens_engine.components.resampling import measured
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.notices import Notice, counted
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.maths.pca import PcaModel
-from eigenlens_engine.methods.pca.resampling import measured
 from eigenlens_engine.methods.pca.retention.cellwise import CellwiseValidation, cellwise_validation
-from eigenlens_engine.methods.pca.retention.parallel import ParallelAnalysis, leading_run, parallel_analysis
 from eigenlens_engine.stages import Run, stage
 
 _USELESS_ERROR = 0.95  # of the error of guessing the mean
@@ -64,11 +64,6 @@ class Retention:
             return f"{advice} Cross-validation {gains}finds weaker structure up to {counted(other, 'component')}."
         enough = f"{other} enough" if other else "none that helps"
         return f"{advice} Cross-validation finds {enough} to predict a left-out value."
-
-
-@stage
-def parallel_count(run: Run) -> ParallelAnalysis:
-    return parallel_analysis(measured(run), pca_fit(run), run.progress)
 
 
 @stage

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigenlens_engine.components.resampling import Measured
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.maths.sampling import sample_notices
-from eigenlens_engine.methods.pca.resampling import Measured
 
 ERROR_RATE = 0.05
 _CELLS_IN_ALL = 60_000_000

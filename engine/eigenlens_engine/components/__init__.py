@@ -5,6 +5,8 @@ from functools import partial
 
 import numpy as np
 
+from eigenlens_engine.components.parallel import ParallelAnalysis, parallel_analysis
+from eigenlens_engine.components.resampling import measured
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
@@ -73,12 +75,24 @@ def count_reaching(fit: PcaModel, target: float) -> int:
 
 
 @stage
+def parallel_count(run: Run) -> ParallelAnalysis:
+    return parallel_analysis(measured(run), pca_fit(run), run.progress)
+
+
+@stage
 def pca_kept(run: Run) -> PcaModel:
     """The components that are kept."""
     fit = pca_fit(run)
     asked = run.read(lambda recipe: recipe.pca.n_components)
     if asked == "all":
         return fit
+    if asked is None and run.read(lambda recipe: recipe.pca.keeps_advised):
+        # How the advice was reached is told where it is given, and not on every page that uses the count.
+        if not (advised := parallel_count(run).count):
+            text = "No component stands above what unrelated columns give by chance. One is kept, to have any."
+            run.note(Notice("no-component", text))
+        run.retract(parallel_count(run).notices.__contains__)
+        return fit.first(max(advised, 1))
     if asked is None:
         target = run.read(lambda recipe: recipe.pca.variance_target)
         kept = fit.first(max(count_reaching(fit, target), 2))
