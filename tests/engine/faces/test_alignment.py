@@ -12,6 +12,9 @@ from eigenlens_engine.methods.faces.recognition import recognised
 from eigenlens_engine.methods.faces.saved import saved_faces
 from eigenlens_engine.methods.faces.sentences import picture_steps, recognition_sentence
 from eigenlens_engine.methods.faces.stages import gallery
+from eigenlens_engine.project.contents import Project
+from eigenlens_engine.project.opening import open_project
+from eigenlens_engine.project.saving import save_project
 from eigenlens_engine.settings.faces import Eyes, Query, Validation
 from eigenlens_engine.sources.pictures.aligning import found_faces
 from eigenlens_engine.sources.pictures.poses import pose_of
@@ -61,6 +64,12 @@ def test_clicked_eyes_change_that_picture_alone(run_on):
     before, after = gallery(run_on()), gallery(run_on(eyes=(("p9/empty.png", eyes),)))
     np.testing.assert_array_equal(np.delete(after.values, after.paths.index("p9/empty.png"), axis=0), before.values)
     np.testing.assert_allclose(pose_of(eyes).eyes, [100 + 90j, 140 + 100j])
+
+
+def test_a_project_keeps_the_clicks(run_on, tmp_path):
+    recipe = run_on(eyes=(("p9/empty.png", Eyes((100.5, 90), (140, 100))),)).read(lambda recipe: recipe)
+    save_project(Project(recipe), tmp_path / "a.eigenlens")
+    assert open_project(tmp_path / "a.eigenlens").project.recipe.faces == recipe.faces
 
 
 def test_the_labels_play_no_part(run_on):

@@ -183,7 +183,7 @@ def test_a_dropped_picture_is_a_query_a_bad_one_is_named_and_a_folder_opens(wind
     settle(session)
     assert tiles(page.answer).captions[0] == "Held out"
     passed_on = []
-    monkeypatch.setattr(window, "open_paths", passed_on.extend)
+    monkeypatch.setattr(window.opening, "open_paths", passed_on.extend)
     drop_file(window, folder / "p1")
     assert passed_on == [folder / "p1"]
 

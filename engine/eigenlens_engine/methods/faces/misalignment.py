@@ -20,13 +20,14 @@ def looks_unaligned(run: Run) -> bool:
         return False
     from PIL import Image
 
-    from eigenlens_engine.sources.pictures.detection import ROUNDS, boxes
+    from eigenlens_engine.sources.pictures.detection import largest_face
 
     sample, found = np.random.default_rng(0).permutation(len(pictures))[:_SAMPLE], []
     for position in sample:
         run.progress(None, "Checking where the faces lie")
-        found += boxes(Image.fromarray(pictures.images[position]), ROUNDS[0][0])[:1]
-    if len(found) < max(_FEWEST_FACES, len(sample) / 2):
+        if box := largest_face(Image.fromarray(pictures.images[position])):
+            found.append(box)
+    if len(found) < max(_FEWEST_FACES, len(sample) / 3):
         return False
     places = np.array([(box.centre.real, box.centre.imag, abs(box.across)) for box in found])
     usual = np.median(places, axis=0)
@@ -34,7 +35,7 @@ def looks_unaligned(run: Run) -> bool:
         return False
     text = (
         "The pictures look unaligned: the faces differ in place or size, so the results reflect the scene more than "
-        "the person. Align them with --align."
+        "the person. Align them (--align)."
     )
     run.note(Notice("unaligned", text, "warning", ALIGN, "headline"))
     return True

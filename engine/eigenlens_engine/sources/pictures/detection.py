@@ -14,13 +14,19 @@ Search = tuple[float, float]  # the smallest face, as a share of the picture's s
 
 # Each round is tried only if those before it found no clear face.
 ROUNDS: tuple[tuple[Search, ...], ...] = (((1 / 6, 0),), ((1 / 6, -18), (1 / 6, 18)), ((1 / 14, 0),))
+POSSIBLE, CLEAR = 7, 20  # votes; what is no face seldom has more than 5
 
+_MOST_BOXES = 12
 _WINDOW = 24  # the cascade's own size in pixels
 _SMALLEST = 26  # pixels that the smallest face is given
 _MARGIN = 0.1  # lets a face that fills the picture be found
 _LONGEST = 4  # a panorama is searched as coarsely as a picture this many times as long as high
 _GROWTH = 1.18
-_VOTES = 2
+_STRIDE = 1.4
+_FEWEST_WINDOWS = 2
+_CLOSE_SIDE = 48
+_CLOSE_UP = Pose(-0.75 - 0.75j, 1.5 / _CLOSE_SIDE)
+_NEVER_MERGE = 2  # an overlap that no two windows reach
 
 
 @cache
@@ -42,6 +48,21 @@ def boxes(image: Image.Image, search: Search) -> list[Pose]:
     across = cmath.rect(step, math.radians(tilt))
     grid = Pose(complex(*image.size) / 2 - across * complex(width, height) / 2, across)
     pixels, largest = cut_out(image, grid, (width, height)), min(width, height)
-    found = _cascade().detect_multi_scale(pixels, _GROWTH, 1, (_SMALLEST, _SMALLEST), (largest, largest), _VOTES)
+    found = _cascade().detect_multi_scale(
+        pixels, _GROWTH, _STRIDE, (_SMALLEST, _SMALLEST), (largest, largest), _FEWEST_WINDOWS
+    )
     poses = [Pose(complex(box["c"], box["r"]) + box["width"] * (0.5 + 0.5j), box["width"]) for box in found]
-    return sorted(map(grid.of, poses), key=lambda pose: -abs(pose.across))
+    return sorted(map(grid.of, poses), key=lambda pose: -abs(pose.across))[:_MOST_BOXES]
+
+
+def votes(image: Image.Image, pose: Pose) -> int:
+    """How many windows of a fine search, in a close-up and its mirror image, take this for a face."""
+    pixels = cut_out(image, pose.of(_CLOSE_UP), (_CLOSE_SIDE, _CLOSE_SIDE))
+    sizes = (_WINDOW, _WINDOW), (_CLOSE_SIDE - 6, _CLOSE_SIDE - 6)
+    views = pixels, pixels[:, ::-1].copy()
+    return sum(len(_cascade().detect_multi_scale(view, 1.1, 1, *sizes, 1, _NEVER_MERGE)) for view in views)
+
+
+def largest_face(image: Image.Image) -> Pose | None:
+    """Of the clear ones that the first search finds."""
+    return next((box for box in boxes(image, ROUNDS[0][0]) if votes(image, box) >= CLEAR), None)

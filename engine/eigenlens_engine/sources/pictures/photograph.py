@@ -9,17 +9,13 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.tiles import Grey, grey
 from eigenlens_engine.settings.faces import Eyes
 from eigenlens_engine.sources.pictures.decoding import describe, reframe, upright_grey
-from eigenlens_engine.sources.pictures.detection import ROUNDS, boxes
+from eigenlens_engine.sources.pictures.detection import CLEAR, POSSIBLE, ROUNDS, boxes, largest_face, votes
 from eigenlens_engine.sources.pictures.framing import Frame, Pixels, Size
 from eigenlens_engine.sources.pictures.poses import ALIGNED_SIZE, Pose, pose_of
 from eigenlens_engine.sources.pictures.registration import Matcher, Patch, patch_of
 from eigenlens_engine.sources.pictures.warping import cut_out
 
 _FINE_SIDE = 700  # a larger photograph is read coarser, down to this along its shorter side
-_MOST_BOXES = 12
-# Correlations with the mean face. A box that only a wider search finds must be a clear face.
-_POSSIBLE, _CLEAR = 0.4, 0.58
-_AS_GOOD = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,27 +28,30 @@ class Photograph:
         return self.image.width / self.size[0]
 
     def rough_face(self) -> Patch | None:
-        found = boxes(self.image, ROUNDS[0][0])
-        return patch_of(self.image, found[0]) if found else None
+        box = largest_face(self.image)
+        return patch_of(self.image, box) if box else None
 
     def faces(self, matcher: Matcher) -> tuple[Pose, ...]:
-        """First the one to use, which is the largest of the likeliest; then any other clear faces."""
+        """The clear faces, the largest first; failing those, the likeliest."""
         found: list[tuple[float, Pose]] = []
         for searches in ROUNDS:
-            for box in (box for search in searches for box in boxes(self.image, search)[:_MOST_BOXES]):
-                patch = patch_of(self.image, box)
-                move = matcher.move(patch)
-                if (likeness := matcher.likeness(patch, move)) >= (_POSSIBLE if searches is ROUNDS[0] else _CLEAR):
-                    found.append((likeness, box.of(move).scaled(1 / self._fineness)))
-            if any(likeness >= _CLEAR for likeness, _ in found):
+            rough = (box for search in searches for box in boxes(self.image, search))
+            found += [self._refined(box, matcher) for box in rough]
+            if any(count >= CLEAR for count, _ in found):
                 break
-        apart: list[tuple[float, Pose]] = []
-        for likeness, pose in sorted(found, key=lambda one: -one[0]):
-            if not any(pose.overlaps(other) for _, other in apart) and (likeness >= _CLEAR or not apart):
-                apart.append((likeness, pose))
-        best = apart[0][0] if apart else 0
-        apart.sort(key=lambda one: (one[0] < best - _AS_GOOD, -abs(one[1].across)))
-        return tuple(pose for _, pose in apart)
+        apart: list[Pose] = []
+        for count, pose in sorted(found, key=lambda one: -one[0]):
+            if count >= (CLEAR if apart else POSSIBLE) and not any(map(pose.overlaps, apart)):
+                apart.append(pose)
+        return tuple(pose.scaled(1 / self._fineness) for pose in sorted(apart, key=lambda pose: -abs(pose.across)))
+
+    def _refined(self, box: Pose, matcher: Matcher) -> tuple[float, Pose]:
+        """With its votes. Where refining has lost the face, the rough box stands, though it counts for less."""
+        pose = box.of(matcher.move(patch_of(self.image, box)))
+        count = votes(self.image, pose)
+        if count < CLEAR and (rough_count := votes(self.image, box) / 3) > count:
+            return rough_count, box
+        return count, pose
 
     def cut(self, pose: Pose) -> Pixels:
         return cut_out(self.image, pose.cut.scaled(self._fineness), ALIGNED_SIZE)

@@ -52,14 +52,8 @@ def patch_of(image: Image.Image, box: Pose) -> Patch:
     return Patch(box, tuple(Image.fromarray(gaussian_filter(detail, blur)) for blur in _BLURS))
 
 
-def _unit(view: Floats) -> Floats:
-    weighted = _WEIGHTS * (view.ravel() - np.average(view.ravel(), weights=_WEIGHTS**2))
-    return weighted / (np.linalg.norm(weighted) or 1)
-
-
 class Matcher:
     def __init__(self, template: Floats) -> None:
-        self._targets = [_unit(view) for view in template]
         self._solvers = [self._solver(view) for view in template]
 
     @staticmethod
@@ -85,10 +79,6 @@ class Matcher:
                 if np.abs(step).max() < _SETTLED:
                     break
         return move
-
-    def likeness(self, patch: Patch, move: Pose) -> float:
-        """The correlation with the mean face."""
-        return float(_unit(patch.seen(-1, move)) @ self._targets[-1])
 
 
 def learn_template(patches: Sequence[Patch], progress: Progress) -> Floats:

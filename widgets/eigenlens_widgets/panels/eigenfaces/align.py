@@ -46,7 +46,7 @@ class AlignPage(FacesPage):
         self.save_positions = form.button(
             "Positions…", lambda: self.save_table("face positions", positions_table), "The eyes in each picture."
         )
-        form.show_when(lambda recipe: recipe.faces.align, self.forget, self.save_positions)
+        self.follow(self._offer_actions)
 
         self.pictures, self.result = ImageGrid(THUMBNAIL_SIDE, picks=True), ImageGrid()
         self.pictures.picked.connect(self.choose)
@@ -67,6 +67,11 @@ class AlignPage(FacesPage):
 
     def _check_alignment(self, run: Run) -> None:
         """The page itself offers it."""
+
+    def _offer_actions(self, recipe: Recipe) -> None:
+        self.save_positions.setEnabled(recipe.faces.align)
+        if not recipe.faces.align:
+            self.forget.setEnabled(False)
 
     def _show_all(self, tiles: Tiles) -> None:
         self.pictures.draw(tiles)
