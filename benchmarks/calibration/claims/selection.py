@@ -1,5 +1,6 @@
 """The tests and suggestions of feature selection."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from calibration.claim import Claim
 from calibration.tables import REPLICATED, SHAPES, SKEWED, TINY, UNBALANCED, WIDE, Shape
+from eigenlens_engine.methods.selection.intervals import intervals
 from eigenlens_engine.methods.selection.shift.stages import shift, side_distances
 from eigenlens_engine.methods.selection.survey import measure_test
 from eigenlens_engine.methods.selection.validation.stages import permutations, verdict
@@ -43,6 +45,16 @@ def beats_chance(amounts: bool, shape: Shape, rng: np.random.Generator) -> list[
     return [validation.beats_chance(k + 1) for k in range(validation.depth)]
 
 
+def suggests_k_by(method: str, shape: Shape, rng: np.random.Generator) -> bool:
+    return verdict(_run(shape, rng, method=method, validation__repeats=3)).validation.suggested_k is not None
+
+
+def believes_intervals(shape: Shape, rng: np.random.Generator) -> bool:
+    recipe = _run(shape, rng, intervals=5).read(lambda recipe: recipe)
+    as_spectra = re.sub(r"\tx(\d+)", r"\t\1 nm", recipe.get("source.pasted"))
+    return intervals(Run(recipe.changed({"source.pasted": as_spectra}))).beats_chance
+
+
 def permutation_alarm(shape: Shape, rng: np.random.Generator) -> bool:
     return permutations(_run(shape, rng, method="f", k=2, validation__permutations=19)).p <= 0.05
 
@@ -60,6 +72,11 @@ _WITH_MANY = (*SHAPES, MANY_SKEWED)
 CLAIMS = (
     Claim("A K is suggested", 0.05, partial(suggests_k, False), (*SHAPES, RARE_CLASS), 60, 3),
     Claim("A K is suggested for a numeric target", 0.05, partial(suggests_k, True), _FEW, 40, 2),
+    *(
+        Claim(f"A K is suggested by {method}, with repeats", 0.05, partial(suggests_k_by, method), _FEW, 20, 1)
+        for method in ("vip", "lasso")
+    ),
+    Claim("Intervals of a spectrum beat chance", 0.05, believes_intervals, (WIDE, UNBALANCED, REPLICATED), 20, 1),
     Claim("The score at one K beats chance", 0.05, partial(beats_chance, False), trials=20, quick=2),
     Claim("R² at one K beats chance", 0.05, partial(beats_chance, True), _FEW, 20, 2),
     Claim("A feature's F has p < 0.05", 0.05, small_p, trials=10, quick=2),

@@ -61,6 +61,7 @@ def entry_penalties(problem: Problem, lasso_share: float, depth: int, progress: 
                 targets if len(weights) > 1 else targets[:, 0],
                 l1_ratio=lasso_share,
                 alphas=shares * first / lasso_share,
+                tol=1e-6,
                 coef_init=start if len(weights) > 1 else start[0],
             )[1].reshape(len(weights), -1, len(shares))
             weights[:, near] = path[..., -1]

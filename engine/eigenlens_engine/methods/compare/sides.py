@@ -96,6 +96,7 @@ def measured(run: Run) -> Measured:
     is_asked = run.read(lambda recipe: any(use.on and use.kind == "fill" for use in recipe.preparation.steps))
     if is_asked or not gaps.any():
         return Measured(data, block.values, block.features, block.units, gaps)
+    run.retract(lambda notice: notice.code == "missing-filled")
     return Measured(data, np.where(gaps, np.nan, block.values), block.features, block.units, np.zeros_like(gaps))
 
 

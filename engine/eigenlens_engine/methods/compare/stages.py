@@ -86,7 +86,6 @@ def comparison(run: Run) -> Comparison:
     least = run.read(lambda recipe: recipe.compare.least_fold) if fold else 1.0
     result = Comparison(block.features, both, tested(run), fold, least, block.filled[both.rows].sum(axis=0))
     if n_gaps := int(np.isnan(block.values).sum(axis=1)[both.rows].sum()):
-        run.retract(lambda notice: notice.code == "missing-filled")
         run.note(Notice("gaps-left-out", f"{counted(n_gaps, 'missing value')} left out of the tests, not filled in."))
     run.note(*filter(None, (remark(result) for remark in (_untrusted, _too_few_ranks, _filled, _untested, _one_sided))))
     return result

@@ -8,7 +8,7 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.axis import SpectralAxis
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Layer
+from eigenlens_engine.core.figure import Axis, Bars, Colour, Curve, Figure, Layer
 from eigenlens_engine.core.notices import counted, joined
 from eigenlens_engine.core.progress import Progress, within
 from eigenlens_engine.core.tables import ResultTable
@@ -124,9 +124,11 @@ def finding(run: Run) -> str:
         return f"{scored}, which is not clearly better than {result.baseline:z.2f} by chance. Do not rely on them."
     is_level = abs(own - whole) <= max(2 * _error(result.by_fold[:, 0] - result.by_fold[:, 1]), 0.001)
     against = "level with" if is_level else "better than" if own > whole else "worse than"
+    n_unsteady = int((2 * result.votes[result.is_chosen] < len(result.by_fold)).sum())
+    doubt = f" Most folds did without {n_unsteady} of the {sum(result.is_chosen)} kept, so others may do as well."
     return (
         f"Interval PLS keeps {_ranges(result)}: {len(result.selected):,} of {len(result.axis.places):,} points. "
-        f"{scored}, {against} the whole spectrum's {whole:z.3f}."
+        f"{scored}, {against} the whole spectrum's {whole:z.3f}.{doubt * bool(n_unsteady)}"
     )
 
 
@@ -169,8 +171,8 @@ def spectrum_figure(run: Run) -> Figure:
 def votes_figure(run: Run) -> Figure:
     result = intervals(run)
     edges, n_folds = _edges(result), len(result.by_fold)
-    colours = [0 if is_chosen else "line" for is_chosen in result.is_chosen]
-    bars = Bars(result.votes, edges.mean(axis=1), colours, width=0.92 * np.ptp(edges, axis=1))  # type: ignore[arg-type]
+    colours: list[Colour] = [0 if is_chosen else "line" for is_chosen in result.is_chosen]
+    bars = Bars(result.votes, edges.mean(axis=1), colours, width=0.92 * np.ptp(edges, axis=1))
     folds = Axis(f"Folds, of {n_folds}", limits=(0, n_folds + 0.2), whole=True)
     return Figure("How often each interval was chosen", result.axis.drawn, folds, [bars])
 

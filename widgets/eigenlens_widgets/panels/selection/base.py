@@ -123,14 +123,17 @@ class SelectionPage(Page):
 
     def _use(self) -> None:
         method: Method = self.session.recipe.get(self.method_path)
+        self.use_features(lambda run: selected_features(run, method), {"selection.method": method})
+
+    def use_features(self, names: Callable[[Run], tuple[str, ...]], changes: Mapping[str, object]) -> None:
         source = self.session.recipe.source
 
         def carry(fix: Fix) -> None:
             if self.session.recipe.source == source:
-                self.session.replace(fix.label, self.session.recipe.fixed(fix).changed({"selection.method": method}))
+                self.session.replace(fix.label, self.session.recipe.fixed(fix).changed(changes))
                 self.session.page_requested.emit("PCA", "Overview")
 
-        self.session.perform(lambda run: carried_to_pca(run, selected_features(run, method)), carry)
+        self.session.perform(lambda run: carried_to_pca(run, names(run)), carry)
 
 
 def _targets(run: Run) -> tuple[dict[str, str], str | None]:

@@ -23,6 +23,12 @@ class IntervalsPage(SelectionPage):
         form.heading("Test")
         form.integer("Folds", "selection.validation.folds", 2, 100, "The intervals are chosen again in each.")
         add_replicates_field(self)
+        form.heading("Go on")
+        self.use = form.button(
+            "Use these features",
+            lambda: self.use_features(lambda run: intervals.intervals(run).selected, {}),
+            "Show the PCA of the kept intervals alone.",
+        )
         form.button("Save the table…", lambda: self.save_table("intervals", intervals.table), "Every interval, as CSV.")
 
         self.spectrum, self.votes = Plot(), Plot()
