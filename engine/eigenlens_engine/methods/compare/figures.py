@@ -72,9 +72,7 @@ def box_figure(run: Run, name: str | None = None) -> Figure:
         layers.append(Points(filled, values, "muted", name="filled in", row_ids=ids, describe=describe, hollow=True))
     names = Axis(names=[groups.labels[code] for code in shown], limits=(-0.6, len(shown) - 0.4))
     title, unit = result.names[place], block.units[place]
-    if not unit and result.fold and result.fold.scale != "amounts":
-        unit = result.fold.scale.replace("roots", "square root")
-    return Figure(_summary(result, place), names, Axis(f"{title} ({unit})" if unit else title), layers)
+    return Figure(_summary(result, place), names, Axis(f"{title} ({unit})" if unit else title, prepared=True), layers)
 
 
 def _summary(result: Comparison, place: int) -> str:

@@ -23,12 +23,7 @@ _FEWEST_FEATURES = 100
 @dataclass(frozen=True, eq=False)
 class FoldChange:
     log2: Floats  # infinite where one class has none of it, and NaN where there is no ratio
-    scale: str  # of the prepared values: "amounts", "roots", or a logarithm
-
-    @property
-    def is_geometric(self) -> bool:
-        """Whether it is the ratio of the geometric means."""
-        return self.scale in _DOUBLINGS
+    is_geometric: bool  # whether it is the ratio of the geometric means
 
 
 @stage
@@ -39,7 +34,7 @@ def fold_change(run: Run) -> FoldChange | None:
     for use in steps:
         scale = _after(use, scale)
     if scale in _DOUBLINGS:
-        return FoldChange((both.means[0] - both.means[1]) * _DOUBLINGS[scale], scale)
+        return FoldChange((both.means[0] - both.means[1]) * _DOUBLINGS[scale], True)
     is_signed = (both.values[0] < 0).any(axis=0) | (both.values[1] < 0).any(axis=0)
     if not scale or is_signed.mean() > 0.5:
         text = "Centred or negative values have no fold change, so the difference is shown. If they are logarithms, "
@@ -48,7 +43,7 @@ def fold_change(run: Run) -> FoldChange | None:
     with np.errstate(divide="ignore", invalid="ignore"):
         first, second = (np.nansum(side ** (2 if scale == "roots" else 1), axis=0) for side in both.values)
         ratios = np.log2(first / both.counts[0]) - np.log2(second / both.counts[1])
-    return FoldChange(np.where(is_signed, np.nan, ratios), scale)
+    return FoldChange(np.where(is_signed, np.nan, ratios), False)
 
 
 def _after(use: StepUse, scale: str) -> str:

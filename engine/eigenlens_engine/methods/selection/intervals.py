@@ -163,15 +163,15 @@ def spectrum_figure(run: Run) -> Figure:
     layers: list[Layer] = []
     for number, ends in enumerate(_edges(result)[result.is_chosen]):
         name, band = "" if number else "kept", ([low, low], [high, high])
-        layers.append(Curve(ends, [low, low], 0, name, width=4, band=band))
+        layers.append(Curve(ends, [low, low], "good", name, width=4, band=band))
     layers.append(Curve(axis.broken(axis.positions), axis.broken(mean), "ink", "mean spectrum", width=1.5))
-    return Figure("The intervals that were kept", axis.drawn, Axis("Prepared value"), layers)
+    return Figure("The intervals that were kept", axis.drawn, Axis("Mean", prepared=True), layers)
 
 
 def votes_figure(run: Run) -> Figure:
     result = intervals(run)
     edges, n_folds = _edges(result), len(result.by_fold)
-    colours: list[Colour] = [0 if is_chosen else "line" for is_chosen in result.is_chosen]
+    colours: list[Colour] = ["good" if is_chosen else "line" for is_chosen in result.is_chosen]
     bars = Bars(result.votes, edges.mean(axis=1), colours, width=0.92 * np.ptp(edges, axis=1))
     folds = Axis(f"Folds, of {n_folds}", limits=(0, n_folds + 0.2), whole=True)
     return Figure("How often each interval was chosen", result.axis.drawn, folds, [bars])

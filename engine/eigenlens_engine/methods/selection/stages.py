@@ -112,7 +112,10 @@ def choice(run: Run, method: Method) -> Choice:
         run.note(*weak_picks(result.steps, problem.features.names))
     if picks.path:
         criterion = run.read(lambda recipe: recipe.selection.search.criterion)
-        run.note(*idle_picks(picks.path, k), *lopsided_classes(problem.target, criterion))
+        if not (idle := idle_picks(picks.path, k)):
+            # A search scores features together: near-copies that each raise its score differ in what matters.
+            run.retract(lambda notice: notice.code == "near-copies")
+        run.note(*idle, *lopsided_classes(problem.target, criterion))
     return result
 
 

@@ -6,12 +6,15 @@ from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.replicates import add_replicates_field
 from eigenlens_widgets.page import stacked
 from eigenlens_widgets.panels.selection.base import SelectionPage
+from eigenlens_widgets.panels.selection.mrmr_page import MrmrPage
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
 
 class IntervalsPage(SelectionPage):
     title = "Intervals of a spectrum"
+    within = MrmrPage.title
+    view_title = "Intervals"
     invitation = "Open spectra with a value or a class to predict, or drop them on this window."
 
     def __init__(self, session: Session) -> None:
@@ -31,7 +34,7 @@ class IntervalsPage(SelectionPage):
         )
         form.button("Save the table…", lambda: self.save_table("intervals", intervals.table), "Every interval, as CSV.")
 
-        self.spectrum, self.votes = Plot(), Plot()
+        self.spectrum, self.votes = Plot(chart_id="selection.intervals"), Plot(chart_id="selection.votes")
         self.watch(_view, self._show)
         self.set_content(stacked(self.spectrum, self.votes, shares=(2, 1)))
 

@@ -12,6 +12,8 @@ from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.selection.base import SelectionPage
+from eigenlens_widgets.panels.selection.mrmr_page import MrmrPage
+from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
 _MOST_COMPONENTS = 30
@@ -19,6 +21,7 @@ _MOST_COMPONENTS = 30
 
 class ModelPage(SelectionPage):
     title = "VIP and lasso"
+    within = MrmrPage.title
     method_path = "selection.model"
 
     def __init__(self, session: Session) -> None:
@@ -40,7 +43,8 @@ class ModelPage(SelectionPage):
 
         self.table = ResultView("The picks")
         self.watch(lambda run: (choice_sentence(choice(run, _method(run))), _table(run)), self._show)
-        self.ranking = self.plot(lambda run: model_figure(run, _method(run)))
+        self.ranking = Plot(chart_id="selection.model")
+        self.watch(lambda run: model_figure(run, _method(run)), self.ranking.draw, self.ranking)
         self.set_content(beside(self.ranking, self.table, shares=(2, 1)))
 
     def _show(self, view: tuple[str, ResultTable]) -> None:

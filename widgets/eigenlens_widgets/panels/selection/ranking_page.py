@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Groups
@@ -26,7 +26,7 @@ from eigenlens_widgets.panels.selection.variables import distribution_figure, pa
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
-_GRID_ROWS, _GRID_COLUMNS = 2, 3
+_SMALL_PLOTS = 4
 _MOST_GRID_ROWS = 20_000
 _MEASURES = {"f": "F", "pearson": "Pearson r", "spearman": "Spearman ρ", "mi": "Mutual information"}
 
@@ -62,14 +62,14 @@ class RankingPage(SelectionPage):
         self.table = ResultView("Every feature against the target")
         self.table.row_chosen.connect(self._show_feature)
         self.watch(_view, self._show)
-        self.grid = [self.plot(partial(_grid_figure, place=place)) for place in range(_GRID_ROWS * _GRID_COLUMNS)]
-        layout = QGridLayout(grid := QWidget())
+        self.grid = [self.plot(partial(_grid_figure, place=place)) for place in range(_SMALL_PLOTS)]
+        layout = QHBoxLayout(grid := QWidget())
         layout.setContentsMargins(0, 0, 0, 0)
-        for place, plot in enumerate(self.grid):
-            layout.addWidget(plot, *divmod(place, _GRID_COLUMNS))
+        for plot in self.grid:
+            layout.addWidget(plot, 1)
         self.detail = Plot(session.selection)
         self._detail = self.watch(_detail_figure, self.detail.draw, self.detail)
-        self.set_content(stacked(beside(self.table, self.detail, shares=(17, 8)), grid, shares=(5, 7)))
+        self.set_content(stacked(beside(self.table, self.detail, shares=(17, 8)), grid, shares=(1, 1)))
 
     def _show(self, view: _View) -> None:
         self.say(view.sentence)

@@ -17,6 +17,7 @@ from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.selection.base import ESTIMATORS, SelectionPage
 from eigenlens_widgets.panels.selection.forcing import Forcing
+from eigenlens_widgets.panels.selection.mrmr_page import MrmrPage
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
@@ -41,6 +42,7 @@ class _View:
 
 class SearchPage(SelectionPage):
     title = "Search"
+    within = MrmrPage.title
     method_path = "selection.strategy"
 
     def __init__(self, session: Session) -> None:
@@ -70,7 +72,7 @@ class SearchPage(SelectionPage):
         self.forcing = form.add(Forcing(session), "Force a feature", "It holds for every method.")
         self.add_ways_on()
 
-        self.path, self.table = Plot(), ResultView("The path of the search")
+        self.path, self.table = Plot(chart_id="selection.path"), ResultView("The path of the search")
         self._sizes: dict[int, int] = {}
         self.path.guide_moved.connect(lambda place: self.drag_k(self._sizes[round(place)]))
         self._splitter = beside(self.path, self.table, shares=(2, 1))

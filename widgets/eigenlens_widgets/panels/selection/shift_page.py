@@ -69,7 +69,11 @@ class ShiftPage(SelectionPage):
         )
         self.exclude.setEnabled(False)
 
-        self.table, self.bars, self.overlay = ResultView("Distance of each feature"), Plot(), Plot()
+        self.table, self.bars, self.overlay = (
+            ResultView("Distance of each feature"),
+            Plot(chart_id="selection.shift"),
+            Plot(),
+        )
         self.table.row_chosen.connect(self._show_feature)
         self.bars.clicked.connect(self._show_bar)
         self.results = Pane(beside(stacked(self.bars, self.table, shares=(3, 2)), self.overlay, shares=(6, 5)))

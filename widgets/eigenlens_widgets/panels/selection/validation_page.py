@@ -38,10 +38,10 @@ class _View:
 class _Extra(Pane):
     """A plot with a sentence of its own."""
 
-    def __init__(self) -> None:
+    def __init__(self, chart_id: str) -> None:
         layout = QVBoxLayout(content := QWidget())
         super().__init__(content)
-        self.plot, self.sentence = Plot(), plain_label("", role="muted")
+        self.plot, self.sentence = Plot(chart_id=chart_id), plain_label("", role="muted")
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.plot, 1)
         layout.addWidget(self.sentence)
@@ -90,7 +90,7 @@ class ValidationPage(SelectionPage):
         )
         self.add_ways_on(validate=False)
 
-        self.curve, self.frequencies = Plot(), Plot()
+        self.curve, self.frequencies = Plot(chart_id="selection.curve"), Plot(chart_id="selection.folds")
         self.curve.guide_moved.connect(self.drag_k)
         top = beside(self.curve, self.frequencies, shares=(2, 1))
         self.results = Pane(rows := stacked(top))
@@ -98,14 +98,19 @@ class ValidationPage(SelectionPage):
         self.suggestion.setEnabled(False)
         self.watch_costly(validation_cost, _view, self._show, self.results, "Start the validation")
         self.permutation = self._extra(
-            _permutations, "Run the permutation test", "Could a shuffled target score as well?"
+            "selection.permutations",
+            _permutations,
+            "Run the permutation test",
+            "Could a shuffled target score as well?",
         )
-        self.comparison = self._extra(_comparison, "Compare methods", "Would another method do better?")
+        self.comparison = self._extra(
+            "selection.methods", _comparison, "Compare methods", "Would another method do better?"
+        )
         rows.addWidget(beside(self.permutation, self.comparison))
         rows.setSizes([3000, 2000])
 
-    def _extra(self, compute: Callable[[Run], tuple[str, Figure]], button: str, hint: str) -> _Extra:
-        extra = _Extra()
+    def _extra(self, chart_id: str, compute: Callable[[Run], tuple[str, Figure]], button: str, hint: str) -> _Extra:
+        extra = _Extra(chart_id)
         self.watch(compute, extra.draw, extra, button, hint)
         return extra
 

@@ -132,7 +132,7 @@ def model_figure(run: Run, method: ModelRanking) -> Figure:
             f"{title} along the spectrum", Axis(title), result.problem.features.names, axis, {"": values}
         )
         is_picked = np.isin(axis.places, picked)
-        points = Points(axis.positions[is_picked], values[axis.places[is_picked]], 1, name="picked")
+        points = Points(axis.positions[is_picked], values[axis.places[is_picked]], "good", name="picked")
         return replace(figure, layers=[*figure.layers, points])
     shown = picked[:_MOST_MODEL_BARS]
     bars, names = Bars(values[shown], horizontal=True), Axis(names=result.problem.features.named(shown))
