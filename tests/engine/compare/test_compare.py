@@ -70,7 +70,7 @@ def test_the_command_agrees_with_r_and_limma(shared, capsys, test):
 )
 def test_each_test_agrees_with_scipy_on_the_measured_values(run_on, test, paired_by, oracle):
     frame = study(10, 10, gaps=0.12)
-    given = frame.assign(pair=list("abcdefghij") * 2) if paired_by else frame
+    given = frame.assign(pair=[*range(10)] * 2) if paired_by else frame
     run = run_on(given.sample(frac=1, random_state=0), test=test, paired_by=paired_by)
     wanted = [oracle(a, b).pvalue for a, b in zip(*(half.T for half in halves(frame)), strict=True)]
     np.testing.assert_allclose(comparison(run).tested.p, wanted)

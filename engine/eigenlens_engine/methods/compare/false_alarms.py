@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.methods.compare.t_tests import TTest
 from eigenlens_engine.picking.filters.significance import LEVEL
@@ -49,7 +49,7 @@ def false_alarms(test: TTest, signs: Floats, progress: Progress) -> FalseAlarms:
     return FalseAlarms(len(shuffles), with_finding, n_small / max(n_tested, 1))
 
 
-def _shuffles(signs: Floats, is_paired: bool, count: int) -> list[Floats]:
+def _shuffles(signs: Floats, is_paired: bool, count: int) -> list[Ints]:
     """Each once, and none so like the true labels that real differences would pass for false alarms."""
     random, found = np.random.default_rng(0), {}
     centred = signs if is_paired else signs - signs.mean()

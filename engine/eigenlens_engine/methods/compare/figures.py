@@ -3,6 +3,7 @@
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Axis, Curve, Figure, Guide, Labels, Layer, Points
 from eigenlens_engine.methods.compare.sides import classes, measured
 from eigenlens_engine.methods.compare.stages import Comparison, comparison
@@ -27,11 +28,10 @@ def volcano_figure(run: Run) -> Figure:
 
     size = 7 if len(x) < 500 else 5
     layers: list[Layer] = [Points(np.where(result.is_found, np.nan, x), y, "muted", size=size - 1, describe=describe)]
-    groups = classes(run)
-    for label, is_own in ((first, result.is_found & (x > 0)), (second, result.is_found & (x <= 0))):
-        if is_own.any():
-            name, colour = f"higher in {label} ({is_own.sum():,})", groups.labels.index(label)
-            layers.append(Points(np.where(is_own, x, np.nan), y, colour, size=size, name=name, describe=describe))
+    if result.is_found.any():
+        labels, found = _coloured(run).labels, np.where(result.is_found, x, np.nan)
+        higher = Groups(np.where(x > 0, labels.index(first), labels.index(second)), labels)
+        layers.append(Points(found, y, higher, size=size, name="Higher in", describe=describe))
     if n_passing := int((result.tested.q < LEVEL).sum()):
         layers.append(Guide(-np.log10(LEVEL * n_passing / (~np.isnan(p)).sum()), f"q = {LEVEL}", vertical=False))
     if result.least_fold > 1:
@@ -66,13 +66,21 @@ def box_figure(run: Run, name: str | None = None) -> Figure:
         x = at
     layers += [_box(slot, own) for slot in range(len(shown)) if len(own := values[(at == slot) & ~np.isnan(values)])]
     ids = block.data.row_ids
-    layers.append(Points(np.where(is_filled, np.nan, x), values, groups, row_ids=ids, describe=describe, legend=False))
+    layers.append(
+        Points(np.where(is_filled, np.nan, x), values, _coloured(run), row_ids=ids, describe=describe, legend=False)
+    )
     if (is_filled & ~np.isnan(x)).any():
         filled = np.where(is_filled, x, np.nan)
         layers.append(Points(filled, values, "muted", name="filled in", row_ids=ids, describe=describe, hollow=True))
     names = Axis(names=[groups.labels[code] for code in shown], limits=(-0.6, len(shown) - 0.4))
     title, unit = result.names[place], block.units[place]
     return Figure(_summary(result, place), names, Axis(f"{title} ({unit})" if unit else title, prepared=True), layers)
+
+
+def _coloured(run: Run) -> Groups:
+    """With the classes that have no row left, so that each keeps its colour."""
+    data = measured(run).data
+    return data.groups(data.required_target("Comparing groups"))
 
 
 def _summary(result: Comparison, place: int) -> str:

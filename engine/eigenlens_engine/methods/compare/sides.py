@@ -84,12 +84,13 @@ def chosen_classes(run: Run) -> tuple[str, str]:
 def measured(run: Run) -> Measured:
     whole = prepared(run)
     note_sample_only(run, "Comparing groups")
-    is_category = whole.preparer.indicators
-    if is_category.all():
+    is_category, pairing = whole.preparer.indicators, run.read(lambda recipe: recipe.compare.paired_by)
+    is_feature = np.array([name != pairing for name in whole.preparer.origins])
+    if not (is_feature & ~is_category).any():
         raise DataError("Comparing groups needs features that are numbers, and these are all categories.")
-    if names := list(dict.fromkeys(compress(whole.preparer.origins, is_category))):
+    if names := list(dict.fromkeys(compress(whole.preparer.origins, is_feature & is_category))):
         run.note(Notice("categories-not-compared", f"Categories are not compared: {listed(names)}."))
-    block = whole.keep(np.flatnonzero(~is_category))
+    block = whole.keep(np.flatnonzero(is_feature & ~is_category))
     data, gaps = block.data, np.zeros(block.values.shape, dtype=bool)
     is_read = [name in data.by_name for name in block.features]
     gaps[:, is_read] = np.isnan(Block.of(tuple(compress(block.features, is_read)), data).values)
@@ -106,12 +107,12 @@ def sides(run: Run) -> Sides:
     data, group = block.data, kept_together(run)
     if n_lost := int((groups.codes < 0).sum()):
         run.note(Notice("no-target-value", f"{counted(n_lost, 'row')} with no class left out.", "warning"))
-    rows = [np.flatnonzero(groups.codes == groups.labels.index(label)) for label in labels]
+    rows: list[Ints] = [np.flatnonzero(groups.codes == groups.labels.index(label)) for label in labels]
     units = np.arange(data.n_samples) if (codes := data.group_codes()) is None else codes
     name, pairs = run.read(lambda recipe: recipe.compare.paired_by), units
     if name:
         pairs = _pair_codes(data, name)
-    elif len(np.intersect1d(*(units[own] for own in rows))) >= _MOSTLY_PAIRED * len(set(units[np.hstack(rows)])):
+    elif len(np.intersect1d(units[rows[0]], units[rows[1]])) >= _MOSTLY_PAIRED * len(set(units[np.hstack(rows)])):
         name = group
     if name:
         return _paired(run, Sides(labels, (block.values, block.values), np.hstack(rows), name), rows, pairs, units)
@@ -132,7 +133,7 @@ def _pair_codes(data: Dataset, name: str) -> Ints:
 
 
 def _paired(run: Run, whole: Sides, rows: list[Ints], pairs: Ints, units: Ints) -> Sides:
-    complete = np.intersect1d(*(pairs[own][pairs[own] >= 0] for own in rows))
+    complete = np.setdiff1d(np.intersect1d(pairs[rows[0]], pairs[rows[1]]), [-1])
     if len(complete) < 2:
         raise DataError(
             f"A paired test needs two values of “{whole.paired_by}” that occur in both “{whole.labels[0]}” and "

@@ -42,7 +42,7 @@ class ComparePage(SelectionPage):
         self._names: tuple[str, ...] = ()
         self.compared.edited.connect(partial(self._choose, 0))
         self.reference.edited.connect(partial(self._choose, 1))
-        Watch(session, self.compared, lambda run: (classes(run).labels, chosen_classes(run)), self._show_classes)
+        Watch(session, self.compared, _classes, self._show_classes)
         self.fields = form.options("compare", "paired_by")
         add_replicates_field(self)
         form.heading("Test")
@@ -56,7 +56,7 @@ class ComparePage(SelectionPage):
         self.volcano, self.box = Plot(chart_id="volcano"), Plot(session.selection, chart_id="box-plot")
         self.table = ResultView("Every feature's change and test")
         self.volcano.clicked.connect(self._show_point)
-        self.table.row_chosen.connect(lambda row: self._show_feature(self.table.result.table.columns[0][1][row]))
+        self.table.row_chosen.connect(lambda row: self._show_feature(str(self.table.result.table.columns[0][1][row])))
         self.watch(_view, self._show)
         self._box = self.watch(box_figure, self.box.draw, self.box)
         self.set_content(stacked(beside(self.volcano, self.box, shares=(5, 3)), self.table, shares=(8, 3)))
@@ -85,6 +85,10 @@ class ComparePage(SelectionPage):
 
     def _show_feature(self, name: str) -> None:
         self._box.ask(partial(box_figure, name=name))
+
+
+def _classes(run: Run) -> tuple[tuple[str, ...], tuple[str, str]]:
+    return tuple(classes(run).labels), chosen_classes(run)
 
 
 def _view(run: Run) -> _View:
