@@ -17,6 +17,7 @@ from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.edits import excluding
 from eigenlens_engine.project.links import linked_paths, take_checksums
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.pca import PcaSettings
 from eigenlens_engine.settings.selection import SelectionSettings, ValidationSettings
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.settings.study import Study
@@ -97,7 +98,8 @@ class Session(QObject):
 
     def open_source(self, source: Source, since: Recipe | None = None, study: Study | None = None) -> None:
         selection = SelectionSettings(annotations=False, validation=ValidationSettings(repeats=0))
-        self.open_recipe(Recipe(source, study=study or Study(), selection=selection), since=since)
+        pca = PcaSettings(keeps_advised=True)
+        self.open_recipe(Recipe(source, study=study or Study(), pca=pca, selection=selection), since=since)
 
     def open_recipe(
         self, recipe: Recipe, then: Callable[[], object] = lambda: None, since: Recipe | None = None
