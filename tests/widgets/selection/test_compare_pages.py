@@ -57,6 +57,14 @@ def test_the_lasso_is_drawn_and_validated_with_repeats(session, show):
     assert "10 × 5 folds" in sentence and "by lasso" in sentence
 
 
+def test_the_tab_has_six_pages_and_a_saved_title_opens_its_view(window):
+    open_data(window.session, "wine")
+    window.tabs.show_page("Feature selection", "mRMR")
+    tab = window.tabs.by_title["Feature selection"]
+    assert tab.bar.count() == 6 and tab.bar.tabText(tab.bar.currentIndex()) == "Pick a few"
+    assert [tab.views.tabText(view) for view in range(4)] == ["mRMR", "Search", "VIP and lasso", "Intervals"]
+
+
 def test_the_kept_interval_is_shaded_on_the_spectrum(page_on, session):
     page = page_on(IntervalsPage, spectra())
     type_in(page.count, "5")

@@ -33,7 +33,8 @@ class _View:
 
 
 class MrmrPage(SelectionPage):
-    title = "mRMR"
+    title = "Pick a few"
+    view_title = "mRMR"
     method_path = "selection.form"
 
     def __init__(self, session: Session) -> None:
