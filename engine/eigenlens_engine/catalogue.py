@@ -19,6 +19,7 @@ METHODS = {
     "predict": "predict.method:METHOD",
     "dimension": "dimension.method:METHOD",
     "cluster": "clusters.method:METHOD",
+    "map": "maps.method:METHOD",
 }
 WITHOUT_COMMAND = {"camera"}
 

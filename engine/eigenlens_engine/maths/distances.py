@@ -9,6 +9,7 @@ from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.settings.clusters import Distance
+from eigenlens_engine.settings.pca import Scale
 
 TITLES: dict[Distance, str] = {
     "euclidean": "Euclidean",
@@ -18,6 +19,7 @@ TITLES: dict[Distance, str] = {
     "aitchison": "Aitchison",
 }
 OF_AMOUNTS: tuple[Distance, ...] = ("bray", "jaccard", "aitchison")  # these need values as they were counted, unscaled
+TOO_LARGE = "The values are too large to square. Take their logarithm, or change their unit."
 
 _BLOCK = 256  # rows
 _WORK_AT_ONCE = 20_000_000  # differences
@@ -52,6 +54,20 @@ def _refuse(is_bad: Bools, fault: str, name_of: Callable[[int], str]) -> None:
 
 def _zero_stand_in(values: Floats) -> float:
     return _STAND_IN * float(values[values > 0].min())
+
+
+def can_square(values: Floats) -> bool:
+    return bool(max(values.max(), -values.min()) < 1e150)
+
+
+def scaled(values: Floats, scale: Scale, distance: Distance = "euclidean") -> Floats:
+    """Counts and amounts are left as they are."""
+    if scale == "none" or distance in OF_AMOUNTS:
+        return values
+    spread = np.ptp(values, axis=0) if scale == "range" else values.std(axis=0, ddof=1)
+    divisor = np.sqrt(spread) if scale == "pareto" else spread
+    centred = values - values.mean(axis=0)
+    return np.divide(centred, divisor, out=centred, where=divisor > 0)
 
 
 def coordinates(values: Floats, distance: Distance) -> Floats:
@@ -117,9 +133,14 @@ def _squares(block: Floats, later: Floats, both: Floats) -> Floats:
     return np.maximum(squares, 0, out=squares)
 
 
+def gower(squares: Floats) -> Floats:
+    """From a square of squared distances: the inner products of the rows, taken from their centroid."""
+    centred = squares - squares.mean(axis=0)
+    return (centred.mean(axis=1, keepdims=True) - centred) / 2
+
+
 def principal_coordinates(squares: Floats, most: int) -> Floats:
     """From a square of squared distances: the rows' places on the leading axes that have a positive variance."""
-    centred = squares - squares.mean(axis=0)
-    values, vectors = np.linalg.eigh((centred.mean(axis=1, keepdims=True) - centred) / 2)
+    values, vectors = np.linalg.eigh(gower(squares))
     kept = np.flatnonzero(values > 1e-10 * values[-1])[::-1][:most]
     return vectors[:, kept] * np.sqrt(values[kept])

@@ -57,7 +57,6 @@ class DimensionSettings:
     neighbours: Annotated[
         int, Meta(ge=1, title="Neighbours to follow", description="how many nearest rows to follow into the components")
     ] = 10
-    perplexity: int = 30
     space: SpaceSettings = field(default_factory=SpaceSettings)
     distances: DistanceSettings = field(default_factory=DistanceSettings)
     budget: BudgetSettings = field(default_factory=BudgetSettings)

@@ -11,10 +11,10 @@ from eigenlens_engine.settings.pca import Scale
 
 MapMethod = Literal["pcoa", "nmds", "tsne"]
 MAP_METHODS: dict[MapMethod, str] = {"pcoa": "PCoA", "nmds": "NMDS", "tsne": "t-SNE"}
-MOST_PERPLEXITY = 100
 
 _TEST = Meta(title="Test", description="the column to test by PERMANOVA", extra=FIT_COLUMN)
 _ARROWS = Meta(title="Annotations as arrows", description="fit the annotations to the map, with permutation p-values")
+_RANDOM = {"when": ("method", "nmds", "tsne")}
 _AUTO = {"auto": "As suits the data"}
 
 
@@ -56,13 +56,13 @@ class MapSettings(AssociationSettings):
         int,
         Meta(
             ge=2,
-            le=MOST_PERPLEXITY,
+            le=100,
             title="Perplexity",
             description="roughly how many neighbours each row holds on to in t-SNE",
             extra={"when": ("method", "tsne")},
         ),
     ] = 30
-    seed: Annotated[int, Meta(ge=0, title="Seed", description="for the random starts of NMDS and t-SNE")] = 0
+    seed: Annotated[int, Meta(ge=0, title="Seed", description="for the random starts of NMDS and t-SNE", extra=_RANDOM)] = 0
     x: int = 1  # the axes that are drawn, from 1
     y: int = 2
-    view: Literal["shepard", "axes", "test", "spread", "annotations", "none"] = "shepard"
+    view: Literal["shepard", "axes", "test", "spread", "annotations"] = "shepard"

@@ -9,7 +9,7 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.inputs import as_matrix
-from eigenlens_engine.maths.distances import check_rows, coordinates, row_distances
+from eigenlens_engine.maths.distances import TOO_LARGE, can_square, scaled, check_rows, coordinates, row_distances
 from eigenlens_engine.maths.sampling import sample_notices
 from eigenlens_engine.methods.clusters import partition
 from eigenlens_engine.methods.clusters.trees import Dendrogram
@@ -44,9 +44,9 @@ def cluster(
     values = as_matrix(X)
     partition.check_method(method, distance, len(values))
     partition.check_count(k, len(values))
-    if not values.shape[1] or not partition.can_square(values):
+    if not values.shape[1] or not can_square(values):
         raise DataError("X has no columns, or has missing, infinite or huge values. Fill them in or leave them out.")
-    points = partition.scaled(values, scale, distance)
+    points = scaled(values, scale, distance)
     notices = check_rows(points, distance, str)
     if method == "kmeans":
         labels, heights = partition.k_means(coordinates(points, distance), k, seed=0), np.empty(0)

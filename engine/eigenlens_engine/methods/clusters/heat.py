@@ -8,7 +8,7 @@ from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError, LimitError
 from eigenlens_engine.core.figure import Tree
 from eigenlens_engine.core.notices import Fix, Notice
-from eigenlens_engine.maths.distances import coordinates, row_distances
+from eigenlens_engine.maths.distances import TOO_LARGE, can_square, scaled, coordinates, row_distances
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.maths.sampling import sample_notices
 from eigenlens_engine.methods.clusters import partition, stages
@@ -83,9 +83,9 @@ def _cluster_contrasts(run: Run) -> Floats:
 def cells(run: Run) -> Floats:
     """Samples by features, scaled, in the table's order."""
     values, scale = shown(run).values, run.read(lambda recipe: recipe.clusters.heat_map.scale)
-    if not partition.can_square(values):
-        raise DataError(partition.TOO_LARGE)
-    return values - values.mean(axis=0) if scale == "centre" else partition.scaled(values, scale)
+    if not can_square(values):
+        raise DataError(TOO_LARGE)
+    return values - values.mean(axis=0) if scale == "centre" else scaled(values, scale)
 
 
 @stage

@@ -16,7 +16,6 @@ MOST_TREE_ROWS = 10_000  # whose distances take 800 MB while they are linked
 MOST_FITTED_ROWS = 20_000  # of k-means
 N_STARTS = 10
 N_RESAMPLES = 50
-TOO_LARGE = "The values are too large to square. Take their logarithm, or change their unit."
 EUCLIDEAN = Fix("Use Euclidean distance", (("clusters.distance", "euclidean"),))
 
 
@@ -35,20 +34,6 @@ def check_count(k: int, most: int) -> None:
     if not 1 <= k <= most:
         text = f"The number of clusters must be from 1 to {most:,} here, not {k:,}."
         raise SettingsError(text, fix=Fix("Let the test choose", (("clusters.k", None),)))
-
-
-def can_square(values: Floats) -> bool:
-    return bool(max(values.max(), -values.min()) < 1e150)
-
-
-def scaled(values: Floats, scale: Scale, distance: Distance = "euclidean") -> Floats:
-    """Counts and amounts are left as they are."""
-    if scale == "none" or distance in OF_AMOUNTS:
-        return values
-    spread = np.ptp(values, axis=0) if scale == "range" else values.std(axis=0, ddof=1)
-    divisor = np.sqrt(spread) if scale == "pareto" else spread
-    centred = values - values.mean(axis=0)
-    return np.divide(centred, divisor, out=centred, where=divisor > 0)
 
 
 def k_means(points: Floats, k: int, seed: int, progress: Progress = silent, n_starts: int = N_STARTS) -> Ints:

@@ -9,7 +9,7 @@ from eigenlens_engine.core.dataset import Column, Dataset, Groups
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.figure_rows import colour_column
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
-from eigenlens_engine.maths.distances import check_rows, coordinates, principal_coordinates, row_distances
+from eigenlens_engine.maths.distances import TOO_LARGE, can_square, scaled, check_rows, coordinates, principal_coordinates, row_distances
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
 from eigenlens_engine.methods.clusters import counting, partition
@@ -54,9 +54,9 @@ def _space(run: Run) -> Space:
     distance, scale = run.read(lambda recipe: (recipe.clusters.distance, recipe.clusters.scale))
     run.note(*sample_notices("Clustering", len(given.values), prepared_rows(run).count(run.progress)))
     if not (asked := run.read(lambda recipe: recipe.clusters.components)):
-        if not partition.can_square(given.values):
-            raise DataError(partition.TOO_LARGE)
-        points = partition.scaled(given.values, scale, distance)
+        if not can_square(given.values):
+            raise DataError(TOO_LARGE)
+        points = scaled(given.values, scale, distance)
         try:
             run.note(*check_rows(points, distance, given.data.row_name))
         except DataError as error:

@@ -54,12 +54,6 @@ def neighbours_table(run: Run) -> ResultTable:
     )
 
 
-def maps_table(run: Run) -> ResultTable:
-    places = np.hstack([pca_map(run).places, tsne_map(run).places])
-    named = zip(("PC1", "PC2", "t-SNE 1", "t-SNE 2"), places.T, strict=True)
-    return ResultTable("PCA and t-SNE", [*row_columns(mapped_rows(run)), *named])
-
-
 def space_table(space: EmptySpace) -> ResultTable:
     uniform = space.uniform
     columns: list[tuple[str, Cells]] = [

@@ -25,10 +25,6 @@ from eigenlens_widgets.panels.dimensionality.controls import scaling_field, seed
 from eigenlens_widgets.session import Session
 
 _LOG_FROM = 50  # features or components
-_CAUTION = (
-    "t-SNE keeps neighbours together and nothing else: the size of a cluster, the gap between two clusters and the "
-    "axes mean nothing, and even noise can form clusters. In the PCA map, distances are real but foreshortened."
-)
 
 
 class MyDataPage(Page):
@@ -46,37 +42,18 @@ class MyDataPage(Page):
             MOST_NEIGHBOURS,
             "How many of each row's nearest rows, over all features, are looked for again in fewer dimensions.",
         )
-        form.heading("Maps")
-        self.perplexity = form.integer(
-            "t-SNE perplexity",
-            "dimension.perplexity",
-            2,
-            MOST_PERPLEXITY,
-            "Roughly how many neighbours each row holds on to. Trust only what stays when you change it.",
-        )
-        self.colour = form.column(
-            "Colour by", "pca_view.colour", "The same as in the PCA tab.", first={None: "The target", "": "Nothing"}
-        )
         seed_field(form)
         form.heading("Save as CSV")
         for label, table, tip in (
             ("Intrinsic dimension", outputs.intrinsic_table, "The three estimates."),
             ("Neighbours kept", outputs.neighbours_table, "For each number of components."),
-            ("Maps", outputs.maps_table, "Each row's place in both maps."),
         ):
             form.button(f"{label}…", partial(self.save_table, label.lower(), table), tip)
 
         self.watch(outputs.dimension_sentence, self.say)
         self.estimates = self.plot(_estimates_figure)
         self.kept = self.plot(_kept_figure)
-        self.pca = self.plot(partial(_map_figure, is_tsne=False))
-        self.tsne = self.plot(partial(_map_figure, is_tsne=True))
-        plots = stacked(beside(self.estimates, self.kept), beside(self.pca, self.tsne), shares=(2, 3))
-        layout = QVBoxLayout(content := QWidget())
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(plots, 1)
-        layout.addWidget(plain_label(_CAUTION, role="muted"))
-        self.set_content(content)
+        self.set_content(stacked(self.estimates, self.kept, shares=(2, 3)))
 
 
 def _estimates_figure(run: Run) -> Figure:
@@ -115,11 +92,3 @@ def _kept_figure(run: Run) -> Figure:
             ),
         ],
     )
-
-
-def _map_figure(run: Run, is_tsne: bool) -> Figure:
-    found, name, axis = (tsne_map(run), "t-SNE", "t-SNE ") if is_tsne else (pca_map(run), "PCA", "PC")
-    x, y = found.places.T
-    points = sample_points(mapped_rows(run), x, y, run.read(lambda recipe: recipe.pca_view.colour))
-    title = f"{name} keeps {found.kept:.0%} of the neighbours"
-    return Figure(title, Axis(f"{axis}1"), Axis(f"{axis}2"), [points], equal_aspect=True)

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.methods.dimension.points import squared_distances
 
 Singles = NDArray[np.float32]
 
@@ -19,11 +18,11 @@ _ROWS_AT_ONCE = 64  # stays in the processor's cache
 _EXAGGERATION = 12.0
 
 
-def affinities(points: Floats, perplexity: float, progress: Progress = silent) -> Floats:
+def affinities(squares: Floats, perplexity: float, progress: Progress = silent) -> Floats:
     """Symmetric neighbour probabilities that sum to 1. Each point's Gaussian is as wide as gives that perplexity."""
-    count = len(points)
+    count = len(squares)
     others = ~np.eye(count, dtype=bool)
-    squares = squared_distances(points, points)[others].reshape(count, -1)
+    squares = squares[others].reshape(count, -1)
     squares /= np.median(squares) or 1
     squares = np.minimum(squares - squares.min(axis=1, keepdims=True), 1e15).astype(np.float32)
     log_precision, step = np.zeros((count, 1), np.float32), _LOG_PRECISION_REACH
@@ -59,9 +58,9 @@ def _gradient(wanted: Singles, places: Singles, exaggeration: float) -> Singles:
     return 4 * (forces[:, 2:] * places - forces[:, :2])
 
 
-def tsne(points: Floats, start: Floats, perplexity: float, progress: Progress = silent) -> Floats:
-    """Places in the plane, by gradient descent from `start` with momentum and a gain for each coordinate."""
-    wanted = np.maximum(affinities(points, perplexity, progress), 1e-12).astype(np.float32)
+def tsne(squares: Floats, start: Floats, perplexity: float, progress: Progress = silent) -> Floats:
+    """Places in the plane for these squared distances, by descent from `start` with momentum and gains."""
+    wanted = np.maximum(affinities(squares, perplexity, progress), 1e-12).astype(np.float32)
     places = start.astype(np.float32)
     velocity, gains = np.zeros_like(places), np.ones_like(places)
     for iteration in range(_ITERATIONS):

@@ -1,0 +1,1 @@
+"""Maps of the distances between rows: PCoA, NMDS and t-SNE."""
