@@ -48,10 +48,10 @@ def permanova_sentence(run: Run, of: Ordination) -> str | None:
     said = f"The groups of “{name}” {'differ' if differs else 'do not differ beyond chance'} ({numbers})."
     if spread is None:
         return f"{said} Their spreads cannot be compared, since a group has only one independent sample."
-    if spread.test.p > LEVEL:
-        return f"{said} No difference in their spread is shown ({_p(spread.test.p)})."
+    if spread.corrected.test.p > LEVEL:
+        return f"{said} No difference in their spread is shown ({_p(spread.corrected.test.p)})."
     caution = ", which alone could give that result" if differs else ""
-    return f"{said} Their spreads differ ({_p(spread.test.p)}){caution}."
+    return f"{said} Their spreads differ ({_p(spread.corrected.test.p)}){caution}."
 
 
 def annotations_sentence(run: Run, of: Ordination) -> str | None:
@@ -108,7 +108,9 @@ def _facts(run: Run, of: Ordination) -> dict[str, object]:
             "r2": location.r2,
             "p": location.test.p,
             "permutations": n_permutations(run, of),
-            "dispersion": {"f": spread.f, "p": spread.test.p} if spread else None,
+            "dispersion": {"f": spread.f, "corrected_f": spread.corrected.f, "p": spread.corrected.test.p}
+            if spread
+            else None,
         }
     if fitted := fitted_annotations(run, of):
         facts["annotations"] = [
@@ -123,7 +125,11 @@ def permanova_table(run: Run, of: Ordination) -> ResultTable | None:
         return None
     location, spread = found.location, found.dispersion
     rows: list[tuple[Any, ...]] = [("PERMANOVA", *location.freedom, location.f, location.r2, location.test.p)]
-    rows += [("dispersion", *location.freedom, spread.f, np.nan, spread.test.p)] if spread else []
+    if spread:
+        rows.append(("dispersion", *location.freedom, spread.f, np.nan, np.nan))
+        rows.append(
+            ("size-corrected dispersion", *location.freedom, spread.corrected.f, np.nan, spread.corrected.test.p)
+        )
     columns = zip(("test", "df", "residual df", "F", "R²", "p"), zip(*rows, strict=True), strict=True)
     return ResultTable(f"{of.title} PERMANOVA", list(columns))
 
@@ -185,7 +191,7 @@ def spread_figure(run: Run, of: Ordination) -> Figure | None:
     places = target.values + np.random.default_rng(0).uniform(-0.2, 0.2, len(target.values))
     means, gaps = np.bincount(target.values, spread.distances) / target.class_sizes, np.array([-0.35, 0.35, np.nan])
     return Figure(
-        f"Spread of the groups: {_p(spread.test.p)}",
+        f"Spread of the groups: {_p(spread.corrected.test.p)}",
         Axis("Distance from the group's centroid"),
         Axis(target.name, names=target.labels),
         [
@@ -208,6 +214,6 @@ def outputs_for(of: Ordination) -> list[Output[object]]:
         Facts(f"{key}.tests", bound(_facts)),
         Table(f"{of.title} PERMANOVA", bound(permanova_table), shown=True),
         Table(f"{of.title} annotation fits", bound(annotations_table), shown=True),
-        Chart(f"{key}-spread", bound(spread_figure), "Each sample's distance from its group's centroid, and the means."),
+        Chart(f"{key}-spread", bound(spread_figure), "Each sample's distance from its group's centroid, with means."),
         Sentence(f"{key}.tests", bound(_methods_text)),
     ]

@@ -38,7 +38,7 @@ class Partition:
 class Dispersion:
     distances: Floats  # of each row from its group's centroid
     f: float
-    test: PermutationTest
+    corrected: Partition  # of the distances once they allow for the groups' sizes
 
 
 def _f_ratio(r2: float, freedom: tuple[int, int]) -> float:
@@ -129,7 +129,9 @@ def permanova(
     if counts.min() < 2:
         return location, None
     f = _f_ratio(float(_between_share(distances, codes[None], sizes)[0]), freedom)
-    return location, Dispersion(distances[0] * np.sqrt(total), f, _test(spreads))
+    return location, Dispersion(
+        distances[0] * np.sqrt(total), f, Partition(float(spreads[0][0]), freedom, _test(spreads))
+    )
 
 
 def _of_number(explained: Callable[[Floats], Floats], values: Floats, shuffles: Iterator[Ints], used: int) -> Partition:

@@ -62,7 +62,9 @@ class MapSettings(AssociationSettings):
             extra={"when": ("method", "tsne")},
         ),
     ] = 30
-    seed: Annotated[int, Meta(ge=0, title="Seed", description="for the random starts of NMDS and t-SNE", extra=_RANDOM)] = 0
+    seed: Annotated[
+        int, Meta(ge=0, title="Seed", description="for the random starts of NMDS and t-SNE", extra=_RANDOM)
+    ] = 0
     x: int = 1  # the axes that are drawn, from 1
     y: int = 2
     view: Literal["shepard", "axes", "test", "spread", "annotations"] = "shepard"

@@ -9,7 +9,7 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.inputs import as_matrix
-from eigenlens_engine.maths.distances import TOO_LARGE, can_square, scaled, check_rows, coordinates, row_distances
+from eigenlens_engine.maths.distances import can_square, check_rows, coordinates, row_distances, scaled
 from eigenlens_engine.maths.sampling import sample_notices
 from eigenlens_engine.methods.clusters import partition
 from eigenlens_engine.methods.clusters.trees import Dendrogram

@@ -8,7 +8,7 @@ from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError, LimitError
 from eigenlens_engine.core.figure import Tree
 from eigenlens_engine.core.notices import Fix, Notice
-from eigenlens_engine.maths.distances import TOO_LARGE, can_square, scaled, coordinates, row_distances
+from eigenlens_engine.maths.distances import TOO_LARGE, can_square, coordinates, row_distances, scaled
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.maths.sampling import sample_notices
 from eigenlens_engine.methods.clusters import partition, stages

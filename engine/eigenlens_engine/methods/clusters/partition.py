@@ -6,11 +6,10 @@ from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError, LimitError, SettingsError
 from eigenlens_engine.core.notices import Fix, counted
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.maths.distances import OF_AMOUNTS, TITLES
+from eigenlens_engine.maths.distances import TITLES
 from eigenlens_engine.maths.sampling import sampled_rows
 from eigenlens_engine.methods.clusters.trees import Dendrogram
 from eigenlens_engine.settings.clusters import Clustering, Distance
-from eigenlens_engine.settings.pca import Scale
 
 MOST_TREE_ROWS = 10_000  # whose distances take 800 MB while they are linked
 MOST_FITTED_ROWS = 20_000  # of k-means

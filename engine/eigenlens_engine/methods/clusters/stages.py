@@ -9,7 +9,15 @@ from eigenlens_engine.core.dataset import Column, Dataset, Groups
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.figure_rows import colour_column
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
-from eigenlens_engine.maths.distances import TOO_LARGE, can_square, scaled, check_rows, coordinates, principal_coordinates, row_distances
+from eigenlens_engine.maths.distances import (
+    TOO_LARGE,
+    can_square,
+    check_rows,
+    coordinates,
+    principal_coordinates,
+    row_distances,
+    scaled,
+)
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
 from eigenlens_engine.methods.clusters import counting, partition

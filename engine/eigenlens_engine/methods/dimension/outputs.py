@@ -3,11 +3,11 @@
 import numpy as np
 
 from eigenlens_engine.core.notices import counted
-from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
+from eigenlens_engine.core.tables import Cells, ResultTable
 from eigenlens_engine.maths.data_budget import Budget
 from eigenlens_engine.methods.dimension.distances import Distances
 from eigenlens_engine.methods.dimension.intrinsic import IntrinsicDimension
-from eigenlens_engine.methods.dimension.own_data import intrinsic, mapped_rows, pca_map, preservation, tsne_map
+from eigenlens_engine.methods.dimension.own_data import intrinsic, preservation
 from eigenlens_engine.methods.dimension.space import EmptySpace
 from eigenlens_engine.stages import Run
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
-from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.maths.pca import fit_pca
@@ -18,7 +17,6 @@ from eigenlens_engine.methods.dimension.points import (
     seeded,
     squared_distances,
 )
-from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.stages import Run, stage
 
 MOST_NEIGHBOURS = 50

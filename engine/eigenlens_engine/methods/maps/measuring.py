@@ -9,7 +9,15 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Fix, Notice, listed
-from eigenlens_engine.maths.distances import OF_AMOUNTS, TITLES, TOO_LARGE, can_square, check_rows, row_distances, scaled
+from eigenlens_engine.maths.distances import (
+    OF_AMOUNTS,
+    TITLES,
+    TOO_LARGE,
+    can_square,
+    check_rows,
+    row_distances,
+    scaled,
+)
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.order import scaling_notices
@@ -40,7 +48,11 @@ class Metric:
 def _is_community(run: Run) -> bool:
     """Counts or shares with many zeros. Yes-or-no columns among measurements are not that."""
     given = chosen_features(run)
-    if given.values.min() < 0 or len(set(given.units)) > 1 or any(each.kind != "number" for each in given.data.features):
+    if (
+        given.values.min() < 0
+        or len(set(given.units)) > 1
+        or any(each.kind != "number" for each in given.data.features)
+    ):
         return False
     zeros = (given.values == 0).mean(axis=0)
     return bool(zeros.mean() >= _SPARSE_FROM and (zeros > 0).mean() > 2 / 3)

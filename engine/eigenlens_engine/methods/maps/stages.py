@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eigenlens_engine.maths.distances import gower
 from eigenlens_engine.associations.stages import Ordination
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted
+from eigenlens_engine.maths.distances import gower
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
 from eigenlens_engine.methods.maps.measuring import measured
 from eigenlens_engine.methods.maps.scaling import Nmds, nmds, with_fixed_signs

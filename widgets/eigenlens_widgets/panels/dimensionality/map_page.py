@@ -89,7 +89,9 @@ class MapPage(Page):
         same = "The same as in the PCA tab."
         self.colour = form.column("Colour by", "pca_view.colour", same, {None: "The target", "": "Nothing"})
         self.label = form.column("Label by", "pca_view.label", same, {"": "Nothing"})
-        self.ellipses = form.check("95% ellipses", "pca_view.ellipses", "Where 95% of a colour's further rows would fall.")
+        self.ellipses = form.check(
+            "95% ellipses", "pca_view.ellipses", "Where 95% of a colour's further rows would fall."
+        )
         self.fields |= form.options("maps", "seed")
         form.button("Save as CSV…", partial(self.save_table, "map scores", scores_table), "Each sample's place.")
         form.show_when(_has_axes, self.count, self.fields["arrows"])

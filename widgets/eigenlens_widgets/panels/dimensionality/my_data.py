@@ -3,24 +3,17 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure
-from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.methods.dimension import outputs
 from eigenlens_engine.methods.dimension.own_data import (
     MOST_NEIGHBOURS,
-    MOST_PERPLEXITY,
     intrinsic,
-    mapped_rows,
-    pca_map,
     preservation,
-    tsne_map,
 )
 from eigenlens_engine.stages import Run
-from eigenlens_widgets.controls.labels import plain_label
-from eigenlens_widgets.page import Page, beside, stacked
+from eigenlens_widgets.page import Page, stacked
 from eigenlens_widgets.panels.dimensionality.controls import scaling_field, seed_field
 from eigenlens_widgets.session import Session
 
