@@ -19,6 +19,8 @@ Hex = NewType("Hex", str)
 Colour = int | Hex | Literal["accent", "ink", "muted", "line", "good", "bad", "warning"]
 """A series of the colour-blind-safe palette by number (a class's code), "#rrggbb", or the theme's by name."""
 Ramp = Literal["sequential", "diverging", "blues", "grey", "greys"]
+OfClass = tuple[str, str] | None
+"""The column and class whose colour a layer takes. It need not be given where the layer's name is that class."""
 Describe = Callable[[int], str]
 """The hover text for the item at a position."""
 
@@ -77,6 +79,7 @@ class Points:
     describe: Describe | None = None
     hollow: bool = False
     legend: bool = True  # False where an axis or a neighbouring plot already names the colours
+    of_class: OfClass = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +97,7 @@ class Curve:
     filled: bool = False  # shade the inside of a closed curve, such as an ellipse
     describe: Describe | None = None
     outline: str = ""  # of one that is drawn round a class: what it is, which the legend says once
+    of_class: OfClass = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +111,7 @@ class Bars:
     interval: tuple[Values, Values] | None = None  # the low and high ends of error bars
     opacity: float = 1
     describe: Describe | None = None
+    of_class: OfClass = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import get_args
 
+import numpy as np
+
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Bars, ClassMark, Curve, Figure, Hex, Layer, Points, Strip, Thumbnails
 from eigenlens_engine.settings.looks import Looks, Marker
@@ -14,7 +16,6 @@ Marks = dict[int, ClassMark]
 
 MARKERS: tuple[Marker, ...] = get_args(Marker)
 _MOST_MARKED = 500
-_REMARK = re.compile(r"(:| \(|, AUC| against | vs)")  # as in "cancer (AUC 0.93)"
 
 
 def class_marks(figure: Figure, classes: Classes, looks: Looks) -> dict[Layer | Strip, Marks]:
@@ -28,11 +29,11 @@ def class_marks(figure: Figure, classes: Classes, looks: Looks) -> dict[Layer | 
     for layer in figure.layers:
         if isinstance(layer, Thumbnails) or (isinstance(layer, Curve) and layer.outline):
             found[layer] = around
-        elif isinstance(layer, Points | Curve | Bars) and isinstance(layer.colour, int) and layer.name:
-            names = (layer.name, _REMARK.split(layer.name)[0])
-            for column, label in [(column, label) for label in names for column in classes if label in classes[column]]:
-                found[layer] = {layer.colour: _of_groups(column, [label], classes, looks)[0]}
-                break
+        elif isinstance(layer, Points | Curve | Bars) and isinstance(layer.colour, int | np.integer):
+            named = ((column, layer.name) for column in classes if layer.name in classes[column])
+            if own := layer.of_class or next(named, None):
+                place = _places(classes, own[0]).get(own[1], int(layer.colour))
+                found[layer] = {int(layer.colour): _mark(*own, place, classes, looks)}
     return {part: marks for part, marks in found.items() if marks}
 
 
@@ -42,17 +43,18 @@ def _of_groups(title: str, labels: Sequence[str], classes: Classes, looks: Looks
     named = [name for name in classes if title == name or title.startswith(f"{name} (")]
     alike = [name for name in classes if not title and all(label in classes[name] for label in labels)]
     column = max(named, key=len) if named else next(iter(alike), title)
-    as_read = classes.get(column, {})
     # Groups that begin with blanks have been moved along the palette on purpose.
-    places = {} if "" in labels else {label: place for place, label in enumerate(as_read)}
-    marks = {}
-    for code, label in enumerate(labels):
-        if label:
-            place, own = places.get(label, code), looks.of_class(column, as_read.get(label, label))
-            marker = own.marker or (MARKERS[place % len(MARKERS)] if looks.shapes or looks.palette == "grey" else "")
-            marks[code] = ClassMark(column, own.label, label, Hex(own.colour) if _is_hex(own.colour) else place, marker)
-    return marks
+    places = {} if "" in labels else _places(classes, column)
+    shown = [(code, label) for code, label in enumerate(labels) if label]
+    return {code: _mark(column, label, places.get(label, code), classes, looks) for code, label in shown}
 
 
-def _is_hex(colour: str) -> bool:
-    return re.fullmatch("#[0-9a-fA-F]{6}", colour) is not None
+def _places(classes: Classes, column: str) -> dict[str, int]:
+    return {label: place for place, label in enumerate(classes.get(column, ()))}
+
+
+def _mark(column: str, label: str, place: int, classes: Classes, looks: Looks) -> ClassMark:
+    own = looks.of_class(column, classes.get(column, {}).get(label, label))
+    colour = Hex(own.colour) if re.fullmatch("#[0-9a-fA-F]{6}", own.colour) else place
+    marker = own.marker or (MARKERS[place % len(MARKERS)] if looks.shapes or looks.palette == "grey" else "")
+    return ClassMark(column, own.label, label, colour, marker)

@@ -36,7 +36,8 @@ def with_overlays(run: Run, figure: Figure, data: Dataset, tips: Floats, feature
     view, points = run.read(lambda recipe: recipe.pca_view), cast(Points, figure.layers[0])
     shape, size, label = (data.by_name.get(name) for name in (view.shape, view.size, view.label))
     describe = row_describer(data, colour_column(data, view.colour), shape, size, label)
-    points, title = replace(points, describe=describe), "Biplot" if view.biplot else figure.title
+    is_biplot = view.biplot and len(features) > 0
+    points, title = replace(points, describe=describe), "Biplot" if is_biplot else figure.title
     if (shape or size) and data.n_samples >= RASTER_FROM:
         text = f"From {RASTER_FROM:,} rows on, points are drawn as a raster, which shows colour but not shape or size."
         run.note(Notice("raster-marks", text))
@@ -50,7 +51,7 @@ def with_overlays(run: Run, figure: Figure, data: Dataset, tips: Floats, feature
     if view.ellipses and is_plane:
         layers, notices = outlined(layers, points, "ellipses", data.group_codes())
         run.note(*notices)
-    if view.biplot and is_plane:
+    if is_biplot and is_plane:
         layers.append(_arrows(run, points, tips, features, view.arrows))
     if label:
         x, y = np.asarray(points.x), np.asarray(points.y)

@@ -54,7 +54,9 @@ def placed_labels(
     steps = [slice(None, None, len(one.x) // _MOST_AVOIDED + 1) for one in clouds]
     markers = [on_screen(one.x[step], one.y[step]) for one, step in zip(clouds, steps, strict=True)]
     lines = Ink(area, *_along(np.vstack([np.empty((0, 4)), *_strokes(figure, on_screen, area)]), area))
-    room = Room(area, Ink(area, np.vstack([np.empty((0, 2)), *markers])), radius, lines, taken)
+    # As complex numbers, so that a point that two layers draw counts once.
+    spots = np.unique(np.vstack([np.empty((0, 2)), *markers]).view(np.complex128)).view(np.float64).reshape(-1, 2)
+    room = Room(area, Ink(area, spots), radius, lines, taken)
     points = np.array([label.point.toTuple() for label in labels])
     offsets = np.array([figure.look.moved.get(label.key, (np.nan, np.nan)) for label in labels])
     for share in _SHRINKING if len(labels) <= MOST_LED else _SHRINKING[1:2]:
@@ -69,7 +71,7 @@ def placed_labels(
         if is_crowded and len(labels) <= MOST_LED and share != _SHRINKING[-1]:
             continue
         centres, led = place(Wanted(points, halves, radii, outwards, pinned), room)
-        if not np.isnan(centres).any():
+        if not np.isnan(centres).any() and (len(spots) > 2 * MOST_LED or not room.markers.within(centres, halves).any()):
             break
     for label, text, centre, half, is_led in zip(labels, texts, centres, halves, led.tolist(), strict=True):
         label.text, label.box, label.is_led = text, QRectF(*(centre - half), *(2 * half)), is_led

@@ -13,7 +13,9 @@ _CELL = 2
 _REACHES = (0, 8, 16, 27, 42, 62, 90)
 _SIDES = np.radians([0, 180, -90, 90, -45, 45, -135, 135, -20, 20, -160, 160, -68, 68, -112, 112])
 _PASSES = 3
-_BARRED, _COVERING, _DOUBTFUL, _THROUGH_LABEL, _CROSSING = 1e6, 40.0, 24.0, 90.0, 30.0
+_N_FOREMOST = 5
+# What each fault costs, beside about a half for each pixel of leader.
+_BARRED, _HIDING, _THROUGH_LABEL, _COVERING, _CROSSING, _DOUBTFUL = 1e6, 100.0, 90.0, 30.0, 30.0, 24.0
 
 
 class Ink:
@@ -60,7 +62,7 @@ class Room:
 
 
 def place(wanted: Wanted, room: Room) -> tuple[Floats, Bools]:
-    """Each label's centre, NaN if it finds no room, and whether it needs a leader. Earlier labels choose first."""
+    """Each label's centre, NaN if it finds no room, and whether it needs a leader."""
     n = len(wanted.points)
     leads = n <= MOST_LED
     centres, costs, is_led = _candidates(wanted, room, leads)
@@ -69,8 +71,9 @@ def place(wanted: Wanted, room: Room) -> tuple[Floats, Bools]:
     led[is_pinned] = _gaps(wanted.points, chosen, wanted.halves)[is_pinned] > wanted.radii[is_pinned] + 4
     best, picks = costs.min(axis=1), np.full(n, -1)
     free = np.flatnonzero(~is_pinned & (best < _BARRED))
-    # Those with the fewest good places go first, where all are to be shown.
-    order = free[np.argsort((costs[free] < _DOUBTFUL).sum(axis=1), kind="stable")] if leads else free
+    # After those that a headline may name, the ones with the fewest good places go first.
+    n_good = (costs[free] < _DOUBTFUL).sum(axis=1) * (free >= _N_FOREMOST)
+    order = free[np.argsort(n_good, kind="stable")] if leads else free
     for _ in range(_PASSES if leads else 1):
         before = picks.copy()
         for at in order.tolist():
@@ -95,8 +98,10 @@ def _candidates(wanted: Wanted, room: Room, leads: bool) -> tuple[Floats, Floats
     centres = points + ways * gaps + np.clip(1.5 * ways, -1, 1) * halves
     covered = room.markers.within(centres, halves + 0.8 * room.radius)
     # Without a leader, a label must be clearly nearer to its own point than to any other.
-    rivals = room.markers.within(centres, halves + gaps + 3) > room.markers.within(points, np.full(2, 1.5 * _CELL))
+    own = np.minimum(room.markers.within(points, np.full(2, _CELL)), 1)
+    rivals = room.markers.within(centres, halves + gaps + 3) > own
     costs = _COVERING * (np.minimum(covered, 1) + np.log1p(covered)) + _DOUBTFUL * (rivals & (reach == 0))
+    costs += _HIDING * (room.markers.within(centres, halves + 1) > 0)
     costs += np.minimum(room.lines.within(centres, halves), 60) + 0.1 * np.tile(np.arange(len(sides)), len(reaches))
     costs += 5 * (reach > 0) + 0.45 * reach - 3 * wanted.outwards @ ways.T
     middle, half = _middle_and_half(room.area)

@@ -46,14 +46,14 @@ class Plot(Pane):
         self.setProperty("role", "card")
         self.setContentsMargins(3, 3, 3, 3)
         self.setMinimumSize(130, 110)
-        self._pointer = Pointer(canvas)
-        self._pointer.clicked.connect(self.clicked)
-        self._pointer.dragged.connect(self.dragged)
-        self._pointer.label_moved.connect(self._move_label)
-        self._pointer.style_asked.connect(self._edit_style)
+        self.pointer = Pointer(canvas)
+        self.pointer.clicked.connect(self.clicked)
+        self.pointer.dragged.connect(self.dragged)
+        self.pointer.label_moved.connect(self._move_label)
+        self.pointer.style_asked.connect(self._edit_style)
         canvas.guide_moved.connect(self.guide_moved)
         if selection is not None:
-            self._pointer.rows_chosen.connect(selection.select)
+            self.pointer.rows_chosen.connect(selection.select)
             selection.changed.connect(self._highlight)
 
         self._tool_bar = QWidget(canvas)
@@ -172,14 +172,14 @@ class Plot(Pane):
         self.canvas.corner = self._tool_bar.width()
 
     def _use(self, tool: Tool) -> None:
-        self._pointer.tool = tool
+        self.pointer.tool = tool
         self.canvas.viewport().setCursor(Qt.CursorShape.ArrowCursor if tool == "pan" else Qt.CursorShape.CrossCursor)
 
     def _highlight(self) -> None:
         self._highlight_is_old = not self.isVisible()
         if self._selection is not None and self.isVisible():
             mask = self._selection.mask
-            self.canvas.highlight({layer: mask(np.asarray(layer.row_ids)) for layer in self._pointer.linked_layers})
+            self.canvas.highlight({layer: mask(np.asarray(layer.row_ids)) for layer in self.pointer.linked_layers})
 
     def _save(self) -> None:
         offer_to_save(self.canvas)

@@ -1,0 +1,87 @@
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
+
+from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.figure import Axis, Figure, Labels, Look, Points
+from eigenlens_widgets.plots.canvas import Canvas
+from eigenlens_widgets.plots.export import Sheet, figure_bytes
+from eigenlens_widgets.plots.style import Style
+from eigenlens_widgets.theme import LIGHT
+
+COLUMN = Sheet(85, 70, font_points=8)
+
+
+@pytest.fixture
+def printed(desktop):
+    """A canvas as it is laid out for one column of a journal."""
+    canvas = Canvas()
+
+    def draw(figure):
+        font = QFont(QApplication.font())
+        font.setPixelSize(12)
+        canvas.resize(COLUMN.layout_size)
+        canvas.draw(figure, Style(LIGHT, font))
+        canvas.grab()
+        return canvas
+
+    yield draw
+    canvas.deleteLater()
+
+
+def sites(count, seed):
+    rng = np.random.default_rng(seed)
+    x, y = (rng.normal(size=(3, 2))[rng.integers(3, size=count)] + rng.normal(0, 0.5, (count, 2))).T
+    return Figure("Sites", Axis("x"), Axis("y"), [Points(x, y), Labels(x, y, [f"Site {n}" for n in range(count)])])
+
+
+def gap(box, point):
+    nearest = QPointF(np.clip(point.x(), box.left(), box.right()), np.clip(point.y(), box.top(), box.bottom()))
+    return QLineF(nearest, point).length()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_thirty_labels_all_stand_clear_and_by_their_own_points(printed, seed):
+    canvas = printed(figure := sites(30, seed))
+    labels, points = canvas.overlay.labels, list(map(canvas.position_of, figure.layers[0].x, figure.layers[0].y))
+    assert [label.text for label in labels] == figure.layers[1].texts
+    assert not any(one.box.intersects(other.box) for one, other in combinations(labels, 2))
+    for label, own in zip(labels, points, strict=True):
+        assert canvas.view.geometry().contains(label.box)
+        assert not any(label.box.contains(point) for point in points)
+        if label.is_led:
+            assert QLineF(label.leader.p2(), own).length() < 5
+        else:
+            assert min(points, key=lambda point: gap(label.box, point)) is own
+
+
+def test_of_thousands_those_that_are_shown_do_not_overlap(printed):
+    labels = printed(sites(3000, 0)).overlay.labels
+    assert len(labels) > 5
+    assert not any(one.box.intersects(other.box) for one, other in combinations(labels, 2))
+
+
+@pytest.mark.parametrize("place", ["above", "right", "below", "top-left", "bottom-right"])
+def test_a_file_has_the_whole_legend_of_forty_classes(printed, place):
+    groups = Groups(np.arange(80) // 2, [f"Cultivar number {n}." for n in range(40)])
+    figure = Figure("", Axis("x"), Axis("y"), [Points(np.arange(80), np.arange(80), groups)], look=Look(legend=place))
+    canvas = printed(figure)
+    boxes = [box for box, _ in canvas.frame.legend.boxes]
+    assert len(boxes) == 40 and all(QRectF(canvas.rect()).contains(box) for box in boxes)
+    assert not any(one.adjusted(0, 0.1, 0, -0.1).intersects(other) for one, other in combinations(boxes, 2))
+    assert canvas.view.geometry().intersects(canvas.frame.legend.bounds) == ("-" in place)
+    text = figure_bytes(figure, "svg", COLUMN).decode()
+    assert all(label in text for label in groups.labels) and "hover" not in text
+
+
+def test_equal_axes_keep_set_ranges(printed):
+    figure = sites(10, 0)
+    canvas = printed(replace(figure, x=Axis(limits=(-1, 1)), y=Axis(limits=(-2, 2)), equal_aspect=True))
+    assert np.allclose(canvas.view.viewRange(), [(-1, 1), (-2, 2)], atol=0.03)
+    origin = canvas.position_of(0, 0)
+    assert canvas.position_of(1, 0).x() - origin.x() == pytest.approx(origin.y() - canvas.position_of(0, 1).y())
