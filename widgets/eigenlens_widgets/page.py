@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
 from eigenlens_engine.core.errors import DataError
@@ -136,10 +136,12 @@ class Page(QWidget):
 
         return {title: button(title, *entry) for title, entry in tables.items()}
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._stylist is None and self.findChild(Plot):
+    def event(self, event: QEvent) -> bool:
+        # Not in `showEvent`, which a page may have its own use for.
+        if event.type() == QEvent.Type.Show and self._stylist is None and self.findChild(Plot):
             self._stylist = Stylist(self.session, self)
             name_plots(self, self._stylist)
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._inside.resize(self.size())

@@ -71,7 +71,9 @@ def placed_labels(
         if is_crowded and len(labels) <= MOST_LED and share != _SHRINKING[-1]:
             continue
         centres, led = place(Wanted(points, halves, radii, outwards, pinned), room)
-        if not np.isnan(centres).any() and (len(spots) > 2 * MOST_LED or not room.markers.within(centres, halves).any()):
+        if not np.isnan(centres).any() and (
+            len(spots) > 2 * MOST_LED or not room.markers.within(centres, halves).any()
+        ):
             break
     for label, text, centre, half, is_led in zip(labels, texts, centres, halves, led.tolist(), strict=True):
         label.text, label.box, label.is_led = text, QRectF(*(centre - half), *(2 * half)), is_led

@@ -59,14 +59,15 @@ def _numbers(run: Run) -> Labels:
 def dendrogram_figure(run: Run) -> Figure | None:
     if not stages.is_tree(run):
         return None
-    tree, k, codes = stages.dendrogram(run), len(stages.clusters(run).labels), coloured_clusters(run).codes
+    tree, k, groups = stages.dendrogram(run), len(stages.clusters(run).labels), coloured_clusters(run)
     (places, heights), (leaves, names) = tree.links(), _leaves(run)
-    owners = codes[tree.order][places[:, 0].astype(int)]
+    owners = groups.codes[tree.order][places[:, 0].astype(int)]
     owners[len(owners) - k + 1 :] = -1
     branches: list[Layer] = []
     for code in np.unique(owners).tolist():
         colour: Colour = "muted" if code < 0 or k == 1 else code
-        branches.append(Curve(_strokes(places[owners == code]), _strokes(heights[owners == code]), colour, width=1.3))
+        x, y = _strokes(places[owners == code]), _strokes(heights[owners == code])
+        branches.append(Curve(x, y, colour, width=1.3, of_class=("Cluster", groups.labels[code])))
     branches.append(_numbers(run))
     limits = tree.height_for(stages.most_clusters(run)), tree.height_for(1)
     cut = Guide(tree.height_for(k), counted(k, "cluster") if k > 1 else "no cut", False, "ink", drag_limits=limits)
@@ -112,6 +113,7 @@ def silhouette_figure(run: Run) -> Figure | None:
             code,
             f"Cluster {groups.labels[code]}",
             width=1,
+            of_class=("Cluster", groups.labels[code]),
             describe=lambda at: f"{data.row_name(rows[at])}: {widths[rows[at]]:.2f}",
         )
 

@@ -68,7 +68,7 @@ def predicted_figure(run: Run) -> Figure | None:
     ends = [min(truth.min(), predicted.min()), max(truth.max(), predicted.max())]
     layers: list[Layer] = [Curve(ends, ends, "muted", dashed=True, width=1)]
     layers.append(unseen_points(run, scored.data, truth, predicted, ""))
-    return Figure(_drawn(run, scored), Axis(f"Measured {name}"), Axis(f"Predicted {name}"), layers)
+    return Figure(_drawn(run, scored), Axis(f"Measured {name}"), Axis(f"Predicted {name}"), layers, equal_aspect=True)
 
 
 def residuals_figure(run: Run) -> Figure | None:
@@ -100,7 +100,7 @@ def roc_figure(run: Run) -> Figure | None:
     ]
     other = naming.labels[1 - naming.positive] if len(naming.labels) == 2 else "the rest"
     x, y = (Axis(label, limits=(-0.02, 1.02)) for label in ("1 − specificity", "Sensitivity"))
-    return Figure(f"ROC: {naming.labels[naming.positive]} against {other}", x, y, layers)
+    return Figure(f"ROC: {naming.labels[naming.positive]} against {other}", x, y, layers, equal_aspect=True)
 
 
 def threshold_figure(run: Run) -> Figure | None:

@@ -9,7 +9,7 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.figure import Axis, Figure, Guide, Labels, Layer, Points
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.notices import listed
-from eigenlens_engine.figures.by_feature import bar_figure, curve_figure, leading
+from eigenlens_engine.figures.by_feature import bar_figure, curve_figure, leading, peaks
 from eigenlens_engine.methods.predict import explaining, stages
 from eigenlens_engine.methods.predict.figures.quality import unseen_points, unseen_title
 from eigenlens_engine.methods.predict.setting_up import spectrum_of, task_of
@@ -76,7 +76,7 @@ def _scores_figure(title: str, plane: explaining.Plane, points: Points) -> Figur
     margins = np.where(np.ptp(both, axis=0) > 0, np.ptp(both, axis=0) / 15, 1)
     ends = zip(both.min(axis=0) - margins, both.max(axis=0) + margins, strict=True)
     x, y = (Axis(name, limits=limits) for name, limits in zip(plane.titles, ends, strict=True))
-    return Figure(title, x, y, [points])
+    return Figure(title, x, y, [points], equal_aspect=True)
 
 
 def fitted_scores_figure(run: Run) -> Figure | None:
@@ -98,9 +98,8 @@ def reasons_sentence(run: Run) -> str:
     if (found := next((one for one in measures if one is not None), None)) is None:
         return "An SVM with a radial kernel has no weight for each feature. Choose the linear kernel, or another model."
     sizes = np.abs(np.atleast_2d(found)).max(axis=0)
-    if not task_of(run).plan and spectrum_of(run):  # neighbours all say the same, so only peaks are named
-        sizes = sizes * (sizes == np.lib.stride_tricks.sliding_window_view(np.pad(sizes, 5), 11).max(axis=1))
-    names = listed([features[at] for at in leading(sizes[None], 4)])
+    is_curve = not task_of(run).plan and spectrum_of(run)
+    names = listed([features[at] for at in (peaks(sizes) if is_curve else leading(sizes[None], 4))])
     scores = " Fitted scores follow the target even in noise, so go by the unseen ones." * spec.has_components
     return f"{spec.title} leans most on {names}.{scores}"
 

@@ -29,7 +29,8 @@ def _projection(run: Run, title: str, scores: Floats, titles: list[str]) -> Figu
     given = lda_input(run)
     data, target = given.table.data, given.target
     if len(titles) == 2:
-        return Figure(title, Axis(titles[0]), Axis(titles[1]), [sample_points(data, scores[:, 0], scores[:, 1])])
+        points = sample_points(data, scores[:, 0], scores[:, 1])
+        return Figure(title, Axis(titles[0]), Axis(titles[1]), [points], equal_aspect=True)
     edges = np.histogram_bin_edges(scores, int(np.clip(2 * np.sqrt(len(scores)), 10, 80)))
     # A class keeps its colour from the score plot, even where other classes have no rows left.
     colours = {label: code for code, label in enumerate(data.groups(data.column(target.name)).labels)}

@@ -9,7 +9,7 @@ from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.axis import SpectralAxis
 from eigenlens_engine.core.dataset import Dataset, Groups
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Guide, Heat, Layer
+from eigenlens_engine.core.figure import Axis, Bars, Colour, Curve, Figure, Guide, Heat, Layer, OfClass
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.names import feature_title
 from eigenlens_engine.core.notices import counted
@@ -66,7 +66,9 @@ def before_figure(look: Look, run: Run) -> Figure:
 
 def after_figure(look: Look, run: Run) -> Figure:
     title = "As prepared" if look.place is None else f"After step {look.place + 1}"
-    return _figure(title, block_after(run, look.place), offered_views(look, run)[1], block_before(run, look.place))
+    figure = _figure(title, block_after(run, look.place), offered_views(look, run)[1], block_before(run, look.place))
+    side = "x" if any(isinstance(layer, Bars) for layer in figure.layers) else "y"
+    return replace(figure, **{side: replace(getattr(figure, side), prepared=look.place is None)})
 
 
 def scores_figure(run: Run) -> Figure:
@@ -109,6 +111,10 @@ def _classes(data: Dataset) -> list[tuple[Ints, Colour, str]]:
     ]
 
 
+def _class_of(data: Dataset, name: str) -> OfClass:
+    return (data.target.name, name) if data.target and name else None
+
+
 def _some(block: Block, most: int, title: str) -> tuple[Block, str]:
     if block.n_samples <= most:
         return block, title
@@ -134,7 +140,14 @@ def _curves_figure(title: str, block: Block, axis: SpectralAxis) -> Figure:
         own = values[rows]
         if np.isnan(means := own.mean(axis=0)).any():
             means = np.ma.masked_invalid(own).mean(axis=0).filled(np.nan)
-        return Curve(positions[:-1], axis.broken(means), colour if name else 1, f"mean {name}".strip(), width=1)
+        return Curve(
+            positions[:-1],
+            axis.broken(means),
+            colour if name else 1,
+            f"mean {name}".strip(),
+            width=1,
+            of_class=_class_of(data, name),
+        )
 
     layers: list[Layer]
     if values.size <= _MOST_STROKED:
@@ -161,7 +174,10 @@ def _boxes_figure(title: str, block: Block) -> Figure:
     left, right = x - 0.32, x + 0.32
     xs = np.column_stack([x, x, left, left, right, right, x, gap, x, x, gap])
     ys = np.column_stack([low, first, first, third, third, first, first, gap, third, high, gap])
-    boxes = [Curve(xs[rows].ravel(), ys[rows].ravel(), colour, width=1) for rows, colour, _ in _classes(data)]
+    boxes = [
+        Curve(xs[rows].ravel(), ys[rows].ravel(), colour, width=1, of_class=_class_of(data, name))
+        for rows, colour, name in _classes(data)
+    ]
     medians = replace(sample_points(data, x, median), size=6 if len(x) < 80 else 4)
     across = Axis("Samples in order: median, quartiles, and whiskers from 5% to 95%", whole=True)
     return Figure(title, across, Axis(_value_title(block)), [*boxes, medians])
