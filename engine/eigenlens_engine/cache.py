@@ -1,7 +1,7 @@
 """The store of stage results: safe across threads, and bounded in bytes."""
 
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Generic, TypeVar
@@ -18,6 +18,7 @@ Reads = dict[Callable[[Recipe], object], object]
 
 BUDGET_BYTES = 2 * 2**30  # beside the open data itself
 MOST_ENTRIES = 256
+_REMEMBERED = 16  # settings under which one piece of work was done
 _SAMPLED_ITEMS = 64
 _OBJECT_BYTES = 64
 
@@ -50,6 +51,7 @@ class StageCache:
         self._budget = budget_bytes
         self._entries: OrderedDict[_Entry, None] = OrderedDict()  # least recently used first
         self._pinned: dict[object, _Entry] = {}
+        self._done: defaultdict[str, deque[Reads]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
         self._guard = threading.RLock()
         self._computing: WeakValueDictionary[object, threading.Semaphore] = WeakValueDictionary()
 
@@ -77,8 +79,31 @@ class StageCache:
         finally:
             turn.release()
 
-    def holds(self, key: object, recipe: Recipe) -> bool:
-        return self._find(key, recipe, pinned=False) is not None
+    def put(self, key: object, outcome: Outcome[Any]) -> None:
+        self._store(_Entry(key, outcome, _sizes(outcome.value)), pinned=False)
+
+    def outcomes_of(self, function: object, recipe: Recipe) -> list[tuple[tuple[object, ...], Outcome[Any]]]:
+        """Those of one stage that hold for the recipe, each with the rest of its key."""
+        with self._guard:
+            own = [(entry.key, entry.outcome) for entry in self._entries]
+        return [
+            (key[1:], outcome)
+            for key, outcome in own
+            if isinstance(key, tuple) and key[0] is function and outcome.holds_for(recipe)
+        ]
+
+    def note_done(self, work: str, reads: Reads) -> None:
+        """That work was done is remembered for longer than its result, so that it stays in the report."""
+        with self._guard:
+            self._done[work].append(reads)
+
+    def was_done(self, work: str, recipe: Recipe) -> bool:
+        with self._guard:
+            return any(unchanged(reads, recipe) for reads in self._done.get(work, ()))
+
+    def done_for(self, recipe: Recipe) -> dict[str, Reads]:
+        with self._guard:
+            return {work: reads for work, times in self._done.items() for reads in times if unchanged(reads, recipe)}
 
     def _find(self, key: object, recipe: Recipe, pinned: bool) -> Outcome[Any] | None:
         with self._guard:

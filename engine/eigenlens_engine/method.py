@@ -96,6 +96,7 @@ class Method:
     validates: bool = False  # whether its command takes --group
     references: Mapping[str, str] = field(default_factory=dict)  # such as {"Horn, 1965": "Horn JL (1965). A …"}
     saving: Saving | None = None
+    stored: Sequence[Callable[..., object]] = ()  # slow stages, whose results a project keeps; none may copy the data
 
     def outputs_of(self, kind: type[Kind]) -> list[Kind]:
         return [output for part in self.parts for output in part.outputs if isinstance(output, kind)]

@@ -11,7 +11,6 @@ A stage sees the recipe only through `run.read`, so what it depends on is record
 
 from collections.abc import Callable
 from functools import wraps
-from inspect import unwrap
 from typing import Concatenate, ParamSpec, TypeVar
 
 from eigenlens_engine.cache import Outcome, Reads, StageCache, unchanged
@@ -28,7 +27,7 @@ class Run:
 
     def __init__(self, recipe: Recipe, cache: StageCache | None = None, progress: Progress = silent) -> None:
         self._recipe = recipe
-        self._cache = StageCache() if cache is None else cache
+        self.cache = StageCache() if cache is None else cache
         self._reads: Reads = {}
         self._inner: Run | None = None
         self._notices: dict[Notice, None] = {}
@@ -53,25 +52,35 @@ class Run:
 
     def outcome(self, function: "Callable[[Run], Value]") -> Outcome[Value]:
         """Call `function`, uncached, and keep what it read and noted apart from this run."""
-        self._inner = inner = Run(self._recipe, self._cache, self.progress)
+        self._inner = inner = Run(self._recipe, self.cache, self.progress)
         value = function(inner)
         inner.note(*getattr(value, "notices", ()))
         return Outcome(value, inner.notices, inner._reads)
 
-    def has_computed(self, cached: Callable[..., object], *args: object) -> bool:
-        """Whether the result of this stage is at hand, so that asking for it costs nothing."""
-        return self._cache.holds((unwrap(cached), args, ()), self._recipe)
+    def has_computed(self, cached: Callable[..., object]) -> bool:
+        """Whether this stage has been computed for this recipe, here or before the project was saved."""
+        return self.cache.was_done(work_name(cached), self._recipe)
+
+    def under(self, recipe: Recipe) -> "Run":
+        """A run of another recipe, which shares this one's cache."""
+        return Run(recipe, self.cache, self.progress)
 
     def still_serves(self, recipe: Recipe) -> bool:
         """Whether all that has been read so far is the same in that recipe. Another thread may ask."""
         inner = self._inner
         return unchanged(self._reads.copy(), recipe) and (inner is None or inner.still_serves(recipe))
 
-    def _cached(self, key: object, function: "Callable[[Run], Value]", pinned: bool) -> Value:
-        outcome = self._cache.fetch(key, self._recipe, lambda: self.outcome(function), self.progress, pinned)
+    def _cached(self, key: object, name: str, function: "Callable[[Run], Value]", pinned: bool) -> Value:
+        outcome = self.cache.fetch(key, self._recipe, lambda: self.outcome(function), self.progress, pinned)
+        if not self.cache.was_done(name, self._recipe):
+            self.cache.note_done(name, outcome.reads)
         self._reads.update(outcome.reads)
         self.note(*outcome.notices)
         return outcome.value
+
+
+def work_name(function: Callable[..., object]) -> str:
+    return f"{function.__module__.partition('.')[2]}.{function.__qualname__}"
 
 
 def stage(
@@ -82,7 +91,7 @@ def stage(
     @wraps(function)
     def cached(run: Run, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
         key = (function, args, tuple(kwargs.items()))
-        return run._cached(key, lambda inner: function(inner, *args, **kwargs), pinned)
+        return run._cached(key, work_name(function), lambda inner: function(inner, *args, **kwargs), pinned)
 
     return cached
 

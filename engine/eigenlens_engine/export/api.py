@@ -25,6 +25,7 @@ def project_table(path: str | os.PathLike[str], title: str) -> "pd.DataFrame":
     from eigenlens_engine.prepare import api
     from eigenlens_engine.prepare.stages import full_table, prepared
     from eigenlens_engine.project.opening import open_project
+    from eigenlens_engine.project.results import restore_results
 
     tables = {output.id: output for method in all_methods() for output in method.outputs_of(Table)}
     if title not in (titles := dict.fromkeys(["Data", "Prepared", *tables])):
@@ -34,6 +35,7 @@ def project_table(path: str | os.PathLike[str], title: str) -> "pd.DataFrame":
         if notice.code == "data-changed":
             warnings.warn(notice.text, stacklevel=2)
     run = Run(opened.project.recipe)
+    restore_results(opened.project.results, run.under(opened.project.recipe))
     if title == "Data":
         frame = api.Table(full_table(run), ()).to_frame().set_axis(full_table(run).row_ids)
     elif title == "Prepared":

@@ -28,10 +28,33 @@ class View:
 
 
 @dataclass(frozen=True)
+class Done:
+    """Work that the user has had done, and so wants in the report."""
+
+    name: str
+    paths: tuple[str, ...]  # of the settings that it depends on
+
+
+@dataclass(frozen=True)
+class Stored:
+    stage: str
+    paths: tuple[str, ...]
+    packed: str = field(repr=False)  # its arguments, result and notices
+
+
+@dataclass(frozen=True)
+class Results:
+    done: tuple[Done, ...] = ()
+    stored: tuple[Stored, ...] = ()
+    n_rows: int = 0  # that were in memory: of a streamed table, another machine may draw another sample
+
+
+@dataclass(frozen=True)
 class Project:
     recipe: Recipe
     view: View = field(default_factory=View)
     includes_data: bool = False  # whether the file holds copies of the data files
+    results: Results = field(default_factory=Results)
 
 
 def same_analysis(one: Recipe, other: Recipe) -> bool:

@@ -11,7 +11,7 @@ from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.project.archive import MOST_DOCUMENT_BYTES, opened_archive, read_document, unpack, unreadable
 from eigenlens_engine.project.contents import MissingDataError, Project
 from eigenlens_engine.project.links import checksum, is_there, linked_paths, relinked, restamped
-from eigenlens_engine.project.schema import DOCUMENT_NAME, PROJECT, DataFile, Saved
+from eigenlens_engine.project.schema import DOCUMENT_NAME, PROJECT, DataFile, Saved, seal_of
 from eigenlens_engine.sources.identify import source_for
 
 _KINDS = {"table": "a table", "images": "pictures", "texts": "texts", "camera": "camera events"}
@@ -50,12 +50,15 @@ def open_project(path: Path, data: Sequence[Path] = (), progress: Progress = sil
     recipe = relinked(saved.recipe, lambda paths, _: (tuple(str(places.get(name, name)) for name in paths), 0))
     if set(changed) & set(own):
         recipe = recipe.changed({"source.resolved": None})
-    project = Project(recipe, saved.view, any(entry.included for entry in saved.files))
+    project = Project(recipe, saved.view, any(entry.included for entry in saved.files), saved.results)
     if changed:
         excluded = recipe.excluded_rows if set(changed) & set(own) else ()
         notices.append(_changed_notice([places[name].name for name in changed], len(excluded)))
     if data:
         project = _with_data(project, data, [entries.get(name, DataFile(name)) for name in own], notices, progress)
+    is_other_data = changed or any(notice.code == "data-replaced" for notice in notices)
+    if saved.results.stored and (is_other_data or saved.seal != seal_of(saved)):
+        project = replace(project, results=replace(saved.results, stored=()))
     return Opened(replace(project, recipe=restamped(project.recipe)), tuple(notices))
 
 

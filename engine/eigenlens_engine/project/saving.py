@@ -13,7 +13,8 @@ from eigenlens_engine.prepare.intake import source_reading
 from eigenlens_engine.project.archive import new_archive, pack, unpacked_folder
 from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.links import checksum_as_read, has_changed, is_there, linked_paths, relative_to, relinked
-from eigenlens_engine.project.schema import DOCUMENT_NAME, PROJECT, DataFile, Saved
+from eigenlens_engine.project.results import results_of
+from eigenlens_engine.project.schema import DOCUMENT_NAME, PROJECT, DataFile, Saved, seal_of
 from eigenlens_engine.stages import Run
 
 
@@ -36,8 +37,11 @@ def save_project(project: Project, path: Path, progress: Progress = silent) -> l
             else DataFile(relative_to(file, path.parent), sha256, str(file.absolute()))
         )
     recipe = relinked(project.recipe, lambda paths, _: (tuple(files[p].path if p in files else p for p in paths), 0))
-    document = PROJECT.encode(Saved(recipe, tuple(files.values()), project.view))
-    PROJECT.decode(document, f"What was to be saved as {path.name}")  # never replace a good file by an unreadable one
+    document = PROJECT.encode(Saved(recipe, tuple(files.values()), project.view, project.results))
+    # Read back, so as never to replace a good file by an unreadable one.
+    saved, _ = PROJECT.decode(document, f"What was to be saved as {path.name}")
+    if saved.results.stored and all(entry.sha256 for entry in saved.files):
+        document = PROJECT.encode(replace(saved, seal=seal_of(saved)))
     with sparing(stamps), replacing(path.resolve()) as draft:
         if project.includes_data and files:
             with new_archive(draft) as archive:
@@ -51,7 +55,8 @@ def save_project(project: Project, path: Path, progress: Progress = silent) -> l
 
 
 def with_reading(project: Project, run: Run) -> Project:
-    """With the guesses that were made in reading its table, so that better ones cannot change its numbers later."""
+    """With its slow results, and the guesses made in reading it, so that better ones cannot change its numbers."""
+    project = replace(project, results=results_of(run))
     source = project.recipe.source
     if source and source.kind == "table" and not source.sample and source == run.read(lambda recipe: recipe.source):
         with suppress(EigenlensError):  # work can be saved though its data cannot be read

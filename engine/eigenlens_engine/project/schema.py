@@ -1,11 +1,12 @@
 """The JSON of a project file. docs/projects.md describes it."""
 
-from dataclasses import dataclass, field
+import hashlib
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from msgspec import Meta
 
-from eigenlens_engine.project.contents import View
+from eigenlens_engine.project.contents import Results, View
 from eigenlens_engine.project.documents import Format
 from eigenlens_engine.project.upgrades import from_version_1
 from eigenlens_engine.recipe import Recipe
@@ -26,6 +27,13 @@ class Saved:
     recipe: Recipe
     files: tuple[DataFile, ...] = ()
     view: View = field(default_factory=View)
+    results: Results = field(default_factory=Results)
+    seal: str = ""  # see `seal_of`
 
 
 PROJECT = Format("Eigenlens project", Saved, (from_version_1,))
+
+
+def seal_of(saved: Saved) -> str:
+    """It ties the stored results to these settings, these checksums and this release. It is no signature."""
+    return hashlib.sha256(PROJECT.encode(replace(saved, view=View(), seal=""))).hexdigest()

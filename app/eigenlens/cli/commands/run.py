@@ -25,6 +25,7 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
 def _execute(arguments: argparse.Namespace) -> None:
     from eigenlens_engine.project.links import linked_paths
     from eigenlens_engine.project.opening import open_project
+    from eigenlens_engine.project.results import restore_results
 
     compute, folder = compute_from(arguments), arguments.out
     try:
@@ -40,7 +41,9 @@ def _execute(arguments: argparse.Namespace) -> None:
     application()
     recipe = opened.project.recipe.changed({"compute": compute})
     with sparing(linked_paths(recipe)):
-        report, written = save_everything(Run(recipe), folder, paint_here)
+        run = Run(recipe)
+        restore_results(opened.project.results, run)
+        report, written = save_everything(run, folder, paint_here)
     lines = [f"{section.title}: {section.headline}" for section in report.sections if section.headline]
     summary = "\n".join([*lines, "", f"Wrote {counted(len(written.files), 'file')}. Start at {folder / 'report.html'}"])
     facts = {

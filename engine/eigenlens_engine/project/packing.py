@@ -1,0 +1,99 @@
+"""Results and figures as JSON text, with their arrays.
+
+A text only ever supplies values. The classes that it may name are those in the annotations of what is expected.
+"""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import MISSING, fields, is_dataclass
+from typing import Any, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.notices import Fix, Notice
+
+_PLAIN_ARRAYS = "biufU"
+
+
+class PackingError(Exception):
+    """A value is more than plain data, or a text is not what was expected."""
+
+
+class Packing:
+    """The user's data is never packed: a `Dataset` must be `table`, and is only referred to.
+
+    Nor is a `Fix`, which could change any setting. A notice gets its own back from its twin among `notices`.
+    """
+
+    def __init__(self, *hints: object, table: Dataset | None = None, notices: Iterable[Notice] = ()) -> None:
+        self._table, self._notices = table, {notice.text: notice for notice in notices}
+        self._classes: dict[str, Any] = {}
+        for hint in hints:
+            self._allow(hint)
+
+    def text_of(self, value: object) -> str:
+        return json.dumps(self._packed(value), separators=(",", ":"))
+
+    def value_of(self, text: str) -> Any:
+        try:
+            return self._unpacked(json.loads(text))
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+            raise PackingError(str(error)) from error
+
+    def _allow(self, hint: Any) -> None:
+        kind = get_origin(hint) or hint
+        if kind is Callable or kind in (Dataset, Fix):
+            return
+        if isinstance(kind, type) and is_dataclass(kind) and _name(kind) not in self._classes:
+            self._classes[_name(kind)] = kind
+            for inner in get_type_hints(kind).values():
+                self._allow(inner)
+        for inner in get_args(hint):
+            self._allow(inner)
+
+    def _packed(self, value: Any) -> object:
+        if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in _PLAIN_ARRAYS:
+            tag = "array" if isinstance(value, np.ndarray) else "scalar"
+            return [tag, value.dtype.str, value.shape, b64encode(value.tobytes()).decode()]
+        if value is None or isinstance(value, str | int | float):
+            return value
+        if isinstance(value, tuple | list | range | np.ndarray):
+            return ["tuple" if isinstance(value, tuple) else "list", *map(self._packed, value)]
+        if isinstance(value, Mapping):
+            return ["dict", *map(self._packed, value.items())]
+        if value is self._table:
+            return ["table"]
+        if isinstance(value, Fix):
+            return None
+        if _name(type(value)) not in self._classes:
+            raise PackingError(f"{type(value).__name__} cannot be saved")
+        # A function that has a default, such as a plot's hover text, can be done without.
+        own = ((each, getattr(value, each.name)) for each in fields(value) if each.init)
+        parts = {each.name: part for each, part in own if not callable(part) or each.default is MISSING}
+        return [_name(type(value)), {name: self._packed(part) for name, part in parts.items()}]
+
+    def _unpacked(self, packed: Any) -> Any:
+        match packed:
+            case ["array" | "scalar" as tag, str(kind), shape, text] if np.dtype(kind).kind in _PLAIN_ARRAYS:
+                array = np.frombuffer(b64decode(text), kind).reshape(shape).copy()
+                return array if tag == "array" else array[()]
+            case ["tuple", *items]:
+                return tuple(map(self._unpacked, items))
+            case ["list", *items]:
+                return list(map(self._unpacked, items))
+            case ["dict", *pairs]:
+                return dict(map(self._unpacked, pairs))
+            case ["table"] if self._table is not None:
+                return self._table
+            case [name, parts]:
+                value = self._classes[name](**{key: self._unpacked(part) for key, part in parts.items()})
+                return self._notices.get(value.text, value) if isinstance(value, Notice) else value
+            case list() | dict():
+                raise ValueError("it holds something unknown")
+        return packed
+
+
+def _name(kind: type) -> str:
+    return f"{kind.__module__.partition('.')[2]}.{kind.__qualname__}"
