@@ -95,7 +95,8 @@ class StageCache:
     def note_done(self, work: str, reads: Reads) -> None:
         """That work was done is remembered for longer than its result, so that it stays in the report."""
         with self._guard:
-            self._done[work].append(reads)
+            if all(reads is not known for known in self._done[work]):
+                self._done[work].append(reads)
 
     def was_done(self, work: str, recipe: Recipe) -> bool:
         with self._guard:

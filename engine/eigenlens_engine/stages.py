@@ -72,8 +72,7 @@ class Run:
 
     def _cached(self, key: object, name: str, function: "Callable[[Run], Value]", pinned: bool) -> Value:
         outcome = self.cache.fetch(key, self._recipe, lambda: self.outcome(function), self.progress, pinned)
-        if not self.cache.was_done(name, self._recipe):
-            self.cache.note_done(name, outcome.reads)
+        self.cache.note_done(name, outcome.reads)
         self._reads.update(outcome.reads)
         self.note(*outcome.notices)
         return outcome.value

@@ -8,9 +8,9 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from eigenlens_engine.core.figure import Drawing
 from eigenlens_engine.core.notices import Notice, counted
-from eigenlens_engine.export.contents import Report, Section
+from eigenlens_engine.export.contents import Exhibit, Report, Section
+from eigenlens_engine.figures.composite import Composite, Printable
 from eigenlens_resources import resource_path
 from eigenlens_widgets.plots.export import Sheet
 
@@ -24,7 +24,7 @@ _TEMPLATES = Environment(
 @dataclass(frozen=True, eq=False)
 class Block:
     html: str  # of a figure, its caption
-    figure: Drawing | None = None
+    figure: Printable | None = None
     heading: str = ""
 
 
@@ -35,18 +35,23 @@ def blocks_of(report: Report) -> list[Block]:
     def heading(text: str) -> Block:
         return Block(parts.heading(text), heading=text)
 
+    def figure(exhibit: Exhibit) -> Block:
+        if not isinstance(drawn := exhibit.figure, Composite):
+            return Block(parts.caption(f"Figure {next(figures)}. {drawn.title}", exhibit.caption), drawn)
+        return Block("" if drawn.settings.prints_caption else parts.caption(drawn.title, exhibit.caption), drawn)
+
     blocks = [Block(parts.title(report)), heading("Summary"), Block(parts.facts(_summary(report)))]
     for section in report.sections:
         blocks.append(heading(section.title))
         blocks += map(Block, _words(section, parts))
-        blocks += [Block(parts.caption(next(figures), exhibit), exhibit.figure) for exhibit in section.exhibits]
+        blocks += map(figure, section.exhibits)
         blocks += [Block(parts.table(next(tables), excerpt)) for excerpt in section.excerpts]
     blocks += [heading("Methods"), Block(parts.paragraph(report.methods)), heading("References")]
     blocks += [Block(parts.paragraph(reference, "reference")) for reference in report.references]
     return [*blocks, heading("Software"), Block(parts.facts(report.versions))]
 
 
-def html_page(report: Report, pngs: Mapping[Drawing, bytes]) -> bytes:
+def html_page(report: Report, pngs: Mapping[Printable, bytes]) -> bytes:
     pictures = {figure: b64encode(png).decode() for figure, png in pngs.items()}
     page = _TEMPLATES.get_template("page.html").render(title=report.title, blocks=blocks_of(report), pictures=pictures)
     return page.encode(errors="replace")

@@ -1,8 +1,9 @@
 """A report on A4 pages, with real text and vector figures. It belongs on the application's thread."""
 
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QFont,
@@ -12,9 +13,12 @@ from PySide6.QtGui import (
     QPalette,
     QPdfWriter,
     QTextDocument,
+    QTextTable,
 )
 
 from eigenlens.report.markup import SHEET, Block
+from eigenlens.report.pagination import Item, Piece, paginated
+from eigenlens_engine.figures.composite import Composite
 from eigenlens_resources import resource_path
 from eigenlens_widgets.plots.export import MM_AN_INCH, paint_figure
 from eigenlens_widgets.theme import LIGHT
@@ -23,7 +27,7 @@ _DPI = 96  # pages are laid out in CSS pixels
 _MM = _DPI / MM_AN_INCH
 _TEXT = QRectF(22 * _MM, 20 * _MM, 166 * _MM, 255 * _MM)
 _FONT_PIXELS, _FOOT_PIXELS = 12, 10
-_GAP, _HEADING_GAP = 9, 12
+_CELL_PADDING = 2  # as in the style sheet
 
 
 def pdf_steps(title: str, blocks: Sequence[Block]) -> Generator[None, None, bytes]:
@@ -38,30 +42,73 @@ def pdf_steps(title: str, blocks: Sequence[Block]) -> Generator[None, None, byte
     writer.setCreator("Eigenlens")
     style = resource_path("report", "style.css").read_text(encoding="utf-8")
     with QPainter(writer) as painter:
-        pages = _Pages(writer, painter, title)
-        for place, block in enumerate(blocks):
-            text = _document(block.html, style)
-            height = text.size().height()
-            if block.heading:
-                # It stays with what it heads.
-                pages.make_room(_HEADING_GAP + height + _GAP + _height(blocks[place + 1], style), _HEADING_GAP)
-            elif not blocks[place - 1].heading:
-                pages.make_room(height + _figure_size(block).height())
-            if block.figure:
-                paint_figure(
-                    painter, pages.figure_place(_figure_size(block)), block.figure, SHEET.suiting(block.figure)
-                )
-            pages.write(text)
-            yield
+        painter.scale(SHEET.dpi / _DPI, SHEET.dpi / _DPI)
+        texts = {block: _document(block.html, style) for block in blocks}
+        for number, page in enumerate(paginated([_item(*pair) for pair in texts.items()], _TEXT.height()), 1):
+            if number > 1:
+                writer.newPage()
+            _print_foot(painter, title, number)
+            for piece in page:
+                _print(painter, piece, texts[piece.item.block])
+                yield
     return bytes(buffer.data().data())
 
 
-def _height(block: Block, style: str) -> float:
-    return _document(block.html, style).size().height() + _figure_size(block).height()
+def _item(block: Block, text: QTextDocument) -> Item:
+    height = text.size().height() if block.html else 0
+    if block.figure is None:
+        return Item(block, height, *_cuts(text))
+    sheet = SHEET.suiting(block.figure)
+    shrunk = min(1, _TEXT.width() / _MM / sheet.width_mm, (0.9 * _TEXT.height() - height) / _MM / sheet.height_mm)
+    is_elastic = not isinstance(block.figure, Composite) and sheet == SHEET
+    return Item(block, height, figure=sheet.height_mm * _MM * max(shrunk, 0.2), is_elastic=is_elastic)
 
 
-def _figure_size(block: Block) -> QSizeF:
-    return QSizeF(SHEET.width_mm, SHEET.suiting(block.figure).height_mm if block.figure else 0) * _MM
+def _cuts(text: QTextDocument) -> tuple[list[float], tuple[float, float]]:
+    """Where it may go on to another page, which is between lines or rows; and the span of a table's header."""
+    layout = text.documentLayout()
+    for table in text.rootFrame().childFrames():
+        if isinstance(table, QTextTable):
+            starts = (table.cellAt(row, 0).firstCursorPosition().block() for row in range(table.rows()))
+            tops = [layout.blockBoundingRect(start).top() - _CELL_PADDING for start in starts]
+            has_header = table.format().headerRowCount() and len(tops) > 1
+            return (tops[3:-1], (tops[0], tops[1])) if has_header else (tops[1:], (0, 0))
+    blocks = map(text.findBlockByNumber, range(text.blockCount()))
+    lines = [
+        layout.blockBoundingRect(block).top() + block.layout().lineAt(line).y()
+        for block in blocks
+        for line in range(block.layout().lineCount())
+    ]
+    return lines[2:-1], (0, 0)
+
+
+def _print(painter: QPainter, piece: Piece, text: QTextDocument) -> None:
+    top, figure = _TEXT.top() + piece.top, piece.item.block.figure
+    if figure is not None and piece.figure:
+        sheet = replace(SHEET, height_mm=piece.figure / _MM) if piece.item.is_elastic else SHEET.suiting(figure)
+        width = piece.figure * sheet.width_mm / sheet.height_mm
+        paint_figure(painter, QRectF(_TEXT.center().x() - width / 2, top, width, piece.figure), figure, sheet)
+        top += piece.figure
+    context = QAbstractTextDocumentLayout.PaintContext()
+    context.palette.setColor(QPalette.ColorRole.Text, LIGHT.colour("ink"))
+    for start, end in piece.spans:
+        # A little less is asked for than is shown, or the lines that merely touch it would be in the file twice.
+        context.clip = QRectF(0, start + 2, text.size().width() + 1, end - start - 4)
+        painter.save()
+        painter.translate(_TEXT.left(), top - start)
+        painter.setClipRect(context.clip.adjusted(0, -2, 0, 2))
+        text.documentLayout().draw(painter, context)
+        painter.restore()
+        top += end - start
+
+
+def _print_foot(painter: QPainter, title: str, number: int) -> None:
+    foot = QRectF(_TEXT.left(), _TEXT.bottom() + 6 * _MM, _TEXT.width(), 6 * _MM)
+    painter.setFont(_font(_FOOT_PIXELS))
+    painter.setPen(LIGHT.colour("muted"))
+    title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, int(foot.width() * 0.8))
+    painter.drawText(foot, Qt.AlignmentFlag.AlignLeft, title)
+    painter.drawText(foot, Qt.AlignmentFlag.AlignRight, str(number))
 
 
 def _font(pixels: int) -> QFont:
@@ -81,53 +128,3 @@ def _document(html: str, style: str) -> QTextDocument:
     document.setHtml(str(html))
     document.setTextWidth(_TEXT.width())
     return document
-
-
-class _Pages:
-    def __init__(self, writer: QPdfWriter, painter: QPainter, title: str) -> None:
-        self._writer, self._painter, self._title = writer, painter, title
-        self._number, self._used = 0, 0.0
-        painter.scale(SHEET.dpi / _DPI, SHEET.dpi / _DPI)
-        self._turn()
-
-    def make_room(self, height: float, gap: float = 0) -> None:
-        if self._used and self._used + height > _TEXT.height():
-            self._turn()
-        elif self._used:
-            self._used += gap
-
-    def figure_place(self, size: QSizeF) -> QRectF:
-        place = QRectF(_TEXT.center().x() - size.width() / 2, _TEXT.top() + self._used, *size.toTuple())
-        self._used += size.height()
-        return place
-
-    def write(self, text: QTextDocument) -> None:
-        """Text that is longer than the rest of the page runs on over further ones."""
-        room = _TEXT.height() - self._used
-        if text.size().height() > room:
-            text.setPageSize(QSizeF(_TEXT.width(), room))
-        context = QAbstractTextDocumentLayout.PaintContext()
-        context.palette.setColor(QPalette.ColorRole.Text, LIGHT.colour("ink"))
-        height = text.size().height() / text.pageCount()
-        for page in range(text.pageCount()):
-            if page:
-                self._turn()
-            context.clip = part = QRectF(0, page * height, text.size().width() + 1, height)
-            self._painter.save()
-            self._painter.translate(_TEXT.left(), _TEXT.top() + self._used)
-            self._painter.translate(0, -part.top())
-            self._painter.setClipRect(part)
-            text.documentLayout().draw(self._painter, context)
-            self._painter.restore()
-        self._used += text.documentLayout().frameBoundingRect(text.rootFrame()).height() + _GAP
-
-    def _turn(self) -> None:
-        if self._number:
-            self._writer.newPage()
-        self._number, self._used = self._number + 1, 0
-        painter, foot = self._painter, QRectF(_TEXT.left(), _TEXT.bottom() + 6 * _MM, _TEXT.width(), 6 * _MM)
-        painter.setFont(_font(_FOOT_PIXELS))
-        painter.setPen(LIGHT.colour("muted"))
-        title = painter.fontMetrics().elidedText(self._title, Qt.TextElideMode.ElideMiddle, int(foot.width() * 0.8))
-        painter.drawText(foot, Qt.AlignmentFlag.AlignLeft, title)
-        painter.drawText(foot, Qt.AlignmentFlag.AlignRight, str(self._number))

@@ -1,4 +1,4 @@
-"""File > Export: the report, the tables and the script."""
+"""File > Export: the report, the tables and the script; and the composer of figures."""
 
 import time
 from collections import deque
@@ -83,6 +83,8 @@ class Exporting:
         self._easel = _Easel(session)
 
     def add_actions(self, file_menu: QMenu) -> None:
+        compose = file_menu.addAction("&Compose figures…", QKeySequence("Ctrl+L"), self.show_composer)
+        compose.setToolTip("Plots side by side as panels A, B, C, with a legend and a caption, for a journal")
         self.menu = menu = file_menu.addMenu("&Export")
         self._actions = [
             menu.addAction("&Report as PDF…", QKeySequence("Ctrl+R"), lambda: self._to_file("report", "pdf", "PDF")),
@@ -94,8 +96,22 @@ class Exporting:
             menu.addAction("&Python script…", lambda: self._to_file("analysis", "py", "Python script")),
             menu.addAction("&Everything, with the figures…", lambda: self._to_folder("everything")),
         ]
+        menu.addSeparator()
+        self._actions.append(menu.addAction("Choose the report's &sections…", self._choose_sections))
         self._session.changed.connect(self._show_state)
         self._show_state()
+
+    def show_composer(self) -> None:
+        from eigenlens_widgets.composer.dialog import Composer
+
+        composer = self._window.findChild(Composer) or Composer(self._session, self._window)
+        composer.show()
+        composer.activateWindow()
+
+    def _choose_sections(self) -> None:
+        from eigenlens.report.choosing import ask_for_sections
+
+        ask_for_sections(self._session, self._window)
 
     def _show_state(self) -> None:
         for action in self._actions:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 
-from eigenlens_engine.core.figure import Drawing
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.tables import Cells, ResultTable
 from eigenlens_engine.export.account import Facts
 from eigenlens_engine.export.workbook import shown_title
+from eigenlens_engine.figures.composite import Printable
 
 _FIRST_ROWS, _MOST_COLUMNS = 10, 8
 
@@ -16,7 +16,7 @@ _FIRST_ROWS, _MOST_COLUMNS = 10, 8
 @dataclass(frozen=True, eq=False)
 class Exhibit:
     id: str
-    figure: Drawing
+    figure: Printable
     caption: str
 
 

@@ -4,16 +4,20 @@ from datetime import date
 
 from eigenlens_engine.catalogue import all_methods
 from eigenlens_engine.core.errors import EigenlensError
-from eigenlens_engine.core.notices import Notice, headline
+from eigenlens_engine.core.notices import Notice, headline, joined, listed
 from eigenlens_engine.export.account import library_versions, source_facts
 from eigenlens_engine.export.charts import drawing_of
+from eigenlens_engine.export.composing import composite_of
 from eigenlens_engine.export.contents import Exhibit, Report, Section
-from eigenlens_engine.method import Chart, Details, Excerpt, Finding, Output, Part, Sentence, Table
+from eigenlens_engine.method import Chart, Details, Excerpt, Finding, Method, Output, Part, Sentence, Table
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.stages import Run
 from eigenlens_engine.version import __version__
 
+ALWAYS = ("Data", "Preparation")  # no result can be judged without these sections
+
+_COMPOSED = "Composed figures"
 _SOURCE = Part("Data", [Details("source", source_facts)])
 _SOFTWARE = f"The analysis was made with Eigenlens {__version__}, which computes with NumPy (Harris et al., 2020)."
 _REFERENCES = {
@@ -26,23 +30,60 @@ def gather(run: Run, with_figures: bool = True) -> Report:
     """Only data that cannot be read fails the whole. Any other section says why it could not be computed."""
     full_table(run)
     methods = [method for method in all_methods() if method.applies(run)]
-    by_title: dict[str, list[Part]] = {}
-    for part in (_SOURCE, *(part for method in methods for part in method.parts)):
-        by_title.setdefault(part.title, []).append(part)
+    left_out = set(run.read(lambda recipe: recipe.paper.left_out)) - set(ALWAYS)
     sections: list[Section] = []
-    told: set[Notice] = set()
-    for title, parts in by_title.items():
+    told: set[str] = set()
+    for title, parts in _by_title(methods).items():
+        if title in left_out:
+            continue
         section = _section(run, title, parts, with_figures)
         # What stopped one analysis often stops those that build on it, and is said once.
         is_news = section.problem and all(section.problem != other.problem for other in sections)
         if is_news or not section.is_empty:
-            section.notices = [notice for notice in section.notices if notice not in told]
-            told.update(section.notices)
+            section.notices = [notice for notice in section.notices if notice.text not in told]
+            told.update(notice.text for notice in section.notices)
             sections.append(section)
+    if with_figures and _COMPOSED not in left_out and (section := _composed(run)):
+        sections.append(section)
     text = " ".join([*(sentence for section in sections for sentence in section.methods), _SOFTWARE])
     known = {citation: source for method in methods for citation, source in method.references.items()} | _REFERENCES
     cited = sorted(source for citation, source in known.items() if citation in text)
     return Report(open_source(run).title, date.today().isoformat(), sections, text, cited, library_versions())
+
+
+def section_titles(run: Run) -> list[str]:
+    """Those that the report can have of what has been computed, whether or not they are left out."""
+
+    def is_reported(part: Part) -> bool:
+        try:
+            return part.applies(run) and part.reported(run)
+        except EigenlensError:
+            return True  # it will say why it could not be computed
+
+    by_title = _by_title([method for method in all_methods() if method.applies(run)])
+    has_panels = any(figure.panels for figure in run.read(lambda recipe: recipe.paper.figures))
+    return [title for title, parts in by_title.items() if any(map(is_reported, parts))] + [_COMPOSED] * has_panels
+
+
+def _by_title(methods: list[Method]) -> dict[str, list[Part]]:
+    by_title: dict[str, list[Part]] = {}
+    for part in (_SOURCE, *(part for method in methods for part in method.parts)):
+        by_title.setdefault(part.title, []).append(part)
+    return by_title
+
+
+def _composed(run: Run) -> Section | None:
+    section = Section(_COMPOSED)
+    for composition in run.read(lambda recipe: recipe.paper.figures):
+        composite = composite_of(run, composition)
+        if composite.problem:
+            section.problem = f"{section.problem} {composite.title}: {composite.problem}".strip()
+        elif composite.panels:
+            section.exhibits.append(Exhibit(composite.title, composite, composite.caption))
+            own = [f"{one.letter} ({listed(one.own_settings)})" for one in composite.panels if one.own_settings]
+            text = f"Panels of {composite.title} that keep other settings than the rest of the report: {joined(own)}."
+            section.notices += [Notice("panel-settings", text)] if own else []
+    return section if section.exhibits or section.problem else None
 
 
 def _section(run: Run, title: str, parts: list[Part], with_figures: bool) -> Section:

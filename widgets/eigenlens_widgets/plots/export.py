@@ -6,6 +6,7 @@ All of it needs a QApplication, and belongs on its thread.
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from io import BytesIO
 from typing import Literal
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
@@ -16,12 +17,14 @@ from eigenlens_engine.core.arrays import Bools
 from eigenlens_engine.core.errors import LimitError
 from eigenlens_engine.core.figure import Drawing, Figure, Points
 from eigenlens_engine.core.tiles import Tiles
+from eigenlens_engine.figures.composite import Composite, Printable
 from eigenlens_widgets.plots.canvas import Canvas
+from eigenlens_widgets.plots.export_panels import caption_height, print_panels, row_shares
 from eigenlens_widgets.plots.printing import print_canvas, print_tiles
 from eigenlens_widgets.plots.style import Style
 from eigenlens_widgets.theme import LIGHT
 
-FileKind = Literal["png", "svg", "pdf"]
+FileKind = Literal["png", "tiff", "svg", "pdf"]
 
 MOST_PIXELS = 100_000_000
 MM_AN_INCH = 25.4
@@ -39,11 +42,13 @@ class Sheet:
 
     width_mm: float = 160
     height_mm: float = 110
-    dpi: int = 300  # of a PNG, and of whatever is a raster inside an SVG or a PDF
+    dpi: int = 300  # of a PNG or a TIFF, and of whatever is a raster inside an SVG or a PDF
     font_points: float = 9
 
-    def suiting(self, figure: Drawing) -> "Sheet":
-        """As high as the figure asks to be, within a page."""
+    def suiting(self, figure: Printable) -> "Sheet":
+        """As high as the figure asks to be, within a page. A composed figure has a size of its own."""
+        if isinstance(figure, Composite):
+            return _sheet_of(figure)
         share = figure.height_share if isinstance(figure, Figure) else None
         return replace(self, height_mm=min(round(share * self.width_mm), _HIGHEST_MM)) if share else self
 
@@ -65,11 +70,11 @@ class Focus:
     selected: Mapping[Points, Bools] = field(default_factory=dict)
 
 
-def figure_bytes(figure: Drawing, kind: FileKind, sheet: Sheet | None = None, focus: Focus | None = None) -> bytes:
+def figure_bytes(figure: Printable, kind: FileKind, sheet: Sheet | None = None, focus: Focus | None = None) -> bytes:
     """The contents of a file."""
     sheet = sheet or Sheet()
-    if kind == "png":
-        return png_bytes(figure_image(figure, sheet, focus))
+    if kind in ("png", "tiff"):
+        return image_bytes(figure_image(figure, sheet, focus), kind)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     device = _svg_device(buffer, figure, sheet) if kind == "svg" else _pdf_device(buffer, figure, sheet)
@@ -78,7 +83,7 @@ def figure_bytes(figure: Drawing, kind: FileKind, sheet: Sheet | None = None, fo
     return bytes(buffer.data().data())
 
 
-def figure_image(figure: Drawing, sheet: Sheet, focus: Focus | None = None) -> QImage:
+def figure_image(figure: Printable, sheet: Sheet, focus: Focus | None = None) -> QImage:
     _check_pixels(sheet)
     image = QImage(sheet.pixels, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
@@ -88,21 +93,27 @@ def figure_image(figure: Drawing, sheet: Sheet, focus: Focus | None = None) -> Q
     return image
 
 
-def png_bytes(image: QImage) -> bytes:
+def image_bytes(image: QImage, kind: FileKind = "png") -> bytes:
     """This one may run on any thread."""
+    if kind == "tiff":
+        from PIL import Image
+
+        pixels = image.convertToFormat(QImage.Format.Format_RGB888)
+        size, dpi = (image.width(), image.height()), round(image.dotsPerMeterX() * MM_AN_INCH / 1000)
+        picture = Image.frombytes("RGB", size, bytes(pixels.constBits()), "raw", "RGB", pixels.bytesPerLine())
+        picture.save(file := BytesIO(), "TIFF", compression="tiff_lzw", dpi=(dpi, dpi))
+        return file.getvalue()
     buffer = QBuffer()
     image.save(buffer, "PNG", _QUICK_PNG)  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def paint_figure(painter: QPainter, target: QRectF, figure: Drawing, sheet: Sheet, focus: Focus | None = None) -> None:
+def paint_figure(
+    painter: QPainter, target: QRectF, figure: Printable, sheet: Sheet, focus: Focus | None = None
+) -> None:
     """Into a part of any device, such as a page of a report. `target` should have the sheet's proportions."""
     _check_pixels(sheet)
-    size = sheet.layout_size
-    font = QFont(QGuiApplication.font())
-    font.setPixelSize(_FONT_PIXELS)
-    # Hinted letters are fitted to the screen's pixels, and would be spaced unevenly at any other scale.
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    size, font = sheet.layout_size, _font()
     scale = min(target.width() / size.width(), target.height() / size.height())
     fineness = sheet.pixels.width() / size.width()
     painter.save()
@@ -111,12 +122,38 @@ def paint_figure(painter: QPainter, target: QRectF, figure: Drawing, sheet: Shee
     painter.translate(target.topLeft())
     painter.scale(scale, scale)
     painter.setFont(font)
-    if isinstance(figure, Tiles):
-        print_tiles(painter, figure, size, fineness)
+
+    def print_one(drawing: Drawing, room: QSize) -> None:
+        if isinstance(drawing, Tiles):
+            print_tiles(painter, drawing, room, fineness)
+        else:
+            with _hidden_canvas(drawing, room, font, focus or Focus()) as canvas:
+                print_canvas(painter, canvas, fineness)
+
+    if isinstance(figure, Composite):
+        print_panels(painter, figure, size, Style(LIGHT, font), print_one)
     else:
-        with _hidden_canvas(figure, size, font, focus or Focus()) as canvas:
-            print_canvas(painter, canvas, fineness)
+        print_one(figure, size)
     painter.restore()
+
+
+def _font() -> QFont:
+    font = QFont(QGuiApplication.font())
+    font.setPixelSize(_FONT_PIXELS)
+    # Hinted letters are fitted to the screen's pixels, and would be spaced unevenly at any other scale.
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setFeature(QFont.Tag("liga"), 0)  # a ligature would be one odd letter to whoever edits the text
+    return font
+
+
+def _sheet_of(composite: Composite) -> Sheet:
+    own = composite.settings
+    sheet = Sheet(own.width_mm, own.height_mm or own.width_mm, own.dpi, own.font_points)
+    if own.height_mm:
+        return sheet
+    width = sheet.layout_size.width()
+    panels = min(max(sum(row_shares(composite)) * own.width_mm, 30), max(_HIGHEST_MM, 1.2 * own.width_mm))
+    return replace(sheet, height_mm=round(panels + caption_height(composite, width, _font()) * own.width_mm / width))
 
 
 @contextmanager
@@ -134,7 +171,7 @@ def _hidden_canvas(figure: Figure, size: QSize, font: QFont, focus: Focus) -> It
         canvas.deleteLater()
 
 
-def _svg_device(buffer: QBuffer, figure: Drawing, sheet: Sheet) -> QSvgGenerator:
+def _svg_device(buffer: QBuffer, figure: Printable, sheet: Sheet) -> QSvgGenerator:
     # Version 1.1 has clipping, without which zoomed data would spill over the axes.
     device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     device.setOutputDevice(buffer)
@@ -146,7 +183,7 @@ def _svg_device(buffer: QBuffer, figure: Drawing, sheet: Sheet) -> QSvgGenerator
     return device
 
 
-def _pdf_device(buffer: QBuffer, figure: Drawing, sheet: Sheet) -> QPdfWriter:
+def _pdf_device(buffer: QBuffer, figure: Printable, sheet: Sheet) -> QPdfWriter:
     device = QPdfWriter(buffer)
     size = QSizeF(sheet.width_mm, sheet.height_mm)
     device.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))

@@ -1,61 +1,28 @@
-"""The dialog that takes a plot away: its wording, size and format, with a preview."""
+"""The dialog that takes a plot away: its size and format, with a preview."""
 
 from dataclasses import asdict, replace
-from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QPixmap
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QDoubleSpinBox,
-    QFormLayout,
-    QHBoxLayout,
-    QLabel,
-    QLineEdit,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from eigenlens_engine.core.errors import EigenlensError
-from eigenlens_engine.core.figure import Figure
-from eigenlens_engine.core.files import file_stem, replacing
-from eigenlens_engine.core.progress import Progress
+from eigenlens_engine.core.figure import Drawing
 from eigenlens_engine.core.tiles import Tiles
-from eigenlens_widgets.controls.file_dialogs import ask_save_path
+from eigenlens_widgets.composer.adding import ADD_TIP, add_panel
 from eigenlens_widgets.controls.labels import plain_label, push_button
-from eigenlens_widgets.controls.messages import show_error
 from eigenlens_widgets.plots.canvas import Canvas
-from eigenlens_widgets.plots.export import (
-    MM_AN_INCH,
-    Drawing,
-    FileKind,
-    Focus,
-    Sheet,
-    figure_bytes,
-    figure_image,
-    png_bytes,
-)
+from eigenlens_widgets.plots.export import Focus, Sheet
+from eigenlens_widgets.plots.export_controls import SHEET_FIELDS, FigureSaver, Preview
 from eigenlens_widgets.runner import Runner
+from eigenlens_widgets.session import Session
 
 _MOST_TILES = 60
 _PREVIEW = QSize(600, 450)
-_PREVIEW_DELAY_MS = 80
-_KIND_NAMES: dict[FileKind, str] = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF document"}
-# For each field of a sheet: its label, range, unit and tooltip.
-_NUMBERS = {
-    "width_mm": ("Width", 30, 1000, " mm", "A journal's column is about 85 mm wide, and its page about 175 mm."),
-    "height_mm": ("Height", 30, 1000, " mm", "The height in print."),
-    "font_points": ("Font size", 4, 48, " pt", "The size of the text in print. Lines and markers grow with it."),
-    "dpi": ("Resolution", 50, 2400, " DPI", "Of a PNG, and of heat maps and dense clouds of points in an SVG or PDF."),
-}
 
 
 def offer_to_save(canvas: Canvas) -> None:
     if canvas.figure is not None:
         focus = Focus(canvas.view.viewRect() if canvas.is_zoomed else None, canvas.selected)
-        ExportDialog(canvas, canvas.figure, focus, canvas.wording).open()
+        ExportDialog(canvas, canvas.figure, focus).open()
 
 
 def offer_to_save_tiles(parent: QWidget, tiles: Tiles, first_in_view: int) -> None:
@@ -70,47 +37,48 @@ def offer_to_save_tiles(parent: QWidget, tiles: Tiles, first_in_view: int) -> No
             details=tiles.details[part],
             marks=tiles.marks[part],
         )
-    ExportDialog(parent, tiles, Focus(), {}).open()
+    ExportDialog(parent, tiles, Focus()).open()
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, figure: Drawing, focus: Focus, wording: dict[tuple[str, str], str]) -> None:
+    def __init__(self, parent: QWidget, figure: Drawing, focus: Focus) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Export figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._figure, self._focus, self._wording = figure, focus, wording
+        self._figure, self._focus = figure, focus
         self.runner = Runner(self)
         self.finished.connect(self.runner.close)
-        self._timer = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
-        self._timer.timeout.connect(self._show_preview)
+        saver = FigureSaver(self, self.runner)
+        saver.saved.connect(self.accept)
+        saver.copied.connect(self.accept)
         form = QFormLayout()
-        self._originals = {"Title": figure.title}
-        if isinstance(figure, Figure) and figure.framed:
-            self._originals |= {"X axis": figure.x.label, "Y axis": figure.y.label}
-        self.texts = {name: self._text_field(form, name, text) for name, text in self._originals.items()}
+        self.title = QLineEdit(figure.title, cursorPosition=0, minimumWidth=240)
+        self.title.setToolTip("For this file only. Leave it empty for none.")
+        self.title.textChanged.connect(self._show_preview)
+        form.addRow("Title", self.title)
         self.numbers = {
             name: self._number_field(form, name, value) for name, value in asdict(Sheet().suiting(figure)).items()
         }
-        self.kind = QComboBox()
-        self.kind.setToolTip("SVG and PDF stay sharp at any size, and their text can be edited.")
-        for kind, name in _KIND_NAMES.items():
-            self.kind.addItem(name, kind)
-        self.kind.setCurrentIndex(max(self.kind.findData(QSettings().value("figure/kind")), 0))
+        self.kind = saver.kind
         form.addRow("Format", self.kind)
         self.remark = plain_label("", role="muted")
-        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
-        self.preview.setAccessibleName("Preview")
+        self.preview = Preview()
         self.preview.setFixedSize(_PREVIEW)
 
         buttons = QHBoxLayout()
-        buttons.addWidget(push_button("Copy", self._copy, "Put the figure on the clipboard, as a picture."))
+        tip = "Put the figure on the clipboard, as a picture."
+        buttons.addWidget(push_button("Copy", lambda: saver.copy(self.figure, self.sheet, focus), tip))
         buttons.addStretch()
         buttons.addWidget(push_button("Close", self.reject))
-        buttons.addWidget(save := push_button("Save…", self._save, role="primary"))
+        save = push_button("Save…", lambda: saver.save(self.figure, self.sheet, focus), role="primary")
+        buttons.addWidget(save)
         side = QVBoxLayout()
         side.addLayout(form)
         side.addWidget(self.remark)
         side.addStretch()
+        if isinstance(figure, Tiles) and (session := parent.window().findChild(Session)):
+            side.addWidget(add := push_button("Add as a panel", lambda: add_panel(session, self.figure), ADD_TIP))
+            add.clicked.connect(self.accept)
         side.addLayout(buttons)
         layout = QHBoxLayout(self)
         layout.setSpacing(16)
@@ -118,7 +86,7 @@ class ExportDialog(QDialog):
         layout.addWidget(self.preview)
         save.setDefault(True)
         self.finished.connect(self._remember)
-        self._timer.start(0)
+        self._show_preview()
 
     @property
     def sheet(self) -> Sheet:
@@ -127,74 +95,22 @@ class ExportDialog(QDialog):
 
     @property
     def figure(self) -> Drawing:
-        figure, texts = self._figure, {name: field.text() for name, field in self.texts.items()}
-        if isinstance(figure, Tiles):
-            return replace(figure, title=texts["Title"])
-        x, y = replace(figure.x, label=texts.get("X axis", "")), replace(figure.y, label=texts.get("Y axis", ""))
-        return replace(figure, title=texts["Title"], x=x, y=y)
-
-    def _text_field(self, form: QFormLayout, name: str, original: str) -> QLineEdit:
-        # Kept by the text that it replaces, so that a reworded "PC1 (44%)" never lands on another component.
-        field = QLineEdit(self._wording.get((name, original), original))
-        field.setMinimumWidth(240)
-        field.setCursorPosition(0)
-        field.setToolTip("Shown as you type it. Leave it empty for none.")
-        field.textChanged.connect(self._schedule_preview)
-        form.addRow(name, field)
-        return field
+        return replace(self._figure, title=self.title.text())
 
     def _number_field(self, form: QFormLayout, name: str, default: float) -> QDoubleSpinBox:
-        label, least, most, unit, tip = _NUMBERS[name]
+        label, least, most, unit, tip = SHEET_FIELDS[name]
         field = QDoubleSpinBox(minimum=least, maximum=most, suffix=unit, decimals=int(name != "dpi"))
         field.setToolTip(tip)
         field.setValue(QSettings().value(f"figure/{name}", float(default), type=float))  # type: ignore[arg-type]
-        field.valueChanged.connect(self._schedule_preview)
+        field.valueChanged.connect(self._show_preview)
         form.addRow(label, field)
         return field
 
-    def _schedule_preview(self) -> None:
-        self._timer.start(_PREVIEW_DELAY_MS)
-
     def _show_preview(self) -> None:
-        sheet, ratio = self.sheet, self.devicePixelRatioF()
-        dpi = MM_AN_INCH * ratio * min(_PREVIEW.width() / sheet.width_mm, _PREVIEW.height() / sheet.height_mm)
-        picture = QPixmap.fromImage(figure_image(self.figure, replace(sheet, dpi=int(dpi)), self._focus))
-        picture.setDevicePixelRatio(ratio)
-        self.preview.setPixmap(picture)
+        sheet = self.sheet
+        self.preview.show_figure(self.figure, sheet, self._focus)
         self.remark.setText(f"{sheet.pixels.width():,} × {sheet.pixels.height():,} pixels as a picture.")
 
-    def _copy(self) -> None:
-        try:
-            QGuiApplication.clipboard().setImage(figure_image(self.figure, self.sheet, self._focus))
-        except EigenlensError as error:
-            show_error(self, error)
-        else:
-            self.accept()
-
-    def _save(self) -> None:
-        kind = self.kind.currentData()
-        name = f"{file_stem(self.figure.title or self._figure.title)}.{kind}"
-        if path := ask_save_path(self, "Save figure", name, f"{_KIND_NAMES[kind]} (*.{kind})"):
-            # A suffix that the user typed outweighs the format that was chosen.
-            self._write(path, next((other for other in _KIND_NAMES if path.suffix.lower() == f".{other}"), kind))
-
-    def _write(self, path: Path, kind: FileKind) -> None:
-        """Painting must stay on this thread, but compressing and writing need not."""
-        figure, sheet, focus = self.figure, self.sheet, self._focus
-        try:
-            drawn = figure_image(figure, sheet, focus) if kind == "png" else figure_bytes(figure, kind, sheet, focus)
-        except EigenlensError as error:
-            show_error(self, error)
-            return
-
-        def write(_: Progress) -> None:
-            with replacing(path) as draft:
-                draft.write_bytes(drawn if isinstance(drawn, bytes) else png_bytes(drawn))
-
-        self.runner.submit(path, write, lambda _: self.accept(), partial(show_error, self))
-
     def _remember(self) -> None:
-        for name, field in self.texts.items():
-            self._wording[name, self._originals[name]] = field.text()
-        for name, value in {**asdict(self.sheet), "kind": self.kind.currentData()}.items():
+        for name, value in asdict(self.sheet).items():
             QSettings().setValue(f"figure/{name}", value)

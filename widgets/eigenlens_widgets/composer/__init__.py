@@ -1,0 +1,1 @@
+"""Putting plots together as the panels of a figure."""
