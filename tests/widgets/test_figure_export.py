@@ -13,7 +13,7 @@ from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.errors import LimitError
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Points
 from eigenlens_engine.core.tiles import Tiles
-from eigenlens_widgets.plots.export import Focus, Sheet, figure_bytes, png_bytes
+from eigenlens_widgets.plots.export import Focus, Sheet, figure_bytes, image_bytes
 from eigenlens_widgets.plots.export_dialog import ExportDialog
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.theme import DARK, apply_theme
@@ -76,7 +76,7 @@ def test_an_svg_holds_literal_text_and_looks_like_the_png():
     image = QImage(sheet.pixels, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         QSvgRenderer(svg).render(painter)
-    assert np.abs(coarse(png_bytes(image)) - coarse(figure_bytes(FIGURE, "png", sheet))).mean() < 2
+    assert np.abs(coarse(image_bytes(image)) - coarse(figure_bytes(FIGURE, "png", sheet))).mean() < 2
 
 
 def test_a_pdf_is_one_page_of_vectors_in_the_size_asked_for():
@@ -133,7 +133,7 @@ def test_the_dialog_saves_the_users_wording_and_remembers_it(plot, tmp_path, ans
 def test_a_copy_is_on_white_in_the_dark_theme(plot, desktop):
     apply_theme(desktop, DARK)
     click(button(dialog_of(plot), "Copy"))
-    image = pixels(png_bytes(QGuiApplication.clipboard().image()))
+    image = pixels(image_bytes(QGuiApplication.clipboard().image()))
     assert image.shape == (1299, 1890, 3) and share_of([255] * 3, image) > 0.6
     assert share_of([0x23, 0x28, 0x31], image) < 0.05
     QGuiApplication.clipboard().clear()

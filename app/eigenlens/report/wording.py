@@ -10,7 +10,7 @@ from eigenlens_widgets.controls.labels import without_flags
 _FLAG = re.compile(r"(?<![\w-])--[a-z]")
 _QUOTED = re.compile(r"“[^”]*”")
 _ASIDE = re.compile(r" \([^()“”]*(?<![\w-])--[a-z][^()]*\)")
-_ADVISING_TABLES = ("Health",)
+_ADVISING_TABLES = ("Health checks",)
 
 
 def for_readers(report: Report) -> Report:

@@ -24,7 +24,9 @@ def results_of(run: Run) -> Results:
     """What has been computed for this very recipe."""
     recipe = run.read(lambda recipe: recipe)
     works = run.cache.done_for(recipe).items()
-    done = tuple(Done(name, paths_read(reads, recipe)) for name, reads in works if name.startswith(("methods.", "page")))
+    done = tuple(
+        Done(name, paths_read(reads, recipe)) for name, reads in works if name.startswith(("methods.", "page"))
+    )
     stored, room = [], MOST_RESULT_BYTES
     for result in _packed(run, recipe) if done else ():
         if len(result.packed) <= room:

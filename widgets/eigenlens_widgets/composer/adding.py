@@ -8,16 +8,26 @@ from eigenlens_engine.core.errors import LimitError
 from eigenlens_engine.core.figure import Drawing
 from eigenlens_engine.settings.paper import MOST_PANELS, Panel
 from eigenlens_engine.stages import Run
+from eigenlens_widgets.plots.canvas import Canvas
 from eigenlens_widgets.session import Session
 
 ADD_TIP = "Add to the composed figure, as it is now (File > Compose figures)"
 
 
-def add_panel(session: Session, drawing: Drawing, zoom: tuple[tuple[float, float], ...] | None = None) -> None:
+def add_panel(session: Session, drawing: Drawing, canvas: Canvas | None = None) -> None:
+    """`drawing` is without the user's style. The zoom is that of the canvas."""
+    zoom = None
+    if canvas and canvas.is_zoomed:
+        x, y = (
+            (scale.from_view(low), scale.from_view(high))
+            for scale, (low, high) in zip(canvas.scales, canvas.view.viewRange(), strict=True)
+        )
+        zoom = x, y
+
     def make(run: Run) -> Panel:
         from eigenlens_engine.export.composing import panel_of
 
-        return panel_of(run, drawing, zoom and (zoom[0], zoom[1]))
+        return panel_of(run, drawing, zoom)
 
     def add(panel: Panel) -> None:
         paper = session.recipe.paper

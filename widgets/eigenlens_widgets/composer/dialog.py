@@ -28,9 +28,7 @@ AnyField = TypeVar("AnyField", bound=Field)
 
 _WIDTHS = {85: "One column", 120: "1½ columns", 175: "Two columns"}
 _SIDE_WIDTH = 370
-_HOW = (
-    "No panels yet. Each plot has a button with squares and a plus at its top right, which adds it here as it is then."
-)
+_HOW = "No panels yet. To add a plot as it is, click the button with squares and a plus at its top right."
 _STILL = "It is kept as it was drawn, and must be added again if the rows or their preparation change."
 
 

@@ -1,8 +1,9 @@
 """What was done to the data, in sentences that can go into a paper."""
 
-from eigenlens_engine.core.notices import counted, joined, listed
+from eigenlens_engine.core.notices import counted, joined
+from eigenlens_engine.methods.data.exclusions import described
 from eigenlens_engine.prepare.controls import controls_size
-from eigenlens_engine.prepare.stages import RowState, prepared, row_counts, table
+from eigenlens_engine.prepare.stages import RowState, full_rows, full_table, prepared, row_counts, table
 from eigenlens_engine.sources.sheets.stages import study_sentences
 from eigenlens_engine.stages import Run
 
@@ -18,8 +19,9 @@ def _row_steps(run: Run) -> list[str]:
     excluded, filters = run.read(lambda recipe: (recipe.excluded_rows, recipe.preparation.filters))
     counts, steps = row_counts(run), []
     if count := counts[RowState.EXCLUDED]:
-        which = f"{'row' if count == 1 else 'rows'} {listed([str(row + 1) for row in excluded[:count]], 30)}"
-        steps.append(f"{_were(count, 'sample')} excluded by hand ({which}).")
+        is_whole = full_rows(run).count(run.progress) == full_table(run).n_samples
+        which = described(full_table(run), excluded) if is_whole else ""
+        steps.append(f"{_were(count, 'sample')} excluded by hand{which and f' ({which})'}.")
     if size := controls_size(table(run)):
         steps.append(f"QC and blanks were set apart ({size}) and left out of all models, classes and validation.")
     if tests := joined([f"“{each}”" for each in filters]):
