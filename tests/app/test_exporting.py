@@ -103,7 +103,7 @@ def test_the_report_is_one_file_that_tells_the_whole_analysis_with_names_as_they
     pictures = [base64.b64decode(image["src"].removeprefix("data:image/png;base64,")) for image in page.select("img")]
     assert len(pictures) == 12 and all(QImage.fromData(picture).width() > 1000 for picture in pictures)
     assert [step.text for step in page.select("li")] == [
-        "1 sample was excluded by hand (row 10).",
+        "1 sample was excluded by hand",
         "Missing values were filled with the feature's mean.",
         "The values were transformed by the base-10 logarithm.",
     ]

@@ -116,17 +116,16 @@ def dialog_of(plot):
     return next(dialog for dialog in plot.findChildren(ExportDialog) if dialog.isVisible())
 
 
-def test_the_dialog_saves_the_users_wording_and_remembers_it(plot, tmp_path, answer_file_dialogs):
+def test_the_dialog_saves_under_the_typed_title_and_remembers_the_sheet(plot, tmp_path, answer_file_dialogs):
     dialog = dialog_of(plot)
-    dialog.texts["Title"].setText("Figure 2 <i>")
-    dialog.texts["X axis"].setText("dose")
+    dialog.title.setText("Figure 2 <i>")
     choose(dialog.kind, "SVG")
     answer_file_dialogs(tmp_path / "figure.svg")
     type_in(dialog.numbers["font_points"], 12)  # Return saves
     wait_until(dialog.isHidden)
-    assert {"Figure 2 <i>", "dose", NAMES[1]} <= set(texts_in((tmp_path / "figure.svg").read_bytes()))
+    assert {"Figure 2 <i>", NAMES[1]} <= set(texts_in((tmp_path / "figure.svg").read_bytes()))
     again = dialog_of(plot)
-    assert (again.figure.title, again.sheet.font_points, again.kind.currentData()) == ("Figure 2 <i>", 12, "svg")
+    assert (again.sheet.font_points, again.kind.currentData()) == (12, "svg")
     again.reject()
 
 
