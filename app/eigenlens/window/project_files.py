@@ -97,7 +97,13 @@ class ProjectFiles(QObject):
         def read(progress: Progress) -> "Opened":
             from eigenlens_engine.project.opening import open_project
 
-            return open_project(path, data, progress)
+            opened = open_project(path, data, progress)
+            if opened.project.results.done:
+                from eigenlens_engine.project.results import restore_results
+
+                recipe = opened.project.recipe.changed({"compute": since.compute})
+                restore_results(opened.project.results, Run(recipe, self._session.cache, progress))
+            return opened
 
         def show(opened: "Opened") -> None:
             project, document = opened.project, self._document

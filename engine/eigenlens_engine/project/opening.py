@@ -57,6 +57,9 @@ def open_project(path: Path, data: Sequence[Path] = (), progress: Progress = sil
     if data:
         project = _with_data(project, data, [entries.get(name, DataFile(name)) for name in own], notices, progress)
     is_other_data = changed or any(notice.code == "data-replaced" for notice in notices)
+    if is_other_data:
+        sheets = (f"study.{name}" for name in ("samples", "features") if getattr(saved.recipe.study, name))
+        project = replace(project, recipe=project.recipe.changed({f"{sheet}.resolved": None for sheet in sheets}))
     if saved.results.stored and (is_other_data or saved.seal != seal_of(saved)):
         project = replace(project, results=replace(saved.results, stored=()))
     return Opened(replace(project, recipe=restamped(project.recipe)), tuple(notices))

@@ -15,6 +15,7 @@ from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.links import checksum_as_read, has_changed, is_there, linked_paths, relative_to, relinked
 from eigenlens_engine.project.results import results_of
 from eigenlens_engine.project.schema import DOCUMENT_NAME, PROJECT, DataFile, Saved, seal_of
+from eigenlens_engine.sources.sheets.stages import resolved_study
 from eigenlens_engine.stages import Run
 
 
@@ -58,10 +59,12 @@ def with_reading(project: Project, run: Run) -> Project:
     """With its slow results, and the guesses made in reading it, so that better ones cannot change its numbers."""
     project = replace(project, results=results_of(run))
     source = project.recipe.source
-    if source and source.kind == "table" and not source.sample and source == run.read(lambda recipe: recipe.source):
+    changes: dict[str, object] = {}
+    if source and source.kind == "table" and source == run.read(lambda recipe: recipe.source):
         with suppress(EigenlensError):  # work can be saved though its data cannot be read
-            return replace(project, recipe=project.recipe.changed({"source.resolved": source_reading(run)}))
-    return project
+            changes["source.resolved"] = None if source.sample else source_reading(run)
+            changes["study"] = resolved_study(run)
+    return replace(project, recipe=project.recipe.changed(changes))
 
 
 def has_unpacked_data(project: Project) -> bool:

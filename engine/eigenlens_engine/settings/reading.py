@@ -19,6 +19,7 @@ LAYOUT = (
     *("separator", "decimal", "encoding", "header_row", "sheet", "transpose", "units_row", "annotation_rows"),
     *PIVOT,
 )
+STORED_LAYOUT = tuple(name for name in LAYOUT if name != "decimal")  # that mark is followed column by column
 
 _NAMED_MARKS = {
     "comma": ",",

@@ -57,6 +57,7 @@ METHOD = Method(
         Part("Clusters", _CLUSTERS, reported=_has_clusters),
         Part("Heat map", _HEAT_MAP, applies=is_table, reported=_has_heat_map, in_command=False),
     ],
+    stored=(stages.dendrogram, stages.suggestion, stages.stability, heat.feature_ordering, heat.sample_ordering),
     settings="clusters",
     validates=True,
     references=sentences.REFERENCES,

@@ -30,7 +30,7 @@ def texts_of(data: Dataset, column: Column) -> list[str]:
     return texts
 
 
-def row_link(data: Dataset, table: Dataset, key: str | None = None) -> Link | None:
+def row_link(data: Dataset, table: Dataset, key: str | None = None, own: str = "") -> Link | None:
     """The sheet may also have a row for each subject, of which the data has several."""
     shared = {name.casefold() for name in table.by_name}
     columns = [
@@ -38,7 +38,7 @@ def row_link(data: Dataset, table: Dataset, key: str | None = None) -> Link | No
         for column in data.columns
         if (column.role != "feature" or column.name.casefold() in shared) and _could_be_key(data, column)
     ]
-    columns = sorted(columns, key=lambda column: column.role != "id")[:_MOST_TRIED]
+    columns = [data.column(own)] if own else sorted(columns, key=lambda column: column.role != "id")[:_MOST_TRIED]
     return _best({column.name: data.groups(column).present().labels for column in columns}, table, key, data)
 
 

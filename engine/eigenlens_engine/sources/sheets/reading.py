@@ -13,11 +13,11 @@ from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.progress import Progress
-from eigenlens_engine.formats.parsing.resolved import ReadTable
+from eigenlens_engine.formats.parsing.resolved import ReadTable, with_roles_of
 from eigenlens_engine.formats.reading import Reading, quoted
-from eigenlens_engine.settings.reading import ReadOptions
+from eigenlens_engine.settings.reading import STORED_LAYOUT, ReadOptions, ResolvedReading
 from eigenlens_engine.settings.source import Source
-from eigenlens_engine.settings.study import Sheet
+from eigenlens_engine.settings.study import ResolvedSheet, Sheet
 from eigenlens_engine.sources.sheets.keys import Link, texts_of
 from eigenlens_engine.sources.tables.table import read_any_table
 
@@ -47,13 +47,25 @@ def sheet_names(source: Source) -> list[str]:
     return shown[:_MOST_SHEETS]
 
 
-def read_sheet(source: Source, progress: Progress, layout: ReadOptions, enough_cells: int | None = None) -> Dataset:
+def read_sheet(
+    source: Source,
+    progress: Progress,
+    layout: ReadOptions,
+    enough_cells: int | None = None,
+    like: ResolvedReading | None = None,
+) -> ReadTable:
+    """Its reading's `given` is the layout that gives this table again."""
     options = replace(layout, transpose=False, pivot=False, answers=())
-    data = read_any_table(source, Reading(source.title, options, progress, enough_cells))
-    if data.reading.found.header_row == 0 and layout.header_row is None:
+    reading = Reading(source.title, options, progress, enough_cells)
+    if like and not layout.transpose:
+        reading.options = options.laid_out_like(like.found, STORED_LAYOUT)
+        reading.like, reading.wanted = like, like.names
+    data = read_any_table(source, reading)
+    if data.reading.found.header_row == 0 and layout.header_row is None and not like:
         return read_sheet(source, progress, replace(layout, header_row=1), enough_cells)
     if layout.transpose:
-        return replace(read_sheet(_turned(data), progress, _AS_WRITTEN), name=source.title)
+        turned = read_sheet(_turned(data), progress, _AS_WRITTEN, like=like)
+        return replace(turned, name=source.title, reading=replace(turned.reading, given=layout))
     title = f"the sheet {quoted(data.reading.found.sheet or layout.sheet)}" if layout.sheet else source.title
     notices = [Notice(one.code, f"In {title}: {_ADVICE.sub('', one.text)}", one.level) for one in data.notices]
     return replace(data, name=title, notices=tuple(one for one in notices if one.code not in _BESIDE_THE_POINT))
@@ -95,6 +107,19 @@ def linked(
     if not first or (sheet.key and sheet.key not in first.by_name):
         raise failures[0]
     return first, None
+
+
+def stored_for(sheet: Sheet, data: Dataset) -> ResolvedSheet | None:
+    """How a saved project joined it, unless the user has since chosen otherwise or read the data in another way."""
+    stored = sheet.resolved
+    return stored if stored and stored.choices == sheet.choices and stored.own in ("", *data.by_name) else None
+
+
+def as_stored(source: Source, stored: ResolvedReading, progress: Progress) -> Dataset:
+    table = read_sheet(source, progress, stored.given)
+    if table.reading == stored:
+        return table
+    return with_roles_of(replace(read_sheet(source, progress, stored.given, like=stored), reading=stored), stored)
 
 
 def sheet_read(data: Dataset) -> str | None:

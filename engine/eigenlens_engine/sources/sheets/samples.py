@@ -90,7 +90,8 @@ def before_features(columns: Sequence[Column], added: Sequence[Column]) -> tuple
     return (*columns[:at], *added, *columns[at:])
 
 
-def join_of(data: Dataset, table: Dataset, link: Link | None, keeps_target: bool) -> Join:
+def join_of(data: Dataset, table: Dataset, link: Link | None, keeps_target: bool, settled: str | None = None) -> Join:
+    """`settled` is the sheet's column that is to be the target, or "" for none. Without it that is guessed."""
     join = Join(table, link)
     _refuse_conflicts(join, data)
     rows = join.rows(data)
@@ -104,7 +105,9 @@ def join_of(data: Dataset, table: Dataset, link: Link | None, keeps_target: bool
         elif np.array(texts_of(data, twin), dtype=object)[rows >= 0].tolist() != texts_of(used, column):
             names[column.name] = free_name(f"{column.name} (sheet)", {*data.by_name, *table.by_name})
     target = _target(used, [table.by_name[name] for name in names])
-    if data.target and target:
+    if settled is not None:
+        target = table.by_name.get(settled)
+    elif data.target and target:
         # A target without a reason was made from the names of files or samples, and a sheet knows better.
         own = _merit(data.target) if data.target.why else 0
         target = target if not keeps_target and target.is_categorical and _merit(target) > own else None

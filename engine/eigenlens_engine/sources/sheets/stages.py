@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.errors import DataError, EigenlensError, SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.formats.parsing.resolved import ReadTable
 from eigenlens_engine.formats.reading import option_fix, quoted
 from eigenlens_engine.settings.naming import Naming
 from eigenlens_engine.settings.source import Source
-from eigenlens_engine.settings.study import Sheet
+from eigenlens_engine.settings.study import ResolvedSheet, Sheet, Study
 from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.sources.loading import source_rows, source_table
-from eigenlens_engine.sources.sheets.features import described, names_from_titles, renamed
+from eigenlens_engine.sources.sheets.features import described, label_column, names_from_titles, renamed
 from eigenlens_engine.sources.sheets.groups import with_classes, with_groups
 from eigenlens_engine.sources.sheets.keys import Link, feature_link, row_link, texts_of
-from eigenlens_engine.sources.sheets.reading import is_transposed, linked, sheet_names
+from eigenlens_engine.sources.sheets.reading import as_stored, is_transposed, linked, sheet_names, stored_for
 from eigenlens_engine.sources.sheets.samples import Join, join_notices, join_of
 from eigenlens_engine.stages import Run, stage
 
@@ -41,6 +42,9 @@ def sample_sheet(run: Run) -> tuple[Dataset, Link | None] | None:
         return None
     data = source_table(run)
     try:
+        if stored := stored_for(sheet, data):
+            table = as_stored(sheet.source or open_source(run), stored.reading, run.progress)
+            return table, row_link(data, table, stored.key, stored.own) if stored.key else None
         return linked(sheet, open_source(run), data, partial(row_link, data, key=sheet.key), run.progress)
     except EigenlensError as error:
         raise DataError(f"The sample sheet cannot be read. {error}", fix=_REMOVE_SAMPLES) from None
@@ -62,7 +66,10 @@ def sample_join(run: Run) -> Join | None:
     if not sheet.by_position and not link:
         raise _no_match(data, table, sheet)
     try:
-        join = join_of(data, table, None if sheet.by_position else link, keeps_target=sheet.source is None)
+        stored = stored_for(sheet, data)
+        join = join_of(
+            data, table, None if sheet.by_position else link, sheet.source is None, stored.taken if stored else None
+        )
     except DataError as error:
         raise DataError(str(error), fix=_REMOVE_SAMPLES) from None
     run.note(*join_notices(join, data, rows.is_one_chunk))
@@ -96,13 +103,16 @@ def feature_names(run: Run) -> FeatureNames:
     notices: Sequence[Notice] = ()
     if sheet:
         try:
-            table, link = linked(
-                sheet, open_source(run), data, partial(feature_link, data, key=sheet.key), run.progress
-            )
+            if stored := stored_for(sheet, data):
+                table = as_stored(sheet.source or open_source(run), stored.reading, run.progress)
+                link = feature_link(data, table, stored.key)
+            else:
+                guess = partial(feature_link, data, key=sheet.key)
+                table, link = linked(sheet, open_source(run), data, guess, run.progress)
             if not link:
                 names = _examples([column.name for column in data.features])
                 raise DataError(f"No column of {table.name} holds the features of {data.name}, which are {names}.")
-            data, notices = described(data, link, sheet.label)
+            data, notices = described(data, link, stored.taken if stored else sheet.label)
         except EigenlensError as error:
             raise DataError(f"The features cannot be named. {error}", fix=_REMOVE_FEATURES) from None
     return FeatureNames(data, names_from_titles(data), link, notices)
@@ -151,6 +161,27 @@ def study_rows(run: Run) -> Rows[Dataset]:
     """The source's rows with the sheet's columns, the user's groups, and every name as it is to be shown."""
     rows, classes = grouped_rows(run), run.read(lambda recipe: recipe.study.classes)
     return rows.map(partial(with_classes, classes)) if classes else rows
+
+
+def resolved_study(run: Run) -> Study:
+    """What a project stores: the sheets with all that was guessed in joining them."""
+
+    def resolved(sheet: Sheet, table: Dataset, link: Link | None, taken: Column | None) -> Sheet:
+        assert isinstance(table, ReadTable)
+        key, own = (link.key.name, link.own) if link else ("", "")
+        return replace(
+            sheet, resolved=ResolvedSheet(sheet.choices, table.reading, key, own, taken.name if taken else "")
+        )
+
+    study = run.read(lambda recipe: recipe.study)
+    if study.samples and (join := sample_join(run)):
+        target = next((column for column, _, role in join.columns if role == "target"), None)
+        study = replace(study, samples=resolved(study.samples, join.table, join.link, target))
+    if study.features and (link := feature_names(run).link):
+        stored = stored_for(study.features, source_table(run))
+        label = label_column(link, stored.taken if stored else study.features.label)
+        study = replace(study, features=resolved(study.features, link.table, link, label))
+    return study
 
 
 def adds_to_source(run: Run) -> bool:

@@ -17,8 +17,10 @@ from eigenlens_engine.formats.collection import is_archive
 from eigenlens_engine.formats.guess.footer import is_total
 from eigenlens_engine.formats.parsing.columns import dataset_of
 from eigenlens_engine.formats.parsing.names import unique_names
+from eigenlens_engine.formats.parsing.resolved import with_roles_of
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 from eigenlens_engine.settings.compute import ComputeSettings, size_text
+from eigenlens_engine.settings.reading import LAYOUT
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.current import check_unchanged
 from eigenlens_engine.sources.spectra.recognise import sample_files
@@ -55,6 +57,11 @@ def open_stream(source: Source, settings: ComputeSettings, progress: Progress) -
     is_large = not budget.holds(size) or n_rows > limits.MOST_ROWS or size > 8 * limits.MOST_CELLS
     if not files or not (is_large or settings.scheduler):
         return None, []
+    if (stored := source.resolved) and stored.given == source.options:
+        # Files that are stacked may each have a layout of their own.
+        settled = (*LAYOUT, "answers") if len(files) == 1 and stored.found.separator else ()
+        reading.options = source.options.laid_out_like(stored.found, settled)
+        reading.like, reading.wanted = stored, stored.names
     try:
         plan = plan_for(files, reading, budget)
     except CannotStream as reason:
@@ -110,7 +117,8 @@ def _surveyed(plan: Plan, reading: Reading, budget: Budget, scheduler: str) -> S
     if reading.options.below_limit in ("half", "limit"):
         least = zip(names, survey.least_positive.tolist(), strict=True)
         reading.limits = {name: value for name, value in least if 0 < value < np.inf}
-    sample = checked(dataset_of(survey.cells, reading.name, reading, survey.row_ids))
+    read = dataset_of(survey.cells, reading.name, reading, survey.row_ids)
+    sample = checked(with_roles_of(replace(read, reading=reading.like), reading.like) if reading.like else read)
     notices = [_streamed_notice(sample, survey.n_rows, n_drawn, budget, scheduler), *_limit_notices(budget)]
     if sample.n_samples < survey.n_rows:
         sample = replace(sample, row_noun="sampled row")

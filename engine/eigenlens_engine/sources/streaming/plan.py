@@ -57,14 +57,17 @@ def plan_for(files: Sequence[File], reading: Reading, budget: Budget) -> Plan:
     for number, (file, label) in enumerate(zip(files, part_labels([file.path for file in files]), strict=True)):
         reading.progress(number / len(files), f"Looking at {file.path.name}")
         own = Reading(file.path.name, reading.options, enough_cells=1, is_streamed=True)
+        own.like = reading.like
         part, head = _head(Part(file, number, reading.options), own)
         reading.notices += own.notices
         decimal = decimal or own.found.decimal
-        if len(files) > 1:
+        if len(files) == 1:
+            reading.found = own.found
+        else:
             part = replace(part, label=label, order=stack.add(label, head))
             head = stack.cells
         parts.append(part)
-    header, labelled = without_rows(head), _labelled(head, Reading(reading.name, reading.options))
+    header, labelled = without_rows(head), _labelled(head, Reading(reading.name, reading.options, like=reading.like))
     return Plan(tuple(replace(part, labelled=labelled) for part in parts), header, decimal, tuple(reading.notices))
 
 

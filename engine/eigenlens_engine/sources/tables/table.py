@@ -9,7 +9,7 @@ from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.formats.guess.prose import prose_column
 from eigenlens_engine.formats.parsing.resolved import ReadTable, with_roles_of
 from eigenlens_engine.formats.reading import Reading, quoted
-from eigenlens_engine.settings.reading import LAYOUT, ResolvedReading
+from eigenlens_engine.settings.reading import STORED_LAYOUT, ResolvedReading
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.current import check_unchanged
 
@@ -24,8 +24,7 @@ def read_source(source: Source, progress: Progress = silent) -> Dataset:
 
 def _as_stored(source: Source, stored: ResolvedReading, progress: Progress) -> Dataset:
     """A better guess than that of the release which saved a project must not change its numbers."""
-    # The decimal mark is followed column by column.
-    options = source.options.laid_out_like(stored.found, [name for name in LAYOUT if name != "decimal"])
+    options = source.options.laid_out_like(stored.found, STORED_LAYOUT)
     data = read_any_table(source, Reading(source.title, options, progress, like=stored, wanted=stored.names))
     notice = Notice("as-saved", "The table was read as when the project was saved. To guess anew, open the file again.")
     return with_roles_of(replace(data, reading=stored, notices=(*data.notices, notice)), stored)

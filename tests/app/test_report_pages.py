@@ -1,0 +1,87 @@
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from eigenlens.report.choosing import SectionsDialog
+from eigenlens.report.markup import Block
+from eigenlens.report.pagination import Item, paginated
+from eigenlens.report.wording import flagless
+from eigenlens_engine.export.gathering import gather
+from eigenlens_engine.methods.data.sentences import preparation_steps
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.source import Source
+from eigenlens_engine.stages import Run
+from support.ui import open_data, settle
+
+PAGE = 960
+
+
+def random_report(random):
+    items = []
+    for _ in range(12):
+        items += [Item(Block("", heading="h"), 20), Item(Block(""), random.integers(1, 4) * 16)]
+        items += [Item(Block(""), 28, figure=363, is_elastic=True) for _ in range(random.integers(4))]
+        for n_rows in random.integers(2, 70, random.integers(3)):
+            items.append(Item(Block(""), 20 + 18 * n_rows, [20 + 18 * row for row in range(3, n_rows - 1)], (20, 38)))
+    return items
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_pages_are_filled_with_everything_once_and_no_heading_is_left_behind(seed):
+    items = random_report(np.random.default_rng(seed))
+    pages = paginated(items, PAGE)
+    ends = [page[-1].top + page[-1].height for page in pages]
+    assert max(ends) <= PAGE + 1 and min(ends[:-1]) > 0.58 * PAGE
+    assert not any(page[-1].item.block.heading for page in pages)
+    pieces = [piece for page in pages for piece in page]
+    for item in items:
+        spans = [piece.spans[-1] for piece in pieces if piece.item.block is item.block]
+        assert [0, *(end for _, end in spans)] == [*(start for start, _ in spans), item.text]
+    assert [piece.item for piece in pieces if piece.figure] == [item for item in items if item.figure]
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("2 rows left out. To keep such rows, use --unheard-of.", "2 rows left out."),
+        ("Rows repeat, so use --unheard-of COL.", "Rows repeat."),
+        ("It is large (raise --unheard-of), and slow.", "It is large, and slow."),
+        ("The column “a. B --c” is constant.", "The column “a. B --c” is constant."),
+    ],
+)
+def test_advice_on_flags_goes_and_the_finding_stays(text, plain):
+    assert flagless(text) == plain
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ((0, 1, 2, 3), "(all those with “Blank” or “QC” in “type”)"),
+        ((4, 6, 8), "(“s4”, “s6” and “s8”; 3 of the 18 with “a” in “type”)"),
+        (range(4, 30), "(13 of the 18 with “a” and 13 of the 18 with “b” in “type”)"),
+    ],
+)
+def test_exclusions_are_described(rows, words):
+    kinds = ["QC", "QC", "Blank", "Blank", *"ab" * 18]
+    text = "name,type,x,y\n" + "\n".join(f"s{n},{kind},{n * 0.37 % 1},{n * 0.61 % 1}" for n, kind in enumerate(kinds))
+    recipe = Recipe(Source(pasted=text), roles=(("type", "target"),), excluded_rows=tuple(rows))
+    said = " ".join(preparation_steps(Run(recipe)))
+    assert words in said and not re.search(r"rows? \d", said)
+
+
+def test_a_section_that_is_unticked_leaves_the_report_with_its_methods_text(window):
+    open_data(window.session, "iris")
+    next(action for action in window.exporting.menu.actions() if "sections" in action.text()).trigger()
+    settle(window.session)
+    dialog = window.findChild(SectionsDialog)
+    for item in map(dialog.sections.item, range(dialog.sections.count())):
+        if item.text() != "Outliers" and item.flags():
+            item.setCheckState(Qt.CheckState.Unchecked)
+    dialog.accept()
+    report = gather(Run(window.session.recipe), with_figures=False)
+    assert [section.title for section in report.sections] == ["Data", "Preparation", "Outliers"]
+    assert "Fisher" not in report.methods
+    window.session.history.undo()
+    assert not window.session.recipe.paper.left_out

@@ -1,0 +1,131 @@
+import json
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+
+from eigenlens_engine.cache import StageCache
+from eigenlens_engine.catalogue import all_methods
+from eigenlens_engine.core.notices import Fix, Notice
+from eigenlens_engine.export.gathering import gather, section_titles
+from eigenlens_engine.methods.clusters import stages as clusters
+from eigenlens_engine.project.contents import Project
+from eigenlens_engine.project.dependence import paths_read
+from eigenlens_engine.project.opening import open_project
+from eigenlens_engine.project.packing import Packing, PackingError
+from eigenlens_engine.project.results import restore_results
+from eigenlens_engine.project.saving import save_project, with_reading
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.sources.identify import source_for
+from eigenlens_engine.stages import Run, work_name
+from support.projects import write_table
+
+
+def reopened(path, *data):
+    project = open_project(path, data).project
+    restore_results(project.results, run := Run(project.recipe))
+    return run
+
+
+def recipe_of(run):
+    return run.read(lambda recipe: recipe)
+
+
+def is_at_hand(run, stage, **changes):
+    return bool(run.cache.outcomes_of(stage.__wrapped__, recipe_of(run).changed(changes)))
+
+
+@pytest.fixture
+def saved(tmp_path):
+    write_table(table := tmp_path / "table.csv", n_rows=30)
+    run = Run(Recipe(source_for([table]), roles=(("kind", "target"),)))
+    clusters.stability(run)
+    save_project(with_reading(Project(recipe_of(run)), run), tmp_path / "p.eigenlens")
+    return run, tmp_path / "p.eigenlens"
+
+
+def test_a_slow_result_is_there_on_reopening_until_its_own_settings_change(saved):
+    first, run = saved[0], reopened(saved[1])
+    assert is_at_hand(run, clusters.stability) and "Clusters" in section_titles(run)
+    np.testing.assert_array_equal(clusters.stability(run), clusters.stability(first))
+    assert is_at_hand(run, clusters.stability, **{"pca_view.x": 3, "selection.k": 2})
+    assert not is_at_hand(run, clusters.stability, **{"clusters.scale": "none"})
+    assert not is_at_hand(run, clusters.stability, excluded_rows=(3,))
+
+
+@pytest.mark.parametrize("change", ["data", "other file", "setting", "release", "result"])
+def test_it_is_computed_again_if_anything_behind_it_has_changed(saved, change, tmp_path, monkeypatch):
+    document, other = json.loads(saved[1].read_text()), tmp_path / "other.csv"
+    write_table(tmp_path / "table.csv" if change == "data" else other, seed=1, n_rows=30)
+    if change == "setting":
+        document["recipe"]["excluded_rows"] = []
+        document["recipe"]["clusters"]["seed"] = 5
+    elif change == "release":
+        monkeypatch.setattr("eigenlens_engine.project.documents.__version__", "9.0")
+    elif change == "result":
+        document["results"]["stored"][0]["packed"] += " "
+    saved[1].write_text(json.dumps(document))
+    run = reopened(saved[1], *[other] * (change == "other file"))
+    assert not is_at_hand(run, clusters.stability)
+    assert "Clusters" in section_titles(run)
+
+
+def test_every_stored_stage_survives_and_gives_the_same_report(saved):
+    first, path = saved
+    run = first.under(recipe_of(first).changed({"predict.permutations": 9, "predict.repeats": 1, "selection.k": 2}))
+    before = gather(run)
+    stages = [stage for method in all_methods() for stage in method.stored]
+    computed = {work_name(stage) for stage in stages if is_at_hand(run, stage)}
+    save_project(with_reading(Project(recipe_of(run)), run), path)
+    run = reopened(path)
+    assert computed and computed == {work_name(stage) for stage in stages if is_at_hand(run, stage)}
+    after = gather(run)
+    assert [(s.findings, s.excerpts, list(map(str, s.notices))) for s in after.sections] == [
+        (s.findings, s.excerpts, list(map(str, s.notices))) for s in before.sections
+    ]
+
+
+def test_work_stays_in_the_report_when_the_cache_has_dropped_it(saved):
+    run = Run(recipe_of(saved[0]), StageCache(budget_bytes=0))
+    assert "Clusters" not in section_titles(run)
+    clusters.clusters(run)
+    assert not is_at_hand(run, clusters.clusters) and "Clusters" in section_titles(run)
+
+
+@pytest.mark.parametrize(
+    ("read", "paths"),
+    [
+        (lambda r: (r.pca.scale, r.pca_view.space.z), ("pca.scale", "pca_view.space.z")),
+        (lambda r: (own := r.pca, own.scale), ("pca", "pca.scale")),
+        (lambda r: r.pca != Recipe().pca, ("pca",)),
+        (lambda r: r.get("selection.k"), ("selection.k",)),
+    ],
+)
+def test_the_settings_that_were_read_are_found(read, paths):
+    assert paths_read({read: None}, Recipe()) == paths
+
+
+def test_a_read_that_cannot_be_followed_depends_on_everything():
+    assert {"source", "pca", "selection"} <= set(paths_read({lambda r: replace(r.pca, scale="none"): None}, Recipe()))
+
+
+@dataclass(frozen=True)
+class Plain:
+    values: np.ndarray
+    notices: tuple[Notice, ...]
+
+
+def test_packing_keeps_values_exactly_and_no_fix():
+    values = np.array([[0.1, np.nan], [np.inf, 1e-300]]).T
+    text = Packing(Plain).text_of(Plain(values, (Notice("a", "b", fix=Fix("c", (("pca.scale", "none"),))),)))
+    back = Packing(Plain).value_of(text)
+    np.testing.assert_array_equal(back.values, values)
+    assert back.notices == (Notice("a", "b"),)
+
+
+@pytest.mark.parametrize(
+    "text", ['["pathlib.Path",{}]', '["core.notices.Fix",{"label":"x"}]', '["array","O",[1],"AAAAAAAAAAA="]', "[", "{}"]
+)
+def test_a_text_cannot_name_what_is_not_expected(text):
+    with pytest.raises(PackingError):
+        Packing(Plain).value_of(text)
