@@ -66,7 +66,7 @@ def test_a_streamed_table_is_read_as_when_it_was_saved(tmp_path):
 
     first = source_stream(Run(recipe)).sample
     np.testing.assert_array_equal(stream().sample.numbers, first.numbers)
-    assert [*map(str, stream().sample.notices)][0] == str(first.notices[0])
+    assert str(stream().sample.notices[0]) == str(first.notices[0])
     stored = document["recipe"]["source"]["resolved"]
     stored["found"]["header_row"], stored["names"] = 0, [f"column {n}" for n in (1, 2, 3, 4)]
     stored["columns"] = [{"name": "column 2", "role": "annotation"}, {"name": "column 4", "kind": "category"}]
