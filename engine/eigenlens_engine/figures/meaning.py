@@ -9,6 +9,7 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.figure import Axis, Curve, Figure, Heat, Labels, Layer, Points
 from eigenlens_engine.figures.by_feature import feature_figure, largest_title, leading
+from eigenlens_engine.figures.marks import NEUTRALS
 from eigenlens_engine.figures.spectrum import curve_axis
 from eigenlens_engine.settings.pca import Measure
 from eigenlens_engine.stages import Run
@@ -21,6 +22,8 @@ MEASURES: dict[Measure, str] = {
     "row-cos2": "Row cos²",
     "row-contribution": "Row contributions (%)",
 }
+SUPPLEMENTARY = NEUTRALS[2]
+_SIGNED = ("correlation", "loading")
 _MOST_ARROWS = 20
 _MOST_HEAT_ROWS = 25
 MOST_HEAT_COLUMNS = 10
@@ -39,7 +42,9 @@ class Reading:
     loadings: Floats
     correlations: Floats
     contributions: Floats
-    rotation: Floats | None = None
+    rotation: Floats | None = None  # of PCA's varimax
+    noun: str = "Component"
+    loading_kind: str = "eigenvectors"
 
     def title(self, place: int) -> str:
         return f"{self.names[place]} ({self.shares[place]:.1%})"
@@ -61,18 +66,20 @@ def correlation_circle(run: Run, found: Reading, plane: tuple[int, int], others:
     longest = np.argsort(-np.hypot(across, up)) if is_few else leading(np.array([across, up]), _MOST_ARROWS // 2)
     layers: list[Layer] = [
         Curve(np.cos(_ANGLES), np.sin(_ANGLES), "muted", width=1),
-        Points(across, up, "ink" if is_few else 0, size=4, name="features" if others else "", describe=describe),
+        Points(
+            across, up, "ink" if is_few else NEUTRALS[0], size=4, name="features" if others else "", describe=describe
+        ),
     ]
     if others:
         tips = np.array(list(others.values()))
-        layers.append(Points(tips[:, 0], tips[:, 1], 5, size=4, name="supplementary"))
-        layers.append(Labels(tips[:, 0], tips[:, 1], list(others), 5, arrows=True))
+        layers.append(Points(tips[:, 0], tips[:, 1], SUPPLEMENTARY, size=4, name="supplementary"))
+        layers.append(Labels(tips[:, 0], tips[:, 1], list(others), SUPPLEMENTARY, arrows=True))
     layers.append(Labels(across[longest], up[longest], [features[at] for at in longest], arrows=True))
     axes = (Axis(f"Correlation with {found.title(place)}", limits=(-1.15, 1.15)) for place in (x, y))
     return Figure("Correlation circle", next(axes), next(axes), layers, equal_aspect=True)
 
 
-def row_heat(measure: Measure, values: Floats, data: Dataset, components: list[str]) -> Figure:
+def row_heat(measure: Measure, values: Floats, data: Dataset, components: Axis) -> Figure:
     rows = _heat_rows(values)
     return _heat_figure(MEASURES[measure], measure, values, rows, [data.row_name(row) for row in rows], components)
 
@@ -83,17 +90,22 @@ def feature_heat(run: Run, measure: Measure, found: Reading) -> Figure:
         "loading": found.loadings,
         "cos2": found.correlations**2,
         "contribution": found.contributions,
-    }[measure][:, : min(found.n_kept, MOST_HEAT_COLUMNS)]
+    }[measure][:, : min(max(found.n_kept, 2), MOST_HEAT_COLUMNS)]
     title = MEASURES[measure]
     if measure == "loading":
-        title += " (eigenvectors)" if found.rotation is None else " (rotated eigenvectors × √variance)"
-    if curve_axis(run):
+        title += f" ({found.loading_kind})"
+    if run.read(lambda recipe: recipe.pca.method == "pca") and curve_axis(run):
         series = {found.title(place): curve for place, curve in enumerate(values.T[:_MOST_CURVES])}
         return feature_figure(run, title, Axis(MEASURES[measure]), series)
     rows = _heat_rows(values)
-    return _heat_figure(
-        title, measure, values, rows, [found.features[row] for row in rows], found.names[: values.shape[1]]
-    )
+    if measure in _SIGNED and (least := run.read(lambda recipe: recipe.pca_view.meaning.blank_below)):
+        values, title = blanked(run, values), f"{title}, blank below {least:g}"
+    names, columns = [found.features[row] for row in rows], found.names[: values.shape[1]]
+    return _heat_figure(title, measure, values, rows, names, Axis(found.noun, names=columns))
+
+
+def blanked(run: Run, loadings: Floats) -> Floats:
+    return np.where(np.abs(loadings) < run.read(lambda recipe: recipe.pca_view.meaning.blank_below), np.nan, loadings)
 
 
 def _heat_rows(values: Floats) -> list[int]:
@@ -104,11 +116,12 @@ def _heat_rows(values: Floats) -> list[int]:
 
 
 def _heat_figure(
-    title: str, measure: Measure, values: Floats, rows: list[int], names: list[str], columns: list[str]
+    title: str, measure: Measure, values: Floats, rows: list[int], names: list[str], columns: Axis
 ) -> Figure:
-    shown, is_signed = values[rows], measure in ("correlation", "loading")
-    limits = (-1.0, 1.0) if measure == "correlation" else None if is_signed else (0.0, float(shown.max()))
-    cells = "{:.2g}" if np.abs(shown).max() < 0.1 else "{:.1f}" if "contribution" in measure else "{:z.2f}"
+    shown, is_signed = values[rows], measure in _SIGNED
+    largest = float(np.abs(np.nan_to_num(shown)).max())
+    limits = (-1.0, 1.0) if measure == "correlation" else (-(largest or 1) * is_signed, largest or 1)
+    cells = "{:.2g}" if largest < 0.1 else "{:.1f}" if "contribution" in measure else "{:z.2f}"
     heat = Heat(shown, "Scale", "diverging" if is_signed else "blues", limits, cell_format=cells)
     title = largest_title(title, len(rows), len(values))
-    return Figure(title, Axis("Component", names=columns), Axis(names=names), [heat])
+    return Figure(title, columns, Axis(names=names), [heat])

@@ -25,7 +25,7 @@ from eigenlens_engine.methods.pca.reconstruction import reconstruction_error_tab
 from eigenlens_engine.methods.pca.retention.figures import rules_figure
 from eigenlens_engine.methods.pca.retention.stages import retention, retention_table
 from eigenlens_engine.methods.pca.saved import SAVING
-from eigenlens_engine.methods.pca.stages import kept_positions
+from eigenlens_engine.methods.pca.stages import is_pca, kept_positions
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.sources.loading import note_sample_only
@@ -165,7 +165,7 @@ METHOD = Method(
         Part("Stability", _STABILITY, asked_by=("bootstrap",), reported=lambda run: run.has_computed(intervals)),
         Part("New data", _NEW_ROWS, applies=new_data.has_new_rows),
     ],
-    applies=is_table,
+    applies=lambda run: is_table(run) and is_pca(run),
     switches={
         "diagnostics": "suggest how many to keep, and find outliers",
         "varimax": "rotate the kept components",

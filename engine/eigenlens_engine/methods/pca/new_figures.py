@@ -6,7 +6,7 @@ from eigenlens_engine.core.figure import Figure, Labels, Points
 from eigenlens_engine.core.figure_rows import row_describer
 from eigenlens_engine.figures.distances import MOST_NAMED, distance_figure
 from eigenlens_engine.figures.scores import on_map
-from eigenlens_engine.methods.pca.figures import score_figure
+from eigenlens_engine.methods.pca.figures import component_score_figure
 from eigenlens_engine.methods.pca.new_data import new_distances, new_rows, new_rows_sentence, new_scores
 from eigenlens_engine.methods.pca.outliers import explain_row, furthest_row, parts_figure
 from eigenlens_engine.methods.pca.stages import map_axes
@@ -15,7 +15,7 @@ from eigenlens_engine.stages import Run, stage
 
 @stage
 def _scores(run: Run) -> Figure:
-    figure, data, scores = score_figure(run), new_rows(run).data, new_scores(run, map_axes(run))
+    figure, data, scores = component_score_figure(run), new_rows(run).data, new_scores(run, map_axes(run))
     new = Points(*on_map(data, scores), "ink", size=10, name="new rows", describe=row_describer(data), hollow=True)
     layers = [*figure.layers, new]
     if data.n_samples <= MOST_NAMED:

@@ -10,7 +10,9 @@ from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.maths.pca import PcaModel
-from eigenlens_engine.methods.pca.stages import shown_plane
+from eigenlens_engine.methods.pca.meaning.reading import read_plane, shown_axes
+from eigenlens_engine.methods.pca.relatives import sentences as relatives
+from eigenlens_engine.methods.pca.stages import is_pca
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.writing import with_all_rows
@@ -26,11 +28,16 @@ def variance_sentence(kept: PcaModel) -> str:
     return f"{sentence}; the first two carry {shares[:2].sum():.1%}." if count > 2 else f"{sentence}."
 
 
+def kept_sentence(run: Run) -> str:
+    return variance_sentence(pca_kept(run)) if is_pca(run) else relatives.kept_sentence(run)
+
+
 def plane_sentence(run: Run) -> str:
-    fit, shown = pca_fit(run), sorted(set(shown_plane(run)))
-    names, share = " and ".join(f"PC{place + 1}" for place in shown), fit.explained_variance_ratio[shown].sum()
+    found, shown = shown_axes(run), sorted(set(read_plane(run)))
+    names, share = " and ".join(found.names[place] for place in shown), found.shares[shown].sum()
+    whole = "inertia" if found.noun == "Dimension" else "variance"
     caution = ", so rows that look close here may be far apart" if share < 0.5 else ""
-    return f"{names} {'show' if len(shown) > 1 else 'shows'} {share:.1%} of the variance{caution}."
+    return f"{names} {'show' if len(shown) > 1 else 'shows'} {share:.1%} of the {whole}{caution}."
 
 
 def variance_table(run: Run) -> ResultTable:

@@ -5,12 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.names import feature_title
-from eigenlens_engine.maths.pca import component_title
-from eigenlens_engine.methods.pca.stages import pca_scores, shown_component, shown_plane
+from eigenlens_engine.methods.pca.meaning.reading import read_plane, shown_axes, shown_scores
+from eigenlens_engine.methods.pca.stages import fitted_rank, shown_component
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run, stage
 
@@ -43,15 +42,15 @@ def pairs_space(run: Run) -> Space:
     count = run.read(lambda recipe: recipe.pca_view.space.count)
     if _shows_features(run):
         return _of_features(run, count, 2)
-    return _of_components(run, tuple(range(min(count, pca_fit(run).rank))), 2)
+    return _of_components(run, tuple(range(min(count, fitted_rank(run), len(shown_axes(run).names)))), 2)
 
 
 @stage
 def three_axes(run: Run) -> Space:
     if _shows_features(run):
         return _of_features(run, 3, 3)
-    z = shown_component(run, run.read(lambda recipe: recipe.pca_view.space.z))
-    return _of_components(run, (*shown_plane(run), z)[: pca_fit(run).n_components], 3)
+    count, z = len(shown_axes(run).names), shown_component(run, run.read(lambda recipe: recipe.pca_view.space.z))
+    return _of_components(run, (*read_plane(run), min(z, count - 1))[:count], 3)
 
 
 def _shows_features(run: Run) -> bool:
@@ -60,8 +59,8 @@ def _shows_features(run: Run) -> bool:
 
 def _of_components(run: Run, which: tuple[int, ...], least: int) -> Space:
     if len(which) < least:
-        raise DataError(f"This view needs {least} components, and the data has {len(which)}. See the Scores page.")
-    return Space([component_title(pca_fit(run), place) for place in which], pca_scores(run, which), True)
+        raise DataError(f"This view needs {least} components, and there are only {len(which)}. See “Two axes”.")
+    return Space([shown_axes(run).title(place) for place in which], shown_scores(run, which), True)
 
 
 def _of_features(run: Run, count: int, least: int) -> Space:

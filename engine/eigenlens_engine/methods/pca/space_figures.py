@@ -12,7 +12,7 @@ from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Labels, La
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
 from eigenlens_engine.methods.pca.space import Space, on_screen, pairs_space, three_axes
-from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.methods.pca.stages import fitted_data
 from eigenlens_engine.stages import Run
 
 _MOST_PAIRED_POINTS = 600_000
@@ -31,7 +31,7 @@ def _ends(space: Space) -> list[list[str]]:
 
 def _points(run: Run, values: Floats) -> Points:
     colour = run.read(lambda recipe: recipe.pca_view.colour)
-    return sample_points(chosen_features(run).data, values[:, 0], values[:, 1], colour)
+    return sample_points(fitted_data(run), values[:, 0], values[:, 1], colour)
 
 
 def _taken(points: Points, rows: Ints) -> Points:

@@ -7,6 +7,7 @@ from eigenlens_widgets.panels.pca.new_data import NewDataPage
 from eigenlens_widgets.panels.pca.outliers import OutliersPage
 from eigenlens_widgets.panels.pca.overview import OverviewPage
 from eigenlens_widgets.panels.pca.reconstruct import ReconstructPage
+from eigenlens_widgets.panels.pca.reliability import ReliabilityPage
 from eigenlens_widgets.panels.pca.scores import ScoresPage
 from eigenlens_widgets.panels.pca.space import PairsPage, ThreeDPage
 from eigenlens_widgets.panels.pca.stability import StabilityPage
@@ -22,6 +23,7 @@ PAGES = (
     MeaningPage,
     AnnotationsPage,
     StabilityPage,
+    ReliabilityPage,
     OutliersPage,
     NewDataPage,
     StepsPage,

@@ -7,7 +7,8 @@ from eigenlens_engine.methods.pca.meaning.supplementary import (
     Supplement,
     association_sentence,
 )
-from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.methods.pca.stages import fitted_data, fitted_names
+from eigenlens_engine.settings.pca import METHODS
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.page import stacked
@@ -18,6 +19,7 @@ from eigenlens_widgets.watch import Watch
 
 class AnnotationsPage(PcaPage):
     title = "Annotations"
+    methods = tuple(METHODS)
     within = "Meaning"
 
     def __init__(self, session: Session) -> None:
@@ -41,13 +43,13 @@ class AnnotationsPage(PcaPage):
             }
         )
         self._found = self.watch(required_annotations, self._show_found)
+        self.watch(lambda run: association_sentence(required_annotations(run), fitted_names(run)), self.say)
         self.heat, self.scores = self.plot(association_figure), self.plot(centres_figure)
         self.heat.clicked.connect(self._look_at)
         self._split = stacked(self.heat, self.scores)
         self.set_content(self._split)
 
     def _show_found(self, found: tuple[Supplement, ...]) -> None:
-        self.say(association_sentence(found))
         share = min(230 + 35 * len(found), 550)  # of a thousand: the heat map grows with its rows
         self._split.setSizes([10 * share, 10 * (1000 - share)])
 
@@ -66,4 +68,4 @@ class AnnotationsPage(PcaPage):
 
 
 def _feature_options(run: Run) -> dict[str, str]:
-    return {"": "Choose…", **{column.name: column.name for column in chosen_features(run).data.features}}
+    return {"": "Choose…", **{column.name: column.name for column in fitted_data(run).features}}

@@ -12,15 +12,17 @@ from eigenlens_engine.methods.pca.meaning.reading import (
     read_component,
     reading,
 )
+from eigenlens_engine.settings.pca import METHODS
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.page import beside
-from eigenlens_widgets.panels.pca.base import PcaPage
+from eigenlens_widgets.panels.pca.base import IS_PCA, PcaPage
 from eigenlens_widgets.session import Session
 
 
 class MeaningPage(PcaPage):
     title = "Meaning"
+    methods = tuple(METHODS)
     view_title = "Features"
 
     def __init__(self, session: Session) -> None:
@@ -38,12 +40,15 @@ class MeaningPage(PcaPage):
         )
         self.add_plane()
         self.measure = form.choice(
-            "Beside the circle",
+            "In the heat map",
             "pca_view.meaning.measure",
             MEASURES,
             "cos² is how well a component shows a feature or row. A contribution is its part of the component.",
         )
+        self.blank = self.add_blanking()
+        form.show_when(lambda recipe: recipe.pca_view.meaning.measure in ("loading", "correlation"), self.blank)
         self.style_choice = self.add_style()
+        form.show_when(IS_PCA, self.varimax, self.style_choice)
         self.saving = self.add_saving(
             {
                 "Feature quality": (outputs.feature_quality_table, "Correlations, cos² and contributions."),
@@ -56,10 +61,13 @@ class MeaningPage(PcaPage):
             }
         )
         is_rotated = [self.saving["Varimax loadings"], self.saving["Varimax scores"]]
-        form.show_when(lambda recipe: recipe.pca_view.meaning.varimax, *is_rotated)
+        form.show_when(lambda recipe: IS_PCA(recipe) and recipe.pca_view.meaning.varimax, *is_rotated)
         form.show_when(
-            lambda recipe: not recipe.pca_view.meaning.varimax, self.saving["Feature quality"], self.saving["Formulas"]
+            lambda recipe: IS_PCA(recipe) and not recipe.pca_view.meaning.varimax,
+            self.saving["Feature quality"],
+            self.saving["Formulas"],
         )
+        self.saving |= self.add_relatives_saving()
 
         self.watch(meaning_sentence, self.say)
         self.formula = plain_label("")
@@ -75,6 +83,8 @@ class MeaningPage(PcaPage):
 
 
 def _formula(run: Run) -> str:
+    if not run.read(IS_PCA):
+        return ""
     formula = component_formula(run, read_component(run), 15, is_rotated=reading(run).rotation is not None)
     # A line must not break inside a term.
     return formula.replace(" − ", " −\u00a0").replace(" + ", " +\u00a0").replace(" · ", "\u00a0·\u00a0")

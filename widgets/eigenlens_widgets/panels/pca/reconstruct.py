@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from eigenlens_engine.methods.pca.figures import score_figure
+from eigenlens_engine.methods.pca.figures import component_score_figure
 from eigenlens_engine.methods.pca.reconstruction import (
     count_figure,
     error_figure,
@@ -36,7 +36,7 @@ class ReconstructPage(PcaPage):
         self.watch(lambda run: reconstruction_error(run).sentence, self.say)
         self.by_count, self.by_feature = self.plot(count_figure), self.plot(error_figure)
         self.by_count.guide_moved.connect(lambda place: self.keep_up_to(place + 0.5))
-        self.scores, self.row = self.plot(score_figure), Plot()
+        self.scores, self.row = self.plot(component_score_figure), Plot()
         self._row = self.watch(partial(row_figure, session.selection.ids), self.row.draw, self.row)
         session.selection.changed.connect(self._follow_selection)
         self.set_content(beside(stacked(self.by_count, self.scores), stacked(self.by_feature, self.row)))

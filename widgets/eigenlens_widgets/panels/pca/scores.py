@@ -4,8 +4,8 @@ from eigenlens_engine.core.dataset import Column
 from eigenlens_engine.methods.pca import outputs
 from eigenlens_engine.methods.pca.figures import full_score_figure
 from eigenlens_engine.methods.pca.meaning.outputs import row_quality_table
-from eigenlens_widgets.controls.scaling import add_scaling
-from eigenlens_widgets.panels.pca.base import PcaPage
+from eigenlens_engine.settings.pca import METHODS
+from eigenlens_widgets.panels.pca.base import HAS_INERTIA, IS_PCA, IS_RELATIVE, PcaPage
 from eigenlens_widgets.session import Session
 
 _NOTHING = {"": "Nothing"}
@@ -13,13 +13,14 @@ _NOTHING = {"": "Nothing"}
 
 class ScoresPage(PcaPage):
     title = "Scores"
+    methods = tuple(METHODS)
     view_title = "Two axes"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         form = self.form
         form.heading("Axes")
-        self.scale = add_scaling(form)
+        self.add_method()
         self.add_plane()
         form.heading("Points")
         self.colour = self.add_colour()
@@ -45,12 +46,20 @@ class ScoresPage(PcaPage):
         )
         self.arrows = form.integer("Longest arrows", "pca_view.arrows", 1, 100, "How many features get an arrow.")
         form.show_when(lambda recipe: recipe.pca_view.biplot, self.arrows)
+        tip = "Those that do most for these axes. With 0, only the rows are drawn."
+        self.named = form.integer("Columns or categories to name", "pca_view.named", 0, 200, tip)
+        form.show_when(HAS_INERTIA, self.named)
+        tip = "As supplementary rows: they are placed by the fit of the others."
+        self.excluded = form.check("Show the excluded rows", "pca_view.excluded", tip)
+        form.show_when(lambda recipe: IS_RELATIVE(recipe) and bool(recipe.excluded_rows), self.excluded)
         self.saving = self.add_saving(
             {
                 "Scores": (outputs.scores_table, "Each row on the kept components."),
                 "Row quality": (row_quality_table, "Each row's cos² and contribution."),
             }
         )
+        form.show_when(IS_PCA, *self.saving.values())
+        self.saving |= self.add_relatives_saving()
         self.watch(outputs.plane_sentence, self.say)
         self.scores = self.plot(full_score_figure)
         self.set_content(self.scores)

@@ -6,6 +6,7 @@ from functools import partial
 from eigenlens_engine.methods.pca.space_figures import Cloud, cloud, flat_figure, pairs_figure
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.pca import METHODS
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.pca.base import PcaPage
@@ -28,6 +29,8 @@ def _feature_options(run: Run) -> dict[str, str]:
 
 
 class _SpacePage(PcaPage):
+    methods = tuple(METHODS)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         form = self.form

@@ -10,6 +10,7 @@ from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Heat,
 from eigenlens_engine.core.names import feature_title
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.methods.pca.walkthrough import STEP_TITLES, Step, Walkthrough, comparison, step_at, walkthrough
+from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.controls.result_view import ResultView
@@ -25,6 +26,10 @@ class StepsPage(PcaPage):
     title = "Step by step"
     is_lesson = True
     needs_data = False
+
+    @classmethod
+    def applies_to(cls, recipe: Recipe) -> bool:
+        return True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -14,7 +14,7 @@ from eigenlens_engine.core.progress import Progress, silent, within
 from eigenlens_engine.maths.moments import Moments, moments_of
 from eigenlens_engine.maths.pca import PcaModel, Solver, fit_pca, pca_from_moments
 from eigenlens_engine.maths.sampling import sample_notices
-from eigenlens_engine.methods.pca.meaning.quality import share
+from eigenlens_engine.methods.pca.shares import share
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.settings.pca import Scale
 from eigenlens_engine.sources.loading import note_sample_only

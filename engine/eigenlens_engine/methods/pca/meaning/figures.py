@@ -7,20 +7,23 @@ import numpy as np
 from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.figure import Axis, Bars, Figure, Heat, Labels, Points
-from eigenlens_engine.core.names import component_names
 from eigenlens_engine.figures.by_feature import feature_figure
+from eigenlens_engine.figures.marks import NEUTRALS
 from eigenlens_engine.figures.meaning import MOST_HEAT_COLUMNS, correlation_circle, feature_heat, row_heat
-from eigenlens_engine.methods.pca.figures import score_figure
+from eigenlens_engine.methods.pca.figures import component_score_figure
 from eigenlens_engine.methods.pca.meaning.bootstrap import intervals
 from eigenlens_engine.methods.pca.meaning.quality import row_quality
 from eigenlens_engine.methods.pca.meaning.reading import read_plane, reading, supplementary_correlations
 from eigenlens_engine.methods.pca.meaning.supplementary import Supplement, annotations, supplements
-from eigenlens_engine.methods.pca.stages import kept_positions, shown_plane
-from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.methods.pca.relatives.figures import feature_map
+from eigenlens_engine.methods.pca.relatives.stages import solution, solution_row_quality
+from eigenlens_engine.methods.pca.stages import fitted_data, fitted_names, is_pca, kept_positions, shown_plane
 from eigenlens_engine.stages import Run
 
 
 def circle_figure(run: Run) -> Figure:
+    if not is_pca(run):
+        return feature_map(run, read_plane(run))
     return correlation_circle(run, reading(run), read_plane(run), supplementary_correlations(run))
 
 
@@ -28,9 +31,15 @@ def measure_figure(run: Run) -> Figure:
     measure = run.read(lambda recipe: recipe.pca_view.meaning.measure)
     if measure not in ("row-cos2", "row-contribution"):
         return feature_heat(run, measure, reading(run))
-    quality = row_quality(run, kept_positions(run)[:MOST_HEAT_COLUMNS])
-    values = quality.cos2 if measure == "row-cos2" else quality.contribution
-    return row_heat(measure, values, chosen_features(run).data, component_names(values.shape[1]))
+    quality = (
+        row_quality(run, kept_positions(run)[:MOST_HEAT_COLUMNS])
+        if is_pca(run)
+        else solution_row_quality(solution(run))
+    )
+    values = (quality.cos2 if measure == "row-cos2" else quality.contribution)[:, :MOST_HEAT_COLUMNS]
+    return row_heat(
+        measure, values, fitted_data(run), Axis(reading(run).noun, names=fitted_names(run)[: values.shape[1]])
+    )
 
 
 def required_annotations(run: Run) -> tuple[Supplement, ...]:
@@ -45,7 +54,7 @@ def required_annotations(run: Run) -> tuple[Supplement, ...]:
 def association_figure(run: Run) -> Figure:
     found = required_annotations(run)
     explained = np.array([one.explained for one in found])
-    components = component_names(explained.shape[1])
+    components = fitted_names(run)[: explained.shape[1]]
 
     def describe(cell: int) -> str:
         row, place = divmod(cell, len(components))
@@ -61,14 +70,15 @@ def association_figure(run: Run) -> Figure:
 
 
 def centres_figure(run: Run) -> Figure:
-    figure = score_figure(run)
+    figure = component_score_figure(run)
     found = [(one.name, one.categories) for one in supplements(run, shown_plane(run)) if one.categories]
-    if not found or pca_fit(run).n_components == 1:
+    if not found or len(fitted_names(run)) == 1:
         return figure
     x, y = np.vstack([groups.centres for _, groups in found]).T
     labels = [f"{name} {label}" if len(label) < 3 else label for name, groups in found for label in groups.labels]
     tips = [
-        f"{name}: {label}\n{count:,} rows\ncos² {cos2.sum():.2f}; v-tests {v_test[0]:.1f} and {v_test[1]:.1f}"
+        f"{name}: {label}\n{count:,} rows\nv-tests {v_test[0]:.1f} and {v_test[1]:.1f}"
+        + f"; cos² {cos2.sum():.2f}" * is_pca(run)
         for name, groups in found
         for label, count, cos2, v_test in zip(groups.labels, groups.counts, groups.cos2, groups.v_test, strict=True)
     ]
@@ -96,7 +106,11 @@ def shares_figure(run: Run) -> Figure:
         return f"PC{place + 1}: {shares[place]:.1%} ({low[place]:.1%} to {high[place]:.1%})"
 
     bars = Bars(
-        shares, places + 1, [0 if at == chosen else "line" for at in places], interval=(low, high), describe=describe
+        shares,
+        places + 1,
+        [NEUTRALS[0] if at == chosen else "line" for at in places],
+        interval=(low, high),
+        describe=describe,
     )
     return Figure(
         "Shares of variance", Axis("Component", whole=True), Axis("Share, with its 95% interval", percent=True), [bars]

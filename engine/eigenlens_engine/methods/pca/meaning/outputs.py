@@ -13,7 +13,7 @@ from eigenlens_engine.methods.pca.meaning.formula import weights_and_constants
 from eigenlens_engine.methods.pca.meaning.quality import feature_contributions, feature_correlations, row_quality
 from eigenlens_engine.methods.pca.meaning.supplementary import annotations
 from eigenlens_engine.methods.pca.meaning.varimax import rotated, rotated_scores
-from eigenlens_engine.methods.pca.stages import kept_positions
+from eigenlens_engine.methods.pca.stages import fitted_names, kept_positions
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
 
@@ -58,7 +58,7 @@ def annotation_table(run: Run) -> ResultTable:
     rows = [
         (one.name, name, one.explained[at], one.p_value[at], None if one.correlation is None else one.correlation[at])
         for one in annotations(run)
-        for at, name in enumerate(component_names(len(one.explained)))
+        for at, name in enumerate(fitted_names(run)[: len(one.explained)])
     ]
     return _long_table("Annotations", ("annotation", "component", "R2", "p", "correlation"), rows)
 
@@ -75,7 +75,7 @@ def category_table(run: Run) -> ResultTable:
         for one in annotations(run)
         if (groups := one.categories)
         for code, label in enumerate(groups.labels)
-        for at, name in enumerate(component_names(len(one.explained)))
+        for at, name in enumerate(fitted_names(run)[: len(one.explained)])
     ]
     return _long_table("Categories", ("annotation", "category", "rows", "component", "centre", "cos2", "v-test"), rows)
 

@@ -1,29 +1,15 @@
 """How features and rows relate to the components: correlations, cos² and contributions."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from eigenlens_engine.components import pca_fit
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.maths.moments import centred_chunks
 from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.methods.pca.shares import RowQuality, share
 from eigenlens_engine.methods.pca.stages import pca_scores
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run, stage
-
-
-@dataclass(frozen=True, eq=False)
-class RowQuality:
-    """Rows by components."""
-
-    cos2: Floats  # the share of a row's squared distance from the centre that lies along the component
-    contribution: Floats  # the row's percentage of the component's variance
-
-
-def share(part: Floats, whole: Floats) -> Floats:
-    """`part / whole`, and 0 where there is no whole."""
-    return np.divide(part, whole, out=np.zeros(np.broadcast(part, whole).shape), where=whole > 0)
 
 
 def scaled_loadings(model: PcaModel) -> Floats:

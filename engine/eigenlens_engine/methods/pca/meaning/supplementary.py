@@ -1,20 +1,22 @@
 """Columns that took no part in the fit, laid over it: where they point, and which component goes with each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from eigenlens_engine.components import pca_fit
-from eigenlens_engine.components.resampling import replicate_codes
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Column, Dataset, Groups
+from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import Notice, counted, listed
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.maths.moments import centred_chunks
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.maths.sampling import sampled_rows
-from eigenlens_engine.methods.pca.meaning.quality import share
-from eigenlens_engine.methods.pca.stages import pca_scores
+from eigenlens_engine.methods.pca.relatives.stages import solution, supplementary_columns
+from eigenlens_engine.methods.pca.shares import share
+from eigenlens_engine.methods.pca.stages import fitted_data, fitted_rank, fitted_scores, is_pca
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.circular import note_if_circular
 from eigenlens_engine.prepare.replicates.stages import kept_together
@@ -51,17 +53,16 @@ class Supplement:
 @stage
 def supplements(run: Run, which: tuple[int, ...]) -> tuple[Supplement, ...]:
     """The target and the annotations, against the components at these positions."""
-    given, fit = chosen_features(run), pca_fit(run)
-    scores = pca_scores(run, which) * (fit.spectrum[list(which)] > 0)
-    found, unfit, replicates = [], [], replicate_codes(run)
-    for column in given.data.columns:
-        if column.role not in ("target", "annotation"):
-            continue
+    data, scores = fitted_data(run), fitted_scores(run, which) * (np.array(which) < fitted_rank(run))
+    found, unfit, replicates = [], [], data.group_codes() if kept_together(run) else None
+    described = [column for column in data.columns if column.role in ("target", "annotation")]
+    for column in described if is_pca(run) else supplementary_columns(solution(run)):
         run.progress(None, "Relating the annotations")
-        values = given.data.values(column)
+        values = data.values(column)
         related: Supplement | None
-        if groups := _batches(given.data, column):
-            related = _of_categories(column.name, groups, scores, _centres(given.values, fit, groups, run.progress))
+        if groups := _batches(data, column):
+            centres = _centres(chosen_features(run).values, pca_fit(run), groups, run.progress) if is_pca(run) else None
+            related = _of_categories(column.name, groups, scores, centres)
         elif column.kind not in ("number", "date") or not (related := _of_number(column.name, values, scores)):
             unfit.append(column.name)
             continue
@@ -78,7 +79,7 @@ def supplements(run: Run, which: tuple[int, ...]) -> tuple[Supplement, ...]:
 
 def annotations(run: Run) -> tuple[Supplement, ...]:
     """Against the first components, kept or not: a batch effect often hides just past the cut."""
-    return supplements(run, tuple(range(min(pca_fit(run).rank, _MOST_COMPONENTS))))
+    return supplements(run, tuple(range(min(fitted_rank(run), _MOST_COMPONENTS))))
 
 
 def _batches(data: Dataset, column: Column) -> Groups | None:
@@ -102,14 +103,16 @@ def _of_number(name: str, values: Floats, scores: Floats) -> Supplement | None:
     return Supplement(name, correlation**2, _p_value(correlation**2, 1, len(values)), correlation=correlation)
 
 
-def _of_categories(name: str, groups: Groups, scores: Floats, full_centres: Floats) -> Supplement:
-    n_rows, spread = len(scores), scores.std(axis=0)
+def _of_categories(name: str, groups: Groups, scores: Floats, full_centres: Floats | None) -> Supplement:
+    n_rows, middle, spread = len(scores), scores.mean(axis=0), scores.std(axis=0)
     codes, scores = groups.codes[groups.codes >= 0], scores[groups.codes >= 0]
     counts = np.bincount(codes)
     centres = np.column_stack([np.bincount(codes, column) for column in scores.T]) / counts[:, None]
     explained = np.minimum(share(counts @ (centres - scores.mean(axis=0)) ** 2, scores.var(axis=0) * len(codes)), 1)
-    cos2 = np.minimum(share(centres**2, (full_centres**2).sum(axis=1, keepdims=True)), 1)
-    v_test = share(centres, np.sqrt((n_rows - counts) / (n_rows - 1) / counts)[:, None] * spread)
+    cos2 = np.full(centres.shape, np.nan)
+    if full_centres is not None:
+        cos2 = np.minimum(share(centres**2, (full_centres**2).sum(axis=1, keepdims=True)), 1)
+    v_test = share(centres - middle, np.sqrt((n_rows - counts) / (n_rows - 1) / counts)[:, None] * spread)
     categories = Categories(tuple(groups.labels), counts, centres, cos2, v_test)
     return Supplement(name, explained, _p_value(explained, len(counts) - 1, len(codes)), categories=categories)
 
@@ -149,12 +152,12 @@ def _p_value(explained: Floats, freedom: int, n_rows: int) -> Floats:
     return np.asarray(betainc((n_rows - freedom - 1) / 2, freedom / 2, 1 - explained))
 
 
-def association_sentence(found: tuple[Supplement, ...]) -> str:
+def association_sentence(found: tuple[Supplement, ...], names: Sequence[str] = ()) -> str:
     """`found` must be for the first components, in order."""
     n_tests = sum(len(supplement.p_value) for supplement in found)
-    links = []
+    links, names = [], names or component_names(_MOST_COMPONENTS)
     for supplement in sorted(found, key=lambda supplement: -supplement.explained.max()):
         best = int(np.argmax(supplement.explained))
         if supplement.p_value[best] < 0.05 / n_tests:
-            links.append(f"“{supplement.name}” accounts for {supplement.explained[best]:.0%} of PC{best + 1}")
+            links.append(f"“{supplement.name}” accounts for {supplement.explained[best]:.0%} of {names[best]}")
     return f"{'; '.join(links[:3])}." if links else "No annotation goes with any of these components beyond chance."

@@ -1,0 +1,1 @@
+"""Correspondence analysis, MCA, FAMD and factor analysis, which take the place of PCA on its pages."""
