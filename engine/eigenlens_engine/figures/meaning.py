@@ -10,6 +10,7 @@ from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.figure import Axis, Curve, Figure, Heat, Labels, Layer, Points
 from eigenlens_engine.figures.by_feature import feature_figure, largest_title, leading
 from eigenlens_engine.figures.marks import NEUTRALS
+from eigenlens_engine.figures.pixels import pixel_figure
 from eigenlens_engine.figures.spectrum import curve_axis
 from eigenlens_engine.settings.pca import Measure
 from eigenlens_engine.stages import Run
@@ -94,6 +95,8 @@ def feature_heat(run: Run, measure: Measure, found: Reading) -> Figure:
     title = MEASURES[measure]
     if measure == "loading":
         title += f" ({found.loading_kind})"
+    if pictures := pixel_figure(run, title, found.features, dict(zip(found.names, values.T, strict=False))):
+        return pictures
     if run.read(lambda recipe: recipe.pca.method == "pca") and curve_axis(run):
         series = {found.title(place): curve for place, curve in enumerate(values.T[:_MOST_CURVES])}
         return feature_figure(run, title, Axis(MEASURES[measure]), series)
@@ -119,8 +122,8 @@ def _heat_figure(
     title: str, measure: Measure, values: Floats, rows: list[int], names: list[str], columns: Axis
 ) -> Figure:
     shown, is_signed = values[rows], measure in _SIGNED
-    largest = float(np.abs(np.nan_to_num(shown)).max())
-    limits = (-1.0, 1.0) if measure == "correlation" else (-(largest or 1) * is_signed, largest or 1)
+    largest = float(np.abs(np.nan_to_num(shown)).max()) or 1.0
+    limits = (-1.0, 1.0) if measure == "correlation" else (-largest if is_signed else 0.0, largest)
     cells = "{:.2g}" if largest < 0.1 else "{:.1f}" if "contribution" in measure else "{:z.2f}"
     heat = Heat(shown, "Scale", "diverging" if is_signed else "blues", limits, cell_format=cells)
     title = largest_title(title, len(rows), len(values))

@@ -10,7 +10,7 @@ Scale = Literal["standard", "none", "pareto", "range"]
 Relative = Literal["ca", "mca", "famd", "factor"]
 METHODS: dict[Literal["pca"] | Relative, str] = {
     "pca": "PCA",
-    "ca": "Correspondence analysis",
+    "ca": "CA (counts)",
     "mca": "MCA (categories)",
     "famd": "FAMD (mixed columns)",
     "factor": "Factor analysis",
@@ -18,6 +18,12 @@ METHODS: dict[Literal["pca"] | Relative, str] = {
 Rotation = Literal["varimax", "promax", "oblimin", "none"]
 SCALES = {"standard": "Standard (unit variance)", "none": "None (centre only)", "pareto": "Pareto", "range": "Range"}
 Measure = Literal["correlation", "loading", "cos2", "contribution", "row-cos2", "row-contribution"]
+
+
+def choosing(method: str) -> tuple[tuple[str, object], ...]:
+    """The changes that switch to a method. A count of components says nothing of how many factors there are."""
+    measure = {"pca": "correlation", "factor": "loading"}.get(method, "contribution")
+    return ("pca.method", method), ("pca.n_components", None), ("pca_view.meaning.measure", measure)
 
 
 @dataclass(frozen=True)

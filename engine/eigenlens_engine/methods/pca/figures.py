@@ -11,6 +11,7 @@ from eigenlens_engine.core.figure import Axis, Bars, Colour, Curve, Figure, Guid
 from eigenlens_engine.figures.by_feature import feature_figure
 from eigenlens_engine.figures.controls import control_points
 from eigenlens_engine.figures.marks import NEUTRALS
+from eigenlens_engine.figures.pixels import pixel_figure
 from eigenlens_engine.figures.scores import map_figure, with_overlays
 from eigenlens_engine.maths.pca import component_title
 from eigenlens_engine.methods.pca.meaning.quality import scaled_loadings
@@ -69,9 +70,8 @@ def loadings_figure(run: Run) -> Figure:
         return weights_figure(run, read_plane(run))
     found = shown_axes(run)
     series = {found.names[place]: found.loadings[:, place] for place in read_plane(run)}
-    return feature_figure(
-        run, "Loadings", Axis("Rotated loading" if is_rotated(run) else "Loading (eigenvector)"), series
-    )
+    axis = Axis("Rotated loading" if is_rotated(run) else "Loading (eigenvector)")
+    return pixel_figure(run, "Loadings", found.features, series) or feature_figure(run, "Loadings", axis, series)
 
 
 def component_score_figure(run: Run) -> Figure:

@@ -1,6 +1,7 @@
 """Principal component analysis, as the catalogue lists it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from eigenlens_engine.components import pca_kept
@@ -22,6 +23,8 @@ from eigenlens_engine.methods.pca.outliers import (
     outliers,
 )
 from eigenlens_engine.methods.pca.reconstruction import reconstruction_error_table
+from eigenlens_engine.methods.pca.relatives import parts as relatives
+from eigenlens_engine.methods.pca.relatives.sentences import REFERENCES as RELATIVES_REFERENCES
 from eigenlens_engine.methods.pca.retention.figures import rules_figure
 from eigenlens_engine.methods.pca.retention.stages import retention, retention_table
 from eigenlens_engine.methods.pca.saved import SAVING
@@ -85,6 +88,10 @@ def _if_any(build: Callable[[Run], ResultTable], run: Run) -> ResultTable | None
     return table if (table := build(run)).n_rows else None
 
 
+def _applies_to_pca(part: Part, run: Run) -> bool:
+    return is_pca(run) and part.applies(run)
+
+
 _FIT = [
     Finding("pca.variance", lambda run: outputs.variance_sentence(pca_kept(run))),
     Facts("pca.fit", _fit_facts),
@@ -139,33 +146,35 @@ _NEW_ROWS = [
     Table("New rows", new_data.new_rows_table, shown=True),
 ]
 
+_PARTS = [
+    Part(_COMPONENTS, _FIT),
+    Part(_COMPONENTS, [Excerpt("pca.loadings", outputs.loadings_excerpt)], in_command=False),
+    Part(_COMPONENTS, [Finding(f"pca.PC{at + 1}", partial(_formula, at)) for at in (0, 1)], asked_by=_DIAGNOSTICS),
+    Part(_COMPONENTS, _DETAILS, asked_by=_DIAGNOSTICS, reported=_has_room_for_details),
+    Part(
+        _COMPONENTS,
+        [Table("Reconstruction error", reconstruction_error_table)],
+        asked_by=_DIAGNOSTICS,
+        reported=never,
+    ),
+    Part(
+        _COMPONENTS,
+        _VARIMAX,
+        asked_by=("varimax",),
+        reported=lambda run: run.read(lambda recipe: recipe.pca_view.meaning.varimax),
+    ),
+    Part("How many components", _COUNT, asked_by=_DIAGNOSTICS),
+    Part("Outliers", _OUTLIERS, asked_by=_DIAGNOSTICS),
+    Part("Outliers", [Excerpt("pca.furthest", furthest_table)], in_command=False),
+    Part("Stability", _STABILITY, asked_by=("bootstrap",), reported=lambda run: run.has_computed(intervals)),
+    Part("New data", _NEW_ROWS, applies=new_data.has_new_rows),
+]
+
 METHOD = Method(
     "pca",
     "Find the principal components of a table.",
-    [
-        Part(_COMPONENTS, _FIT),
-        Part(_COMPONENTS, [Excerpt("pca.loadings", outputs.loadings_excerpt)], in_command=False),
-        Part(_COMPONENTS, [Finding(f"pca.PC{at + 1}", partial(_formula, at)) for at in (0, 1)], asked_by=_DIAGNOSTICS),
-        Part(_COMPONENTS, _DETAILS, asked_by=_DIAGNOSTICS, reported=_has_room_for_details),
-        Part(
-            _COMPONENTS,
-            [Table("Reconstruction error", reconstruction_error_table)],
-            asked_by=_DIAGNOSTICS,
-            reported=never,
-        ),
-        Part(
-            _COMPONENTS,
-            _VARIMAX,
-            asked_by=("varimax",),
-            reported=lambda run: run.read(lambda recipe: recipe.pca_view.meaning.varimax),
-        ),
-        Part("How many components", _COUNT, asked_by=_DIAGNOSTICS),
-        Part("Outliers", _OUTLIERS, asked_by=_DIAGNOSTICS),
-        Part("Outliers", [Excerpt("pca.furthest", furthest_table)], in_command=False),
-        Part("Stability", _STABILITY, asked_by=("bootstrap",), reported=lambda run: run.has_computed(intervals)),
-        Part("New data", _NEW_ROWS, applies=new_data.has_new_rows),
-    ],
-    applies=lambda run: is_table(run) and is_pca(run),
+    [*(replace(part, applies=partial(_applies_to_pca, part)) for part in _PARTS), *relatives.PARTS],
+    applies=is_table,
     switches={
         "diagnostics": "suggest how many to keep, and find outliers",
         "varimax": "rotate the kept components",
@@ -173,5 +182,5 @@ METHOD = Method(
     },
     validates=True,
     saving=SAVING,
-    references=sentences.REFERENCES,
+    references=sentences.REFERENCES | RELATIVES_REFERENCES,
 )

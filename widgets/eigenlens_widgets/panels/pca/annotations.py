@@ -4,14 +4,13 @@ from eigenlens_engine.core.figure import Heat
 from eigenlens_engine.methods.pca.meaning import outputs
 from eigenlens_engine.methods.pca.meaning.figures import association_figure, centres_figure, required_annotations
 from eigenlens_engine.methods.pca.meaning.supplementary import (
-    Supplement,
     association_sentence,
 )
 from eigenlens_engine.methods.pca.stages import fitted_data, fitted_names
 from eigenlens_engine.settings.pca import METHODS
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
-from eigenlens_widgets.page import stacked
+from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.pca.base import PcaPage
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch
@@ -42,16 +41,11 @@ class AnnotationsPage(PcaPage):
                 "Categories": (outputs.category_table, "Each category's centre, cos² and v-test."),
             }
         )
-        self._found = self.watch(required_annotations, self._show_found)
+        self._found = self.watch(required_annotations, lambda _: None)
         self.watch(lambda run: association_sentence(required_annotations(run), fitted_names(run)), self.say)
         self.heat, self.scores = self.plot(association_figure), self.plot(centres_figure)
         self.heat.clicked.connect(self._look_at)
-        self._split = stacked(self.heat, self.scores)
-        self.set_content(self._split)
-
-    def _show_found(self, found: tuple[Supplement, ...]) -> None:
-        share = min(230 + 35 * len(found), 550)  # of a thousand: the heat map grows with its rows
-        self._split.setSizes([10 * share, 10 * (1000 - share)])
+        self.set_content(beside(self.heat, self.scores))
 
     def _make_supplementary(self, name: str) -> None:
         self.make.show_value("")

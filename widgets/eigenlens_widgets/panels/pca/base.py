@@ -17,7 +17,7 @@ from eigenlens_widgets.panels.pca.method_choice import MethodChoice
 from eigenlens_widgets.session import Session
 from eigenlens_widgets.watch import Watch
 
-_STYLES = {"auto": "Curves if a spectrum", "bars": "Bars", "curves": "Curves"}
+_STYLES = {"auto": "As suits the data", "bars": "Bars", "curves": "Curves"}
 
 
 _ROTATIONS = {"varimax": "Varimax", "promax": "Promax (oblique)", "oblimin": "Oblimin (oblique)", "none": "None"}
@@ -75,6 +75,10 @@ class PcaPage(Page):
         if self.methods != PcaPage.methods:
             self.form.show_when(IS_PCA, self.scale)
 
+    def add_naming(self) -> Integer:
+        tip = "Those that do most for these axes. With 0, the score plot shows only the rows."
+        return self.form.integer("Columns or categories to name", "pca_view.named", 0, 200, tip)
+
     def add_blanking(self) -> Number:
         tip = "Smaller loadings and correlations are left blank, which shows the pattern. 0.3 is usual."
         return self.form.number("Blank loadings below", "pca_view.meaning.blank_below", 0, 1, tip, step=0.1)
@@ -100,7 +104,7 @@ class PcaPage(Page):
         return self.form.column("Colour by", "pca_view.colour", tip, first={None: "The target", "": "Nothing"})
 
     def add_style(self) -> Choice:
-        tip = "Curves suit columns that are the points of a spectrum or a time course. Bars show the largest values."
+        tip = "Curves suit a spectrum or a time course, and pixels are drawn as pictures. Bars show the largest values."
         return self.form.choice("Draw features as", "pca_view.meaning.style", _STYLES, tip)
 
     def keep_up_to(self, place: float) -> None:

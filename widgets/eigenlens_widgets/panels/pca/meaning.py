@@ -16,7 +16,7 @@ from eigenlens_engine.settings.pca import METHODS
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.page import beside
-from eigenlens_widgets.panels.pca.base import IS_PCA, PcaPage
+from eigenlens_widgets.panels.pca.base import IS_PCA, PcaPage, uses
 from eigenlens_widgets.session import Session
 
 
@@ -39,6 +39,8 @@ class MeaningPage(PcaPage):
             "Component to put in words", "pca_view.meaning.component", "The one in the sentence and in the formula."
         )
         self.add_plane()
+        self.named = self.add_naming()
+        form.show_when(uses("ca", "mca"), self.named)
         self.measure = form.choice(
             "In the heat map",
             "pca_view.meaning.measure",

@@ -3,14 +3,13 @@
 from PySide6.QtCore import QObject
 
 from eigenlens_engine.methods.pca.relatives.suggestion import Suggestion, suggested_method
-from eigenlens_engine.settings.pca import METHODS
+from eigenlens_engine.settings.pca import METHODS, choosing
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.page import Page
 from eigenlens_widgets.watch import Watch
 
-_FIRST_MEASURES = {"pca": "correlation", "factor": "loading"}
-_OFFERS = {"ca": "correspondence analysis", "mca": "MCA", "famd": "FAMD", "factor": "factor analysis"}
+_OFFERS = {"ca": "CA (counts)", "mca": "MCA", "famd": "FAMD", "factor": "factor analysis"}
 
 
 class MethodChoice(QObject):
@@ -19,8 +18,8 @@ class MethodChoice(QObject):
         self._session, form = page.session, page.form
         self._suggestion: Suggestion | None = None
         tip = (
-            "PCA is for measurements, correspondence analysis for counts, MCA for categories, FAMD for numbers and "
-            "categories together, and factor analysis for the items of a questionnaire."
+            "PCA is for measurements, correspondence analysis (CA) for counts, MCA for categories, FAMD for "
+            "numbers and categories together, and factor analysis for the items of a questionnaire."
         )
         self.choice = form.add(Choice(METHODS), "Method", tip)
         self.choice.edited.connect(self._use)
@@ -36,10 +35,8 @@ class MethodChoice(QObject):
         Watch(self._session, page, _open_suggestion, self._suggest)
 
     def _use(self, method: str) -> None:
-        # A count of components says nothing of how many factors there are.
-        fresh = {"pca.n_components": None, "pca_view.meaning.measure": _FIRST_MEASURES.get(method, "contribution")}
         if method != self._session.recipe.pca.method:
-            self._session.edit("Change the method", {"pca.method": method, **fresh})
+            self._session.edit("Change the method", dict(choosing(method)))
 
     def _use_suggested(self) -> None:
         if self._suggestion:

@@ -46,8 +46,7 @@ class ScoresPage(PcaPage):
         )
         self.arrows = form.integer("Longest arrows", "pca_view.arrows", 1, 100, "How many features get an arrow.")
         form.show_when(lambda recipe: recipe.pca_view.biplot, self.arrows)
-        tip = "Those that do most for these axes. With 0, only the rows are drawn."
-        self.named = form.integer("Columns or categories to name", "pca_view.named", 0, 200, tip)
+        self.named = self.add_naming()
         form.show_when(HAS_INERTIA, self.named)
         tip = "As supplementary rows: they are placed by the fit of the others."
         self.excluded = form.check("Show the excluded rows", "pca_view.excluded", tip)

@@ -14,7 +14,7 @@ from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.maths.moments import centred_chunks
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.maths.sampling import sampled_rows
-from eigenlens_engine.methods.pca.relatives.stages import solution, supplementary_columns
+from eigenlens_engine.methods.pca.relatives.stages import supplementary_columns
 from eigenlens_engine.methods.pca.shares import share
 from eigenlens_engine.methods.pca.stages import fitted_data, fitted_rank, fitted_scores, is_pca
 from eigenlens_engine.prepare.chosen import chosen_features
@@ -56,7 +56,7 @@ def supplements(run: Run, which: tuple[int, ...]) -> tuple[Supplement, ...]:
     data, scores = fitted_data(run), fitted_scores(run, which) * (np.array(which) < fitted_rank(run))
     found, unfit, replicates = [], [], data.group_codes() if kept_together(run) else None
     described = [column for column in data.columns if column.role in ("target", "annotation")]
-    for column in described if is_pca(run) else supplementary_columns(solution(run)):
+    for column in described if is_pca(run) else supplementary_columns(run):
         run.progress(None, "Relating the annotations")
         values = data.values(column)
         related: Supplement | None

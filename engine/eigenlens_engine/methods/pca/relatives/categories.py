@@ -1,6 +1,7 @@
 """MCA and FAMD: which columns take part, and their categories as 0/1 columns."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -21,12 +22,13 @@ from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.one_hot import MOST_LEVELS
 from eigenlens_engine.prepare.preparer import Preparer
 from eigenlens_engine.prepare.stages import prepared, table
+from eigenlens_engine.settings.pca import choosing
 from eigenlens_engine.sources.loading import source_table
 from eigenlens_engine.stages import Run, stage
 
 MOST_ANSWERS = 11  # a scale from 0 to 10
 _NO_ANSWER = "(no answer)"
-_DOMINANT = 0.25  # of an axis
+_SLIGHT, _DOMINANT = 0.05, 0.25  # of an axis
 
 
 @dataclass(frozen=True)
@@ -106,13 +108,13 @@ def coded(run: Run) -> Coded:
         raise DataError(
             f"MCA needs at least two features that hold categories, and there {'is one' if questions else 'are none'}. "
             "FAMD takes numbers and categories together.",
-            Fix("Use FAMD", (("pca.method", "famd"),)) if questions else Fix("Use PCA", (("pca.method", "pca"),)),
+            Fix("Use FAMD", choosing("famd")) if questions else Fix("Use PCA", choosing("pca")),
         )
     if not questions:
         raise DataError(
             "FAMD is for numbers and categories together, and no feature holds categories that vary. Make such a "
             "column a feature on the Data tab. Of numbers alone, it is the same as PCA.",
-            Fix("Use PCA", (("pca.method", "pca"),)),
+            Fix("Use PCA", choosing("pca")),
         )
     numbers, blocks = None, []
     if not is_mca and not all(column.is_categorical for column in data.features):
@@ -164,7 +166,7 @@ def _mca_columns(run: Run, data: Dataset) -> list[Column]:
     usable = {column.name: column for column in data.features if column.is_categorical or has_few_answers(data, column)}
     if amounts := [column.name for column in data.features if column.name not in usable]:
         text = f"MCA takes categories only, so {counted(len(amounts), 'feature')} took no part: {listed(amounts)}."
-        run.note(Notice("mca-numbers", text, "warning", Fix("Use FAMD", (("pca.method", "famd"),))))
+        run.note(Notice("mca-numbers", text, "warning", Fix("Use FAMD", choosing("famd"))))
     if numbered := [name for name, column in usable.items() if not column.is_categorical]:
         run.note(Notice("mca-codes", f"Each number counts as a category, in no order, in {listed(numbered)}."))
     # A few labels beside many numbered answers describe the people; many are the questions themselves.
@@ -204,9 +206,11 @@ def _note_lone_answers(run: Run, data: Dataset, questions: tuple[Question, ...],
     if not len(lone := np.flatnonzero(given.sum(axis=0) == 1)):
         return
     titles, part = [title for one in questions for title in one.titles], (axes[lone, :2] ** 2).sum(axis=0).max()
+    effect = f"make {part:.0%} of one of the first two axes" if part > _SLIGHT else "hardly shape the first two axes"
     text = (
         f"{counted(len(lone), 'category', 'categories')} seen only once: {listed([titles[at] for at in lone])}. "
-        f"Such rows lie far out, and here make up to {part:.0%} of one of the first two axes."
+        f"Such categories can pull the map towards one row; here they {effect}."
     )
     fix = exclusion(run, data.take(np.flatnonzero(given[:, lone].any(axis=1))))
-    run.note(Notice("lone-category", text, "warning", fix, "headline" if part > _DOMINANT else "routine"))
+    level: Literal["info", "warning"] = "warning" if part > _SLIGHT else "info"
+    run.note(Notice("lone-category", text, level, fix, "headline" if part > _DOMINANT else "routine"))

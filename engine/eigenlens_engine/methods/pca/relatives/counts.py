@@ -21,6 +21,7 @@ from eigenlens_engine.methods.pca.relatives.solution import (
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.stages import prepared, table
+from eigenlens_engine.settings.pca import choosing
 from eigenlens_engine.stages import Run, stage
 
 Counting = Callable[[Dataset], Floats]
@@ -71,7 +72,7 @@ def _counts(run: Run) -> tuple[Block, Counting]:
     if labels := [column.name for column in data.features if column.is_categorical]:
         raise DataError(
             f"Correspondence analysis needs counts, and these features hold categories: {listed(labels)}.",
-            Fix("Use MCA", (("pca.method", "mca"),)),
+            Fix("Use MCA", choosing("mca")),
         )
     given = Block.of(tuple(column.name for column in data.features), data)
     is_changed = run.read(lambda recipe: bool(recipe.pca.features) or any(use.on for use in recipe.preparation.steps))
@@ -95,7 +96,7 @@ def _counts(run: Run) -> tuple[Block, Counting]:
         raise DataError(
             f"Counts cannot be negative, and these features have negative values: {listed(negative)}.{cause} "
             "PCA takes any numbers.",
-            Fix("Use PCA", (("pca.method", "pca"),)),
+            Fix("Use PCA", choosing("pca")),
         )
     if min(given.values.shape) < 2:
         raise DataError("Correspondence analysis needs at least two rows and two columns of counts.")

@@ -1,6 +1,6 @@
 """Factor analysis of the prepared features: how many factors, their fit, and their rotation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -21,6 +21,7 @@ from eigenlens_engine.methods.pca.relatives.solution import Solution, asked_coun
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.prepare.preparer import Preparer
 from eigenlens_engine.prepare.stages import prepared
+from eigenlens_engine.settings.pca import choosing
 from eigenlens_engine.stages import Run, stage
 
 MOST_ITEMS = 500
@@ -32,7 +33,7 @@ _ROTATIONS = {
     "oblimin": rotation.oblimin,
     "none": rotation.unrotated,
 }
-_USE_PCA = Fix("Use PCA", (("pca.method", "pca"),))
+_USE_PCA = Fix("Use PCA", choosing("pca"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ def items(run: Run) -> Items:
         raise DataError(
             f"Factor analysis needs numbers or ordered answers, and these hold categories: {listed(unordered)}. "
             "FAMD takes both.",
-            Fix("Use FAMD", (("pca.method", "famd"),)),
+            Fix("Use FAMD", choosing("famd")),
         )
     if size > MOST_ITEMS:
         raise LimitError(f"Factor analysis takes up to {MOST_ITEMS} features, and there are {size:,}.", _USE_PCA)
@@ -123,7 +124,10 @@ def factor_fit(run: Run) -> FactorFit:
 
 @stage
 def rotated_factors(run: Run) -> rotation.Rotated:
-    return _ROTATIONS[run.read(lambda recipe: recipe.pca.rotation)](factor_fit(run).loadings, run.progress)
+    turned = _ROTATIONS[run.read(lambda recipe: recipe.pca.rotation)](factor_fit(run).loadings, run.progress)
+    # A factor points the way of most of its items, so that the few are the reversed ones.
+    signs = np.where(turned.loadings.sum(axis=0) < -1e-6, -1, 1)
+    return replace(turned, loadings=turned.loadings * signs, rotation=turned.rotation * signs)
 
 
 def is_oblique(run: Run) -> bool:

@@ -85,8 +85,10 @@ def feature_map(run: Run, plane: tuple[int, int]) -> Figure:
     if method == "famd":
         numbers = {item.name: item.values[axes] for item in supplementary_items(run) if item.kind == "number"}
         return correlation_circle(run, reading, plane, numbers)
-    layers = [*_CROSS, *_feature_layers(run, np.arange(len(reading.features)), plane, _MOST_NAMED)]
-    for is_arrow in (False,) * (method != "factor") + (True,):
+    n_named = _MOST_NAMED if method == "factor" else run.read(lambda recipe: recipe.pca_view.named)
+    layers = [*_CROSS, *_feature_layers(run, np.arange(len(reading.features)), plane, n_named)]
+    # The centre of a category is a score, which has no place among loadings.
+    for is_arrow in (True,) if method == "factor" else (False, True):
         if others := [item for item in supplementary_items(run) if (item.kind == "number") == is_arrow]:
             x, y = np.array([item.values[axes] for item in others]).T
             names, legend = [item.name for item in others], "supplementary" + " (correlation)" * is_arrow

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eigenlens_engine.core.notices import counted, joined, listed
+from eigenlens_engine.core.notices import counted, joined
 from eigenlens_engine.methods.pca.relatives.categories import coded
 from eigenlens_engine.methods.pca.relatives.factors import factor_advice, is_oblique
 from eigenlens_engine.methods.pca.relatives.outputs import adjusted_shares
@@ -28,7 +28,7 @@ _ROTATIONS = {
     "oblimin": "rotated by direct oblimin (γ = 0) without Kaiser's normalisation",
     "none": "not rotated",
 }
-_MOST_NAMED = 4
+_MOST_NAMED = 3
 
 
 def _method(run: Run) -> str:
@@ -62,9 +62,9 @@ def dimension_sentence(run: Run, place: int) -> str:
     found = solution(run)
     reading = found.reading
     weights = reading.contributions[:, place] * np.sign(found.points[:, place])
-    least = max(100 / len(weights), 0.3 * np.abs(weights).max()) * (1 - 1e-9)
+    least = 100 / len(weights) * (1 - 1e-9)  # an average contribution
     high, low = (
-        listed([reading.features[at] for at in np.argsort(-signed)[:_MOST_NAMED] if signed[at] >= least])
+        joined([f"“{reading.features[at]}”" for at in np.argsort(-signed)[:_MOST_NAMED] if signed[at] >= least])
         for signed in (weights, -weights)
     )
     if high and low and found.is_point.all():

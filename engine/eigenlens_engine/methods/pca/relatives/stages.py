@@ -65,15 +65,11 @@ def supplementary_rows(run: Run) -> tuple[Dataset, Floats] | None:
     return rows, scores
 
 
-def supplementary_columns(found: Solution) -> list[Column]:
-    roles = ("target", "annotation", "feature")
-    return [
-        column
-        for column in found.data.columns
-        # A feature that a step has left out is not of interest, but a number beside MCA's categories is.
-        if column.role in roles[: 3 if found.inertia and not found.inertia.recoding.by_profile else 2]
-        if column.name not in found.columns
-    ]
+def supplementary_columns(run: Run) -> list[Column]:
+    """The target and the annotations, and the numbers that MCA cannot take."""
+    found, is_mca = solution(run), run.read(lambda recipe: recipe.pca.method == "mca")
+    roles = ("target", "annotation", "feature") if is_mca else ("target", "annotation")
+    return [column for column in found.data.columns if column.role in roles and column.name not in found.columns]
 
 
 @stage
@@ -84,7 +80,7 @@ def supplementary_items(run: Run) -> tuple[Item, ...]:
     # In CA and MCA a column lies beyond the centre of its rows, by this factor.
     stretch = found.eigenvalues[: scores.shape[1]] ** (-0.5 if method in ("ca", "mca") else 0)
     own, items = source_table(run).by_name, []
-    for column in supplementary_columns(found):
+    for column in supplementary_columns(run):
         run.progress(None, "Placing the supplementary columns")
         values = data.values(column)
         if column.kind == "category" or column.coded:

@@ -1,10 +1,8 @@
-"""PCA's relatives, as the catalogue lists them. Their command is `map`."""
+"""What each relative gives to the report and to `map`. A figure has the id, and so the style, of PCA's."""
 
-from collections.abc import Callable
 from functools import partial
 
-from eigenlens_engine.core.tables import ResultTable
-from eigenlens_engine.method import Chart, Excerpt, Facts, Finding, Method, Output, Part, Sentence, Table, is_table
+from eigenlens_engine.method import Chart, Excerpt, Facts, Finding, Output, Part, Sentence, Table
 from eigenlens_engine.methods.pca import figures
 from eigenlens_engine.methods.pca.meaning.figures import circle_figure, measure_figure
 from eigenlens_engine.methods.pca.outputs import plane_sentence
@@ -12,7 +10,6 @@ from eigenlens_engine.methods.pca.relatives import outputs, sentences
 from eigenlens_engine.methods.pca.relatives.factors import is_oblique
 from eigenlens_engine.methods.pca.relatives.reliability import reliability_sentence
 from eigenlens_engine.methods.pca.relatives.stages import solution
-from eigenlens_engine.methods.pca.stages import is_pca
 from eigenlens_engine.stages import Run
 
 _MOST_DESCRIBED = 5
@@ -25,10 +22,6 @@ def _dimensions(run: Run) -> str:
     return " ".join(sentences.dimension_sentence(run, place) for place in range(count))
 
 
-def _if_any(build: Callable[[Run], ResultTable], run: Run) -> ResultTable | None:
-    return table if (table := build(run)).n_rows else None
-
-
 def _is_chosen(method: str, run: Run) -> bool:
     return run.read(lambda recipe: recipe.pca.method == method)
 
@@ -38,11 +31,11 @@ def _part(title: str, method: str, *own: Output[object]) -> Part:
         Facts("relatives.fit", outputs.facts),
         Sentence("relatives.fit", sentences.methods_sentences),
         Table("Row scores", outputs.rows_table),
-        Table("Supplementary items", partial(_if_any, outputs.supplementary_table)),
-        Chart("relatives.scores", figures.full_score_figure, plane_sentence),
-        Chart("relatives.features", circle_figure, "The features on the same axes, with any supplementary items."),
-        Chart("relatives.measures", measure_figure, "What each axis is made of."),
-        Chart("relatives.scree", figures.scree_figure, "What each further axis adds."),
+        Table("Supplementary items", lambda run: table if (table := outputs.supplementary_table(run)).n_rows else None),
+        Chart("pca.scores", figures.full_score_figure, plane_sentence),
+        Chart("pca.features", circle_figure, "The features on the same axes, with any supplementary items."),
+        Chart("pca.measures", measure_figure, "What each axis is made of."),
+        Chart("pca.scree", figures.scree_figure, "What each further axis adds."),
     ]
     words = [Finding("relatives.kept", sentences.kept_sentence), Finding("relatives.dimensions", _dimensions)]
     sizes = Table("Dimensions", outputs.eigenvalue_table, shown=True)
@@ -60,15 +53,9 @@ _FACTORS: list[Output[object]] = [
     Table("Factor correlations", lambda run: outputs.factor_correlations_table(run) if is_oblique(run) else None, True),
 ]
 
-METHOD = Method(
-    "relatives",
-    "Map counts, categories or questionnaires.",
-    [
-        _part("Correspondence analysis", "ca", _COLUMNS),
-        _part("Multiple correspondence analysis", "mca", _COLUMNS, _VARIABLES),
-        _part("Factor analysis of mixed data", "famd", _COLUMNS, _VARIABLES),
-        _part("Factor analysis", "factor", *_FACTORS),
-    ],
-    applies=lambda run: is_table(run) and not is_pca(run),
-    references=sentences.REFERENCES,
+PARTS = (
+    _part("Correspondence analysis", "ca", _COLUMNS),
+    _part("Multiple correspondence analysis", "mca", _COLUMNS, _VARIABLES),
+    _part("Factor analysis of mixed data", "famd", _COLUMNS, _VARIABLES),
+    _part("Factor analysis", "factor", *_FACTORS),
 )
