@@ -82,14 +82,13 @@ def test_large_data_is_sampled_with_a_notice(opened, monkeypatch):
     assert "Intrinsic dimension: a random sample of 500 of the 1,500 rows is used." in map(str, run.notices)
 
 
-def test_kept_neighbours_match_scikit_learn_and_tsne_keeps_more():
+def test_kept_neighbours_match_scikit_learn():
     run, values = Run(Recipe(Source(sample="wine"))), scale(load_wine().data)
     true, curve = NearestNeighbors(n_neighbors=10).fit(values).kneighbors()[1], own_data.preservation(run)
     for count in (2, 5, 13):
         reduced = NearestNeighbors(n_neighbors=10).fit(PCA(count).fit_transform(values)).kneighbors()[1]
         shared = np.mean([len(set(a) & set(b)) for a, b in zip(true, reduced, strict=True)]) / 10
         assert curve.kept[count - 1] == pytest.approx(shared)
-    assert own_data.tsne_map(run).kept > own_data.pca_map(run).kept + 0.1
 
 
 @pytest.mark.parametrize("scaling", ["standard", "none"])
@@ -101,7 +100,7 @@ def test_kept_neighbours_match_scikit_learn_and_tsne_keeps_more():
 def test_awkward_data_ends_in_finite_numbers(opened, values, scaling):
     run = opened(values, **{"dimension.scale": scaling, "dimension.distances.samples": 20})
     assert np.isfinite(list(outputs.estimates(own_data.intrinsic(run)).values())).all()
-    assert np.isfinite(own_data.tsne_map(run).places).all()
+    assert np.isfinite(own_data.preservation(run).kept).all()
     sentences = [
         outputs.dimension_sentence(run),
         *(page(run).sentence for page in (distances, empty_space, data_budget)),
@@ -113,4 +112,4 @@ def test_two_rows_get_a_message(opened):
     run = opened(RNG.random((2, 3)), **{"dimension.distances.samples": 20})
     assert distances(run).own is None
     with pytest.raises(DataError, match="different rows"):
-        own_data.tsne_map(run)
+        own_data.preservation(run)

@@ -53,21 +53,12 @@ def test_distances_change_with_the_metric_and_overlay_the_data(session, show):
     assert "your data" in legend(page.noise)
 
 
-def test_my_data_draws_both_maps_and_shares_the_selection(session, show):
+def test_my_data_draws_the_estimates_and_what_is_kept(session, show):
     page = show(MyDataPage)
     assert page.empty.isVisible()
     open_data(session, "iris")
     assert layers(page.estimates, Bars)[0].heights[-1] == 4
     assert layers(page.kept, Curve)[1].y[-1] == 1
-    (pca,), (tsne,) = layers(page.pca, Points), layers(page.tsne, Points)
-    assert len(pca.x) == len(tsne.x) == 149  # iris has one duplicate row
-    farthest = int(np.argmax(pca.x))
-    click_at(page.pca, pca.x[farthest], pca.y[farthest])
-    assert session.selection.ids.tolist() == [pca.row_ids[farthest]]
-    assert page.tsne.canvas.highlights[0].getData()[0] == pytest.approx([tsne.x[farthest]])
-    type_in(page.perplexity, 5)
-    settle(session)
-    assert not np.allclose(layers(page.tsne, Points)[0].x, tsne.x)
 
 
 def test_the_budget_follows_units_and_presets(session, show):

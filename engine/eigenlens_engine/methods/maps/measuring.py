@@ -48,11 +48,8 @@ class Metric:
 def _is_community(run: Run) -> bool:
     """Counts or shares with many zeros. Yes-or-no columns among measurements are not that."""
     given = chosen_features(run)
-    if (
-        given.values.min() < 0
-        or len(set(given.units)) > 1
-        or any(each.kind != "number" for each in given.data.features)
-    ):
+    is_mixed = len(set(given.units)) > 1 or any(each.kind != "number" for each in given.data.features)
+    if is_mixed or given.values.min() < 0:
         return False
     zeros = (given.values == 0).mean(axis=0)
     return bool(zeros.mean() >= _SPARSE_FROM and (zeros > 0).mean() > 2 / 3)
