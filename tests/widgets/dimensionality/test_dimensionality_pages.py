@@ -8,7 +8,7 @@ from sklearn.datasets import load_iris
 
 from eigenlens_engine.core.figure import Bars, Curve, Heat, Points
 from eigenlens_widgets.panels.dimensionality import BudgetPage, DistancesPage, EmptySpacePage, MyDataPage
-from support.ui import button, choose, click, click_at, drawn_points, layers, legend, open_data, settle, type_in
+from support.ui import button, choose, click, drawn_points, layers, legend, open_data, settle, type_in
 
 
 def test_empty_space_follows_its_sliders_with_no_data_open(session, show):
