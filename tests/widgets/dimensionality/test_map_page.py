@@ -31,6 +31,6 @@ def test_an_annotation_becomes_an_arrow_and_an_empty_view_says_what_it_needs(ses
     (arrows,) = layers(page.map, Labels)
     assert arrows.texts == ["petal width (cm) (p = 0.001)"] and abs(arrows.x[0]) > abs(arrows.y[0])
     assert np.unique(np.rint(layers(page.closer, Points)[0].y)) == pytest.approx([0, 1, 2])
-    choose(page.test, "Nothing")
+    choose(page.fields["test"], "Nothing")
     settle(session)
     assert "Choose a column" in page.closer_pane.message_text and "PERMANOVA" not in page.sentence.text()

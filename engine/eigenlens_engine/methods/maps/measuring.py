@@ -15,6 +15,7 @@ from eigenlens_engine.maths.distances import (
     TOO_LARGE,
     can_square,
     check_rows,
+    distances_title,
     row_distances,
     scaled,
 )
@@ -30,7 +31,6 @@ FEWEST_ROWS = 4
 _SPARSE_FROM = 0.2  # the share of zeros that marks amounts as those of a community
 _MOST_DIFFERENCES = 1e10  # rows² x features, for Bray–Curtis: some seconds
 _EUCLIDEAN = Fix("Use Euclidean distance", (("maps.distance", "euclidean"),))
-_SCALED = {"standard": "standardised", "pareto": "Pareto-scaled", "range": "range-scaled"}
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,7 @@ class Metric:
 
     @property
     def title(self) -> str:
-        of = f" of the {_SCALED[self.scale]} features" if self.scale != "none" else ""
-        return f"{TITLES[self.distance]} distances{of}"
+        return distances_title(self.distance, self.scale)
 
 
 @stage

@@ -73,5 +73,6 @@ METHOD = Method(
     [Part("Map", _OUTPUTS, reported=_has_map)],
     settings="maps",
     validates=True,
+    stored=(stages.nmds_fit, stages.tsne_places),
     references=sentences.REFERENCES | associations.REFERENCES,
 )

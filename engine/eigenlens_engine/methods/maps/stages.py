@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eigenlens_engine.associations.stages import Ordination
-from eigenlens_engine.core.arrays import Floats
+from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted
@@ -92,17 +92,28 @@ def _pcoa(run: Run, count: int) -> Map:
     return Map(given.data, given.pairs, found.places[:, :count], titles)
 
 
-def _nmds(run: Run, count: int) -> Map:
+def _nmds_rows(run: Run) -> tuple[Ints, Floats]:
+    """With the square of their distances."""
     given = measured(run)
-    if count > (most := min(MOST_NMDS_AXES, given.data.n_samples - 2)):
-        text = f"NMDS can have at most {most} axes here, not {count:,}."
-        raise SettingsError(text, fix=Fix("Use two axes", (("maps.components", 2),)))
     rows = sampled_rows(given.data.n_samples, MOST_NMDS_ROWS)
     sampling = sample_notices("NMDS", len(rows), given.data.n_samples, " whose distances were measured")
     run.note(*(replace(notice, rank="headline") for notice in sampling))
-    square = _square(given.pairs)[np.ix_(rows, rows)]
-    pairs, seed = _square(square), run.read(lambda recipe: recipe.maps.seed)
-    found = nmds(pairs, _first_axes(_spectrum_of(square**2).places, count), seed, run.progress)
+    return rows, _square(given.pairs)[np.ix_(rows, rows)]
+
+
+@stage
+def nmds_fit(run: Run) -> Nmds:
+    count, seed = run.read(lambda recipe: (recipe.maps.components, recipe.maps.seed))
+    square = _nmds_rows(run)[1]
+    return nmds(_square(square), _first_axes(_spectrum_of(square**2).places, count), seed, run.progress)
+
+
+def _nmds(run: Run, count: int) -> Map:
+    data = measured(run).data
+    if count > (most := min(MOST_NMDS_AXES, data.n_samples - 2)):
+        text = f"NMDS can have at most {most} axes here, not {count:,}."
+        raise SettingsError(text, fix=Fix("Use two axes", (("maps.components", 2),)))
+    found, (rows, square) = nmds_fit(run), _nmds_rows(run)
     if found.stress > POOR_STRESS and count < most:
         text = f"At a stress above {POOR_STRESS}, the map can mislead."
         run.note(Notice("high-stress", text, "warning", Fix("Add an axis", (("maps.components", count + 1),))))
@@ -112,7 +123,7 @@ def _nmds(run: Run, count: int) -> Map:
     if found.n_best == 1:
         text = f"Only one of the {found.n_starts} starts reached this stress, so another seed may give a better map."
         run.note(Notice("single-start", text))
-    return Map(given.data.take(rows), pairs, found.places, [f"NMDS{axis + 1}" for axis in range(count)], found)
+    return Map(data.take(rows), _square(square), found.places, [f"NMDS{axis + 1}" for axis in range(count)], found)
 
 
 def perplexity(run: Run) -> float:
@@ -123,19 +134,19 @@ def perplexity(run: Run) -> float:
     return min(asked, most)
 
 
-def _tsne(run: Run) -> Map:
+@stage
+def tsne_places(run: Run) -> Floats:
     given, plane = measured(run), _first_axes(spectrum(run).places, 2)
     # The layout of PCoA, shrunk to a speck, with a seeded jitter that lets a line unfold into the plane.
     jitter = np.random.default_rng(run.read(lambda recipe: recipe.maps.seed)).standard_normal(plane.shape)
     start = 1e-4 * (plane / plane[:, 0].std() + 0.01 * jitter)
-    places = tsne(_square(given.pairs**2), start, perplexity(run), run.progress)
-    return Map(given.data, given.pairs, places, ["t-SNE 1", "t-SNE 2"])
+    return tsne(_square(given.pairs**2), start, perplexity(run), run.progress)
 
 
 @stage
 def mapped(run: Run) -> Map:
     if (method := method_of(run)) == "tsne":
-        return _tsne(run)
+        return Map(measured(run).data, measured(run).pairs, tsne_places(run), ["t-SNE 1", "t-SNE 2"])
     if (count := run.read(lambda recipe: recipe.maps.components)) < 1:
         raise SettingsError(f"A map needs at least one axis, not {count}.")
     return _pcoa(run, count) if method == "pcoa" else _nmds(run, count)

@@ -1,5 +1,6 @@
 """The page that asks whether the samples fall into clusters, and what marks each."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
@@ -122,7 +123,9 @@ def _summary(run: Run) -> tuple[ResultTable, list[Ints]]:
 
 
 def _tree_or_silhouettes(run: Run) -> Figure | None:
-    return figures.dendrogram_figure(run) or figures.silhouette_figure(run)
+    if tree := figures.dendrogram_figure(run):
+        return replace(tree, id="dendrogram")
+    return (widths := figures.silhouette_figure(run)) and replace(widths, id="silhouettes")
 
 
 def _closer_view(run: Run) -> ResultTable | Figure | str:

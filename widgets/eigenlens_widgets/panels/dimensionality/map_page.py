@@ -13,9 +13,9 @@ from eigenlens_engine.methods.maps.method import scores_table
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.maps import MAP_METHODS
 from eigenlens_engine.stages import Run
+from eigenlens_widgets.controls.associations import add_test_fields
 from eigenlens_widgets.controls.labels import plain_label
 from eigenlens_widgets.controls.pane import Pane
-from eigenlens_widgets.controls.replicates import add_replicates_field
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import Page, beside
 from eigenlens_widgets.plots.plot import Plot
@@ -75,16 +75,7 @@ class MapPage(Page):
         self.y_axis = form.integer("Axis up", "maps.y", 1, _MOST_AXES, "The axis that is drawn vertically.")
         titles = {key: view[0] for key, view in _VIEWS.items()}
         self.view = form.choice("Look closer at", "maps.view", titles, "What is shown beside the map.")
-        form.heading("Tests")
-        self.test = form.column(
-            "Test by PERMANOVA",
-            "maps.test",
-            "Whether this column's groups differ, over all of the distances and not only on the map.",
-            {None: "The target", "": "Nothing"},
-            lambda column: column.role in ("target", "annotation"),
-        )
-        self.fields |= form.options("maps", "arrows", "permutations")
-        add_replicates_field(self)
+        self.fields |= add_test_fields(self, "maps")
         form.heading("Points")
         same = "The same as in the PCA tab."
         self.colour = form.column("Colour by", "pca_view.colour", same, {None: "The target", "": "Nothing"})
