@@ -67,4 +67,4 @@ class MapSettings(AssociationSettings):
     ] = 0
     x: int = 1  # the axes that are drawn, from 1
     y: int = 2
-    view: Literal["shepard", "axes", "test", "spread", "annotations"] = "shepard"
+    view: Literal["shepard", "eigenvalues", "test", "spread", "annotations"] = "shepard"

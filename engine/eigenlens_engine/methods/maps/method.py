@@ -60,7 +60,7 @@ _OUTPUTS = [
     Facts("map.places", _facts),
     Sentence("map.method", sentences.methods_text),
     Chart("map", figures.ordination_figure, sentences.caption),
-    Chart("shepard", figures.shepard_figure, "Each pair of samples. The closer to the line, the truer the map."),
+    Chart("map-shepard", figures.shepard_figure, "Each pair of samples. The closer to the line, the truer the map."),
     Chart("map-eigenvalues", figures.eigenvalues_figure, "What each axis carries. No map can show a negative part."),
     Table("Map scores", scores_table),
     Table("Map eigenvalues", _eigenvalues_table),

@@ -76,8 +76,6 @@ def methods_text(run: Run) -> list[str]:
 
 def caption(run: Run) -> str:
     fitted = fitted_annotations(run, stages.ORDINATION)
-    arrows = (
-        " An arrow points to where an annotation rises; its length shows its correlation with the map."
-    )
+    arrows = " An arrow points to where an annotation rises; its length shows its correlation with the map."
     has_arrows = any(each.direction is not None for each in fitted)
     return f"The samples, mapped from their {metric(run).title}.{arrows if has_arrows else ''}"

@@ -1,6 +1,7 @@
 """The page that maps the samples by their distances, and tests groups on them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
@@ -27,7 +28,7 @@ _MOST_AXES = 20
 _NO_TEST = "Choose a column under “Test by PERMANOVA”."
 _VIEWS: dict[str, tuple[str, Callable[[Run], Closer], str]] = {  # the title, the builder, and what to do if it is empty
     "shepard": ("How faithful (Shepard plot)", figures.shepard_figure, ""),
-    "axes": ("Eigenvalues", figures.eigenvalues_figure, "Only PCoA has eigenvalues."),
+    "eigenvalues": ("Eigenvalues", figures.eigenvalues_figure, "Only PCoA has eigenvalues."),
     "test": ("The test's shuffles", partial(associations.shuffles_figure, of=stages.ORDINATION), _NO_TEST),
     "spread": (
         "Spread of the groups",
@@ -112,5 +113,6 @@ def _remark(run: Run) -> str:
 
 
 def _closer_view(run: Run) -> Figure | ResultTable | str:
-    _, build, hint = _VIEWS[run.read(lambda recipe: recipe.maps.view)]
-    return build(run) or hint
+    _, build, hint = _VIEWS[view := run.read(lambda recipe: recipe.maps.view)]
+    found = build(run) or hint
+    return replace(found, id=f"map-{view}") if isinstance(found, Figure) else found
