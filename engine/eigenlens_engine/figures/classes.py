@@ -7,7 +7,7 @@ from typing import get_args
 import numpy as np
 
 from eigenlens_engine.core.dataset import Groups
-from eigenlens_engine.core.figure import Bars, ClassMark, Curve, Figure, Hex, Layer, Points, Strip, Thumbnails
+from eigenlens_engine.core.figure import Bars, ClassMark, Curve, Figure, Guide, Hex, Layer, Points, Strip, Thumbnails
 from eigenlens_engine.settings.looks import Looks, Marker
 
 Classes = Mapping[str, Mapping[str, str]]
@@ -34,6 +34,8 @@ def class_marks(figure: Figure, classes: Classes, looks: Looks) -> dict[Layer | 
             if own := layer.of_class or next(named, None):
                 place = _places(classes, own[0]).get(own[1], int(layer.colour))
                 found[layer] = {int(layer.colour): _mark(*own, place, classes, looks)}
+    named_marks = {code: mark for marks in found.values() for code, mark in marks.items()}
+    found |= {one: named_marks for one in figure.layers if isinstance(one, Guide) and isinstance(one.colour, int)}
     return {part: marks for part, marks in found.items() if marks}
 
 

@@ -72,10 +72,18 @@ def _wording(chosen: str | None, then: str, now: str) -> str | None:
     return chosen if then == now or chosen == "" or is_timeless else None
 
 
+def _naming_transforms(axis: Axis, known: Vocabulary) -> str:
+    names = known.transforms if axis.prepared else ()
+    if re.search(r"\((log\w*|ln|sqrt) ", axis.label):  # its unit says so already
+        names = tuple(name for name in names if not name.startswith(("log", "ln", "square root")))
+    remark = ", ".join([*names, *["log scale"] * (axis.log and "log" not in axis.label)])
+    if not (remark and axis.label):
+        return axis.label
+    return f"{axis.label}, {remark}" if axis.label.endswith(")") else f"{axis.label} ({remark})"
+
+
 def _axis(axis: Axis, style: AxisStyle, known: Vocabulary) -> Axis:
-    remarks = [known.transforms if axis.prepared else "", "log scale" if axis.log else ""]
-    remarks = [remark for remark in remarks if remark and remark not in axis.label]
-    label = f"{axis.label} ({', '.join(remarks)})" if remarks and axis.label else axis.label
+    label = _naming_transforms(axis, known)
     low, high = axis.limits or (math.nan, math.nan)
     if style.low is not None or style.high is not None:
         limits = (low if style.low is None else style.low, high if style.high is None else style.high)

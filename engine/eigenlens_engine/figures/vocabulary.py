@@ -35,7 +35,7 @@ _TRANSFORMS = {
 class Vocabulary:
     classes: Classes = field(default_factory=dict)
     about: Mapping[str, str] = field(default_factory=dict)
-    transforms: str = ""
+    transforms: tuple[str, ...] = ()
     row_ids: Ints | None = None
     replicates: Ints | None = None  # a code for each of those rows
 
@@ -58,7 +58,7 @@ def _vocabulary(run: Run) -> Vocabulary:
     data = full_table(run)
     about = {column.name: column.described("") for column in data.columns if column.about or column.key}
     steps = run.read(lambda recipe: recipe.preparation.steps)
-    transforms = ", ".join(filter(None, (_transform(use) for use in steps if use.on)))
+    transforms = tuple(filter(None, (_transform(use) for use in steps if use.on)))
     return Vocabulary(_classes(run, data), about, transforms, data.row_ids, data.group_codes())
 
 

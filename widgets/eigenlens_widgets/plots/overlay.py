@@ -133,7 +133,7 @@ class Overlay(QGraphicsItem):
         else:
             ends = ((area.right(), -1), (area.left(), 1), (area.center().x(), 0))
             places = [(QPointF(x, point.y()), side, down) for x, side in ends for down in (-1, 1)]
-        painter.setPen(self._style.colour(layer.colour))
+        painter.setPen(self._style.of(self._figure, layer).colour(layer.colour))
         self._write(painter, layer.label, places)
 
     def _paint_arrows(self, painter: QPainter, layer: Labels) -> None:

@@ -9,6 +9,7 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.figure import Axis, Curve, Figure, Layer
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.names import feature_title
+from eigenlens_engine.figures.marks import NEUTRALS
 from eigenlens_engine.maths.lda import LdaModel
 from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_input
 from eigenlens_engine.stages import Run
@@ -30,7 +31,8 @@ def line_figure(run: Run) -> Figure | None:
     # The directions of projection stand at right angles to a boundary only on axes of one scale.
     is_even = bool(margin.max() <= _MOST_UNEVEN_AXES * margin.min())
     if is_even:
-        for colour, name, direction in ((2, "LD1", model.coefficients[0]), (3, "PC1", fit.components[0] / fit.divisor)):
+        directions = {"LD1": model.coefficients[0], "PC1": fit.components[0] / fit.divisor}
+        for colour, (name, direction) in zip(NEUTRALS[1:], directions.items(), strict=False):
             line = _line_through(model.mean, direction, values)
             layers.append(Curve(line[:, 0], line[:, 1], colour, name, dashed=True, width=1.5))
     x, y = map(Axis, map(feature_title, table.features, table.units))
