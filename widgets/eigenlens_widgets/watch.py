@@ -46,6 +46,7 @@ class Watch(QObject, Generic[Value]):
         self._outcome: Outcome[Value] | None = None
         self._running: Run | None = None
         self._drawn_source: Source | None = None
+        self._work = f"page.{type(owner).__name__}.{button}"
         session.changed.connect(self.refresh)
         owner.installEventFilter(self)
         self.refresh()
@@ -80,7 +81,7 @@ class Watch(QObject, Generic[Value]):
         elif self._outcome and self._outcome.holds_for(recipe):
             if self._pane:
                 self._pane.show_content()
-        elif self._button:
+        elif self._button and not self._session.cache.was_done(self._work, recipe):
             self._say(self._hint, {self._button: self.start})
         else:
             self.start()
@@ -127,6 +128,8 @@ class Watch(QObject, Generic[Value]):
     def _finish(self, outcome: Outcome[Value]) -> None:
         if self._is_overtaken():
             return
+        if self._button:
+            self._session.cache.note_done(self._work, outcome.reads)
         self._outcome, self._drawn_source = outcome, self._session.recipe.source
         if self._pane:
             self._pane.show_content()

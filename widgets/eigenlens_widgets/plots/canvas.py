@@ -33,7 +33,6 @@ class Canvas(pg.GraphicsView):
         self.drawn: dict[Layer, list[Any]] = {}
         self.highlights: list[Any] = []
         self.selected: dict[Points, Bools] = {}
-        self.wording: dict[tuple[str, str], str] = {}  # the user's own title and axis labels, for export
         self.corner = 0.0  # pixels to keep free at the top right, for tools
         self.plot_style: Style | None = None
         self.is_zoomed = False

@@ -203,7 +203,7 @@ class Frame(QGraphicsItem):
         for most in range(max(min(int(width / (2 * line)), 12), 2), 1, -1):
             ticks = self._x.ticks(span[0], span[1], most)
             step = min((b[0] - a[0] for a, b in pairwise(ticks)), default=inf) * width / (span[1] - span[0])
-            if all(style.metrics.horizontalAdvance(text) + 0.8 * line <= step for _, text in ticks):
+            if all(style.metrics.horizontalAdvance(text) + 0.35 * line <= step for _, text in ticks):
                 break
         return ticks
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from eigenlens_engine.core.figure import Figure
 from eigenlens_engine.settings.looks import MovedLabel
+from eigenlens_widgets.composer.adding import ADD_TIP, add_panel
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.plots.canvas import Canvas
 from eigenlens_widgets.plots.export_dialog import offer_to_save
@@ -24,6 +25,7 @@ _TOOLS: dict[Tool, str] = {
     "box": "Select with a box (Shift adds)",
     "lasso": "Select with a lasso (Shift adds)",
 }
+_OF_A_PAGE = ("style", "compose")  # tools that edit the recipe
 
 
 class Plot(Pane):
@@ -69,7 +71,9 @@ class Plot(Pane):
         self.tools["pan"].setChecked(True)
         self._add_tool("fit", "Show everything (double-click, or Home)").clicked.connect(canvas.show_all)
         self._add_tool("style", "Titles, axes, legend and colours… (F2)").clicked.connect(self._edit_style)
-        self.tools["style"].hide()
+        self._add_tool("compose", ADD_TIP).clicked.connect(self._add_as_panel)
+        for name in _OF_A_PAGE:
+            self.tools[name].hide()
         self._add_tool("save", "Copy or save this plot…").clicked.connect(self._save)
 
     @property
@@ -86,7 +90,8 @@ class Plot(Pane):
         """From now on it has the style that the recipe holds for its chart, or else for this name."""
         self.stylist, self._name = stylist, name
         stylist.changed.connect(self._restyle_if_seen)
-        self.tools["style"].show()
+        for tool in _OF_A_PAGE:
+            self.tools[tool].show()
         self._restyle_if_seen()
 
     @property
@@ -153,6 +158,10 @@ class Plot(Pane):
             editor = self.findChild(StyleEditor) or StyleEditor(self, self.stylist)
             editor.show()
             editor.activateWindow()
+
+    def _add_as_panel(self) -> None:
+        if self.stylist and (figure := self.named):
+            add_panel(self.stylist.session, figure, self.canvas)
 
     def _add_tool(self, name: str, tip: str) -> QToolButton:
         button = self.tools[name] = QToolButton()

@@ -127,7 +127,9 @@ def _whole_span(axis: Axis, layers: Sequence[Layer], along_x: bool) -> Span:
         return low - margin, high + margin
     if any(isinstance(layer, Heat) for layer in layers):
         return low, high
-    margin = (high - low) * (0.12 if any(isinstance(layer, Labels) for layer in layers) else 0.05)
+    is_scatter = any(isinstance(layer, Points) for layer in layers)
+    is_labelled = any(isinstance(layer, Labels) for layer in layers) and (is_scatter or not along_x)
+    margin = (high - low) * (0.1 if is_labelled else 0.05)
     stands_on_zero = low == 0 and any(isinstance(layer, Bars) and layer.horizontal == along_x for layer in layers)
     return low if stands_on_zero and not axis.log else low - margin, high + margin
 

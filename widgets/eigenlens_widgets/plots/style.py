@@ -72,6 +72,8 @@ class Style:
     def pen(self, colour: Colour | str, width: float = 1, dashed: bool = False) -> QPen:
         pen: QPen = pg.mkPen(self.colour(colour), width=width)
         pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        if dashed:
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)  # or the caps would all but close the gaps
         return pen
 
     def line(self, colour: Colour, width: float, dashed: bool) -> QPen:
