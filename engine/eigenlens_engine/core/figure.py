@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.dataset import Groups
+from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.tiles import Tiles
 
 Values = NDArray[Any] | Sequence[float]
@@ -186,6 +187,7 @@ class Look:
     unlisted: frozenset[str] = frozenset()  # the names of layers and strips that the legend leaves out
     moved: Mapping[tuple[str, int], tuple[float, float]] = field(default_factory=dict)  # see `MovedLabel`
     classes: Mapping[Layer | Strip, Mapping[int, ClassMark]] = field(default_factory=dict)  # by the colour's number
+    notices: tuple[Notice, ...] = ()  # of classes that get no outline
     about: Callable[[str], str] | None = field(default=None, compare=False)  # a feature's description, by its name
 
 

@@ -35,7 +35,9 @@ def outlined(
     x, y, groups = x[shown], y[shown], Groups(groups.codes[shown], groups.labels)
     codes = np.unique(groups.codes[groups.codes >= 0]).tolist()
     notices: tuple[Notice, ...] = ()
-    if kind == "hulls" and len(codes) <= MOST_ELLIPSES:
+    if kind == "hulls" and len(codes) > MOST_ELLIPSES:
+        return layers, (Notice("hulls-omitted", f"No hulls: there are more than {MOST_ELLIPSES} classes."),)
+    if kind == "hulls":
         places = np.column_stack([x, y])
         name, shapes = "convex hull", {code: convex_hull(places[groups.codes == code]) for code in codes}
     else:

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from eigenlens_engine.core.figure import Axis, Figure, Look
+from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.figures.classes import class_marks
 from eigenlens_engine.figures.outlines import outlinable, outlined
 from eigenlens_engine.figures.vocabulary import Vocabulary, vocabulary
@@ -14,15 +15,17 @@ from eigenlens_engine.stages import Run
 
 def styled(run: Run, figure: Figure, figure_id: str) -> Figure:
     looks = run.read(lambda recipe: recipe.looks)
-    known = vocabulary(run)
-    return with_style(replace(figure, id=figure_id), looks, known)
+    figure = with_style(replace(figure, id=figure_id), looks, vocabulary(run))
+    run.note(*figure.look.notices)
+    return figure
 
 
 def with_style(figure: Figure, looks: Looks, known: Vocabulary) -> Figure:
     """Its layers stay the very same objects, so that a plot need not draw them anew."""
     style = style_for(figure, looks)
+    notices: tuple[Notice, ...] = ()
     if style.outline and (points := outlinable(figure)):
-        layers, _ = outlined(figure.layers, points, style.outline, known.replicates_of(points.row_ids))
+        layers, notices = outlined(figure.layers, points, style.outline, known.replicates_of(points.row_ids))
         figure = replace(figure, layers=layers)
     look = Look(
         looks.palette,
@@ -33,6 +36,7 @@ def with_style(figure: Figure, looks: Looks, known: Vocabulary) -> Figure:
         style.legend,
         moved={(label.text, label.nth): (label.across, label.down) for label in style.moved},
         classes=class_marks(figure, known.classes, looks),
+        notices=notices,
         about=lambda name: known.about.get(name, ""),
     )
     return replace(

@@ -13,6 +13,7 @@ from eigenlens_widgets.plots.canvas import Canvas
 from eigenlens_widgets.plots.export import Sheet, figure_bytes
 from eigenlens_widgets.plots.style import Style
 from eigenlens_widgets.theme import LIGHT
+from support.ui import wait_until
 
 COLUMN = Sheet(85, 70, font_points=8)
 
@@ -85,3 +86,17 @@ def test_equal_axes_keep_set_ranges(printed):
     assert np.allclose(canvas.view.viewRange(), [(-1, 1), (-2, 2)], atol=0.03)
     origin = canvas.position_of(0, 0)
     assert canvas.position_of(1, 0).x() - origin.x() == pytest.approx(origin.y() - canvas.position_of(0, 1).y())
+
+
+def test_labels_go_along_while_the_view_moves_and_are_placed_anew_at_rest(printed):
+    canvas = printed(figure := sites(30, 0))
+    first, points = canvas.overlay.labels[0], figure.layers[0]
+    canvas.view.translateBy((1.5, 0))
+    canvas.view.sigRangeChangedManually.emit([True, True])
+    canvas.grab()
+    carried = canvas.overlay.labels[0]
+    assert QLineF(carried.point, canvas.position_of(points.x[0], points.y[0])).length() < 1e-6
+    assert carried.box.center() - carried.point == first.box.center() - first.point
+    wait_until(lambda: not canvas.overlay.is_moving)
+    canvas.grab()
+    assert all(canvas.view.geometry().contains(label.box) for label in canvas.overlay.labels)

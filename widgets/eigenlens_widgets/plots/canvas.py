@@ -3,7 +3,7 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtCore import QPointF, QRectF, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 
 from eigenlens_engine.core.arrays import Bools
@@ -16,6 +16,7 @@ from eigenlens_widgets.plots.style import Style
 
 _UNSELECTED_OPACITY = 0.25
 _FEWEST_CELLS = 15
+_REST_MS = 150
 
 # Qt already merges mouse moves, and pyqtgraph's own limit can drop the last one of a drag.
 pg.setConfigOption("mouseRateLimit", 0)
@@ -36,6 +37,8 @@ class Canvas(pg.GraphicsView):
         self.corner = 0.0  # pixels to keep free at the top right, for tools
         self.plot_style: Style | None = None
         self.is_zoomed = False
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(self._come_to_rest)
         self.view = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.view.disableAutoRange()
         self.scene().addItem(self.view)
@@ -111,6 +114,8 @@ class Canvas(pg.GraphicsView):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
+        if self.frame:
+            self._note_motion()
         self._lay_out()
 
     def _confine(self, figure: Figure, x: Scale, y: Scale) -> None:
@@ -156,7 +161,18 @@ class Canvas(pg.GraphicsView):
 
     def _note_zoom(self) -> None:
         self.is_zoomed = True
+        self._note_motion()
         self._lay_out()
+
+    def _note_motion(self) -> None:
+        if self.overlay and self.overlay.labels:
+            self.overlay.is_moving = True
+            self._rest.start()
+
+    def _come_to_rest(self) -> None:
+        if self.overlay:
+            self.overlay.is_moving = False
+            self._repaint()
 
     def _report_guide(self, line: Any) -> None:
         self.guide_moved.emit(self.scales[0 if line.angle == 90 else 1].from_view(line.value()))

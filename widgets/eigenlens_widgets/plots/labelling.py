@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -30,6 +30,9 @@ class Label:
     radius: float
     box: QRectF
     is_led: bool = False
+
+    def carried_to(self, point: QPointF) -> "Label":
+        return replace(self, point=point, box=self.box.translated(point - self.point))
 
     @property
     def leader(self) -> QLineF:

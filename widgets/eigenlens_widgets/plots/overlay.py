@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 from eigenlens_engine.core.arrays import Floats
@@ -30,7 +30,8 @@ class Overlay(QGraphicsItem):
         self._area = QRectF()
         self._taken: list[QRectF] = []
         self._legend: Legend | None = None
-        self._placed_for: object = None
+        self._placed_for: tuple[QTransform, QRectF] | None = None
+        self.is_moving = False  # if so, labels go along with their points and are not placed anew
         self._small = style
         self.labels: list[Label] = []
         self.texts: list[str] = []  # those that found room when it was last painted
@@ -49,6 +50,7 @@ class Overlay(QGraphicsItem):
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         self._taken, self.texts = [self._legend.bounds] if self._legend else [], []
+        self._view.updateMatrix()
         painter.setClipRect(self._area)
         painter.setFont(self._style.font)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
@@ -67,7 +69,6 @@ class Overlay(QGraphicsItem):
             self._legend.paint(painter)
 
     def _places(self, x: Values, y: Values) -> Floats:
-        self._view.updateMatrix()
         view = self._view.childGroup.sceneTransform()
         with np.errstate(over="ignore", invalid="ignore"):
             across, down = self._x.to_view(x) * view.m11() + view.dx(), self._y.to_view(y) * view.m22() + view.dy()
@@ -144,7 +145,12 @@ class Overlay(QGraphicsItem):
                 _draw_arrow(painter, QLineF(self._on_screen(x, y), origin))
 
     def _paint_labels(self, painter: QPainter) -> None:
-        if (view := (self._view.viewRect(), self._area)) != self._placed_for:
+        view = self._view.childGroup.sceneTransform(), self._area
+        if self.is_moving and self._placed_for:
+            shift = self._placed_for[0].inverted()[0] * view[0]
+            self.labels = [label.carried_to(shift.map(label.point)) for label in self.labels]
+            self._placed_for = view[0], QRectF()
+        elif view != self._placed_for:
             self._placed_for = view
             self.labels, self._small = placed_labels(self._figure, self._places, self._area, self._taken, self._style)
         painter.setFont(self._small.font)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
-from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Layer, Values
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Layer, Points, Values
 
 Span = tuple[float, float]
 

@@ -158,7 +158,8 @@ class StyleEditor(QDialog):
         self.fields["outline"].setEnabled(outlinable(figure) is not None)
         self.labels_back.setEnabled(bool(style.moved))
         self.reset.setEnabled(self._stylist.looks.of_figure(plain.id) != FigureStyle(plain.id))
-        self.remark.hide()
+        self.remark.setText(" ".join(notice.text for notice in figure.look.notices))
+        self.remark.setVisible(bool(figure.look.notices))
         self.classes.show_figure(figure)
 
 

@@ -85,11 +85,9 @@ def words_figure(run: Run, side: int) -> Figure:
         np.array([count for _, count in top.words]),
         np.array([word in top.own for word, _ in top.words], bool),
     )
-    layers = [
-        Bars(
-            counts[is_own], np.flatnonzero(is_own), code, "in this list only" if len(names) > 1 else "", horizontal=True
-        )
-    ]
+    name, target = "in this list only" if len(names) > 1 else "", full_table(run).target
+    own = (target.name, names[code]) if target else None
+    layers = [Bars(counts[is_own], np.flatnonzero(is_own), code, name, horizontal=True, of_class=own)]
     if not is_own.all():
         layers.append(Bars(counts[~is_own], np.flatnonzero(~is_own), "line", "in other lists too", horizontal=True))
     return Figure(names[code], Axis("Occurrences", whole=True), Axis(names=[word for word, _ in top.words]), layers)
