@@ -8,6 +8,9 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.progress import Progress, silent
 
 LEAST_UNIQUENESS = 0.005  # as in R's factanal
+SINGULAR = 1e-8  # an eigenvalue of the correlations
+_SHUFFLES = 200
+_MOST_SHUFFLED_CELLS = 200_000
 _FURTHER_STARTS = 4
 _MOST_RESTARTED_ITEMS = 100
 
@@ -16,12 +19,13 @@ _MOST_RESTARTED_ITEMS = 100
 class ChiSquared:
     value: float
     freedom: int
+    least_p: float = 0.0  # by shuffling, where the χ² distribution may be too hopeful
 
     @property
     def p(self) -> float:
         from scipy.special import chdtrc
 
-        return float(chdtrc(self.freedom, self.value))
+        return max(float(chdtrc(self.freedom, self.value)), self.least_p)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +86,34 @@ def fit_test(correlations: Floats, fit: FactorFit, n_rows: int) -> ChiSquared | 
     return ChiSquared(effective * misfit, model_freedom(size, count))
 
 
-def sphericity(correlations: Floats, n_rows: int) -> ChiSquared:
-    """Bartlett's test of whether the items are correlated at all."""
-    size = len(correlations)
-    value = -(n_rows - 1 - (2 * size + 5) / 6) * float(np.linalg.slogdet(correlations)[1])
-    return ChiSquared(max(value, 0), size * (size - 1) // 2)
+def sphericity(values: Floats, progress: Progress = silent) -> ChiSquared | None:
+    """Bartlett's test of whether the columns are correlated at all. None if their correlations are singular.
+
+    Skewed columns and few rows make χ² too large by chance, so its spread is also measured on shuffled columns.
+    """
+    from scipy.special import chdtrc
+
+    n_rows, size = values.shape
+    columns = np.ascontiguousarray((values - values.mean(axis=0)).T)
+    columns /= np.linalg.norm(columns, axis=1, keepdims=True).clip(np.finfo(float).tiny)
+
+    def statistic() -> float:
+        progress(None, "Bartlett's test")
+        eigenvalues = np.linalg.eigvalsh(columns @ columns.T)
+        misfit = -float(np.log(eigenvalues).sum()) if eigenvalues[0] > SINGULAR else np.inf
+        return max(n_rows - 1 - (2 * size + 5) / 6, 0.5) * max(misfit, 0)
+
+    if np.isinf(value := statistic()):
+        return None
+    random, draws = np.random.default_rng(0), []
+    for _ in range(_SHUFFLES * (columns.size <= _MOST_SHUFFLED_CELLS)):
+        random.permuted(columns, axis=1, out=columns)
+        draws.append(statistic())
+    chance, least_p = np.array([draw for draw in draws if np.isfinite(draw)]), 0.0
+    if len(chance) and (spread := chance.var()) > 0:
+        stretch = spread / chance.mean() / 2
+        least_p = float(chdtrc(chance.mean() / stretch, value / stretch))
+    return ChiSquared(value, size * (size - 1) // 2, least_p)
 
 
 def sampling_adequacy(correlations: Floats) -> tuple[float, Floats]:

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from eigenlens_engine.components import pca_kept
+from eigenlens_engine.components import parallel_count, pca_kept
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.method import Chart, Excerpt, Facts, Finding, Method, Part, Sentence, Table, is_table, never
 from eigenlens_engine.methods.pca import figures, new_data, outputs, sentences
+from eigenlens_engine.methods.pca.limits import new_row_limits
 from eigenlens_engine.methods.pca.meaning import outputs as meaning
 from eigenlens_engine.methods.pca.meaning.bootstrap import intervals, stability_sentence
 from eigenlens_engine.methods.pca.meaning.figures import shares_figure
@@ -26,7 +27,7 @@ from eigenlens_engine.methods.pca.reconstruction import reconstruction_error_tab
 from eigenlens_engine.methods.pca.relatives import parts as relatives
 from eigenlens_engine.methods.pca.relatives.sentences import REFERENCES as RELATIVES_REFERENCES
 from eigenlens_engine.methods.pca.retention.figures import rules_figure
-from eigenlens_engine.methods.pca.retention.stages import retention, retention_table
+from eigenlens_engine.methods.pca.retention.stages import cellwise_count, retention, retention_table
 from eigenlens_engine.methods.pca.saved import SAVING
 from eigenlens_engine.methods.pca.stages import is_pca, kept_positions
 from eigenlens_engine.prepare.chosen import chosen_features
@@ -182,5 +183,6 @@ METHOD = Method(
     },
     validates=True,
     saving=SAVING,
+    stored=(intervals, parallel_count, cellwise_count, new_row_limits),
     references=sentences.REFERENCES | RELATIVES_REFERENCES,
 )

@@ -106,8 +106,7 @@ def explain_row(run: Run, found: Distances, data: Dataset, values: Floats, row: 
     t2_parts, q_parts = t2_roots * np.abs(t2_roots), q_roots * np.abs(q_roots) * bool(found.q[row])
 
     def causes(parts: Floats, high: str, low: str) -> str:
-        leading = leaders(run, parts, np.abs(parts).max() / 4)
-        return listed([(high if is_high else low).format(name) for name, is_high in leading])
+        return listed([(high if is_high else low).format(name) for name, is_high in _leading_parts(run, parts)])
 
     verdicts = []
     if found.t2[row] > found.t2_limits[0]:
@@ -133,8 +132,13 @@ def outlier_table(run: Run) -> ResultTable:
 def parts_figure(run: Run, why: Explanation, statistic: str) -> Figure:
     """`statistic` is "T²" or "Q"."""
     axis = Axis(f"Signed part of {statistic}")
-    series = {"": why.q_parts if statistic == "Q" else why.t2_parts}
-    return feature_figure(run, f"{statistic} of {why.name}", axis, series, most=10)
+    parts = why.q_parts if statistic == "Q" else why.t2_parts
+    named = [name for name, _ in _leading_parts(run, parts)]
+    return feature_figure(run, f"{statistic} of {why.name}", axis, {"": parts}, most=10, named=named)
+
+
+def _leading_parts(run: Run, parts: Floats) -> list[tuple[str, bool]]:
+    return leaders(run, parts, np.abs(parts).max() / 4)
 
 
 def distances_figure(run: Run) -> Figure:

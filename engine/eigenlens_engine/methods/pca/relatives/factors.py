@@ -14,7 +14,7 @@ from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.figures.meaning import Reading
 from eigenlens_engine.maths import rotation
-from eigenlens_engine.maths.factors import LEAST_UNIQUENESS, FactorFit, fit_factors, most_factors
+from eigenlens_engine.maths.factors import LEAST_UNIQUENESS, SINGULAR, FactorFit, fit_factors, most_factors
 from eigenlens_engine.maths.moments import moments_of
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.methods.pca.relatives.solution import Solution, asked_count
@@ -26,7 +26,6 @@ from eigenlens_engine.stages import Run, stage
 
 MOST_ITEMS = 500
 MOST_FACTORS = 30
-SINGULAR = 1e-8  # an eigenvalue of the correlations
 _ROTATIONS = {
     "varimax": rotation.varimax,
     "promax": rotation.promax,

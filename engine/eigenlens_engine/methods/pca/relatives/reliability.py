@@ -8,7 +8,7 @@ from eigenlens_engine.components.resampling import measured
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.notices import Notice, counted
 from eigenlens_engine.maths.factors import ChiSquared, cronbach_alpha, fit_test, sampling_adequacy, sphericity
-from eigenlens_engine.methods.pca.relatives.factors import SINGULAR, factor_fit, items, rotated_factors
+from eigenlens_engine.methods.pca.relatives.factors import factor_fit, items, rotated_factors
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run, stage
 
@@ -36,25 +36,18 @@ class Scale:
 
 @stage
 def suitability(run: Run) -> Suitability:
-    correlations, rows = items(run).correlations, measured(run)
-    tested, n_rows = correlations, len(chosen_features(run).values)
+    correlations, rows, values = items(run).correlations, measured(run), chosen_features(run).values
+    # Neither a filled value nor a replicate is further evidence.
     if rows.gaps is not None or rows.groups is not None:
-        # Neither a filled value nor a replicate is further evidence.
         values = rows.unfilled()
-        if rows.groups is not None:
-            members = np.unique(rows.groups, return_inverse=True)[1]
-            values = np.column_stack([np.bincount(members, each) for each in values.T]) / np.bincount(members)[:, None]
-        with np.errstate(all="ignore"):
-            tested, n_rows = (
-                np.nan_to_num(np.atleast_2d(np.cov(((values - values.mean(0)) / values.std(0, ddof=1)).T))),
-                len(values),
-            )
-    least = _ROWS_FOR_EACH_ITEM * len(tested)
-    if n_rows < least or np.linalg.eigvalsh(tested)[0] < SINGULAR:
-        text = f"The χ² tests are left out: they need {least} independent rows that differ, and there are {n_rows:,}."
+    if rows.groups is not None:
+        members = np.unique(rows.groups, return_inverse=True)[1]
+        values = np.column_stack([np.bincount(members, each) for each in values.T]) / np.bincount(members)[:, None]
+    least = _ROWS_FOR_EACH_ITEM * len(correlations)
+    if not (test := sphericity(values, run.progress) if len(values) >= least else None):
+        text = f"The χ² tests need {least} independent rows that differ. There are {len(values):,}, so none is made."
         run.note(Notice("factors-untested", text, "warning"))
-        return Suitability(*sampling_adequacy(correlations), None)
-    return Suitability(*sampling_adequacy(correlations), sphericity(tested, n_rows))
+    return Suitability(*sampling_adequacy(correlations), test)
 
 
 def enough_factors(run: Run) -> ChiSquared | None:

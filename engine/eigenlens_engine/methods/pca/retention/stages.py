@@ -67,13 +67,13 @@ class Retention:
 
 
 @stage
-def _cellwise_count(run: Run) -> CellwiseValidation | None:
+def cellwise_count(run: Run) -> CellwiseValidation | None:
     return cellwise_validation(measured(run), pca_fit(run), run.read(lambda recipe: recipe.pca.scale), run.progress)
 
 
 @stage
 def retention(run: Run) -> Retention:
-    fit, parallel, cellwise = pca_fit(run), parallel_count(run), _cellwise_count(run)
+    fit, parallel, cellwise = pca_fit(run), parallel_count(run), cellwise_count(run)
     target = run.read(lambda recipe: recipe.pca.variance_target)
     # Wide data has fewer components than columns, and only those share the variance.
     average = fit.total_variance / fit.most_components
