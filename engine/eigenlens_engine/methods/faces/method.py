@@ -73,7 +73,7 @@ _ALIGNMENT = Part(
         ),
     ],
     asked_by=("align",),
-    reported=is_aligned,
+    applies=is_aligned,
 )
 _QUERY = [
     Finding("faces.verdict", lambda run: sentences.recognition_sentence(gallery(run), recognised(run))),
