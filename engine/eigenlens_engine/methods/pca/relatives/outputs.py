@@ -18,6 +18,7 @@ from eigenlens_engine.methods.pca.relatives.stages import (
     supplementary_items,
     supplementary_rows,
 )
+from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.stages import Run
 
 
@@ -145,6 +146,8 @@ def facts(run: Run) -> dict[str, object]:
     return {
         "method": run.read(lambda recipe: recipe.pca.method),
         "n_samples": found.data.n_samples,
+        "rows": found.data.row_ids + 1,
+        "group": kept_together(run),
         "features": list(reading.features),
         "scores": found.scores[:, :count],
         "eigenvalues": found.eigenvalues,
