@@ -143,6 +143,12 @@ def test_a_test_that_fails_on_shuffles_says_so_but_real_effects_do_not_trip_it(r
     assert "no p below 0.1," in notices(run_on(strong, test="rank"))["few-ranks"].text
 
 
+def test_skewed_amounts_are_offered_logarithms(run_on):
+    run = run_on(study(spread=1))
+    logged = Run(run.read(lambda recipe: recipe).fixed(notices(run)["skewed-amounts"].fix))
+    assert comparison(logged).fold.is_geometric and "skewed-amounts" not in notices(logged) | notices(run_on(study()))
+
+
 def test_the_volcano_names_what_was_found_and_the_least_fold_change_counts(run_on):
     (labels,) = (layer for layer in volcano_figure(run_on(study())).layers if isinstance(layer, Labels))
     assert labels.texts == ["x0"] and labels.x[0] == pytest.approx(2, abs=0.4)

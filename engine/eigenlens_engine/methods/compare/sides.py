@@ -110,9 +110,10 @@ def sides(run: Run) -> Sides:
     rows: list[Ints] = [np.flatnonzero(groups.codes == groups.labels.index(label)) for label in labels]
     units = np.arange(data.n_samples) if (codes := data.group_codes()) is None else codes
     name, pairs = run.read(lambda recipe: recipe.compare.paired_by), units
+    n_shared, n_units = len(np.intersect1d(units[rows[0]], units[rows[1]])), len(set(units[np.hstack(rows)]))
     if name:
         pairs = _pair_codes(data, name)
-    elif len(np.intersect1d(units[rows[0]], units[rows[1]])) >= _MOSTLY_PAIRED * len(set(units[np.hstack(rows)])):
+    elif n_shared >= max(_MOSTLY_PAIRED * n_units, 2):
         name = group
     if name:
         return _paired(run, Sides(labels, (block.values, block.values), np.hstack(rows), name), rows, pairs, units)

@@ -16,8 +16,11 @@ from eigenlens_engine.methods.compare.rank_tests import rank_sum_p, signed_rank_
 from eigenlens_engine.methods.compare.sides import Sides, measured, sides
 from eigenlens_engine.methods.compare.t_tests import TTest
 from eigenlens_engine.picking.filters.significance import LEVEL
+from eigenlens_engine.prepare.steps.log import Log
 from eigenlens_engine.settings.compare import Test
 from eigenlens_engine.stages import Run, stage
+
+_SKEWED = 1.2  # the usual feature's mean over its geometric mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +91,22 @@ def comparison(run: Run) -> Comparison:
     if n_gaps := int(np.isnan(block.values).sum(axis=1)[both.rows].sum()):
         run.note(Notice("gaps-left-out", f"{counted(n_gaps, 'missing value')} left out of the tests, not filled in."))
     run.note(*filter(None, (remark(result) for remark in (_untrusted, _too_few_ranks, _filled, _untested, _one_sided))))
+    if _is_skewed(result):
+        steps = run.read(lambda recipe: recipe.preparation.steps)
+        fix = Fix("Take logarithms", (("preparation.steps", (*steps, Log("2").use)),))
+        text = "These amounts are skewed, so a t test misses differences that it would find in their logarithms."
+        run.note(Notice("skewed-amounts", text, "warning", fix))
     return result
+
+
+def _is_skewed(result: Comparison) -> bool:
+    if result.tested.test == "rank" or not result.fold or result.fold.is_geometric:
+        return False
+    values = result.sides.values[1][:, result.sides.counts[1] > 1]
+    if np.nanmin(values) <= 0:
+        return False
+    means = np.nanmean(values, axis=0)
+    return bool(np.median(np.nanmean(np.log(values / means), axis=0)) < -np.log(_SKEWED))
 
 
 def _switch(label: str, test: Test) -> Fix:

@@ -43,10 +43,11 @@ class ComparePage(SelectionPage):
         self.compared.edited.connect(partial(self._choose, 0))
         self.reference.edited.connect(partial(self._choose, 1))
         Watch(session, self.compared, _classes, self._show_classes)
-        self.fields = form.options("compare", "paired_by")
+        tip = "The column that names each pair. Automatic pairs the rows of a subject that is in both classes."
+        self.paired_by = form.column("Paired by", "compare.paired_by", tip, {None: "Automatic"})
         add_replicates_field(self)
         form.heading("Test")
-        self.fields |= form.options("compare", "test", "least_fold", "values")
+        self.fields = form.options("compare", "test", "least_fold", "values")
         form.button(
             "Save the table…",
             lambda: self.save_table("groups compared", features_table),
