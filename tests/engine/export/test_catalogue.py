@@ -143,4 +143,5 @@ def test_replicated_noise_is_never_scored_above_chance(key, tmp_path):
     facts = [each.get("validation", each) for each in built(run, quick, Facts).values()]
     scores = [each[name] for each in facts for name in ("honest", "balanced_accuracy", "q2") if name in each]
     needs_target = not method.applies(Run(study_recipe(tmp_path, frame.drop(columns="kind"), target=None)))
-    assert max(scores) < 0.7 if needs_target else not scores
+    findings = [each["n_found"] for each in built(run, method, Facts).values() if "n_found" in each]
+    assert bool(scores or findings) == needs_target and max(scores, default=0) < 0.7 and not any(findings)

@@ -37,9 +37,9 @@ def volcano_figure(run: Run) -> Figure:
     if result.least_fold > 1:
         layers += [Guide(side * np.log2(result.least_fold)) for side in (-1, 1)]
     layers.append(Labels(x[top], y[top], [result.names[place] for place in top]))
-    across = f"log2 fold change, {first} / {second}" if result.fold else f"Difference, {first} − {second}"
+    across = f"log₂ fold change, {first} / {second}" if result.fold else f"Difference, {first} − {second}"
     across += " (at the edge: 0 in one class)" if np.isinf(change[~np.isnan(p)]).any() else ""
-    return Figure("Volcano plot", Axis(across, limits=(-1.15 * edge, 1.15 * edge)), Axis("−log10 p"), layers)
+    return Figure("Volcano plot", Axis(across, limits=(-1.15 * edge, 1.15 * edge)), Axis("−log₁₀ p"), layers)
 
 
 def box_figure(run: Run, name: str | None = None) -> Figure:

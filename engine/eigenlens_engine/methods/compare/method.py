@@ -19,7 +19,7 @@ def _was_asked(run: Run) -> bool:
 _OUTPUTS = (
     Finding("compare.found", outputs.finding),
     Facts("compare.found", outputs.facts),
-    Chart("volcano", figures.volcano_figure, "Each feature's change and its p-value. The clearest are named."),
+    Chart("volcano", figures.volcano_figure, outputs.volcano_caption),
     Chart("box-plot", figures.box_figure, "The clearest feature in each sample, with the median and the quartiles."),
     Table(outputs.TITLE, outputs.features_table, shown=True),
     Sentence("compare.method", outputs.methods_text),
@@ -32,5 +32,6 @@ METHOD = Method(
     applies=_has_classes,
     settings="compare",
     validates=True,
+    stored=(stages.tested,),
     references=outputs.REFERENCES,
 )

@@ -54,6 +54,16 @@ def finding(run: Run) -> str:
     )
 
 
+def volcano_caption(run: Run) -> str:
+    result = comparison(run)
+    found = f"Coloured points have {_bar(result)}" if result.is_found.any() else f"No feature has {_bar(result)}"
+    lines = ", as the dashed lines mark" if result.least_fold > 1 else ", as the dashed line marks"
+    return (
+        f"Each feature's change between {_classes(result)}, and its p-value by {_test_name(result)}. "
+        f"{found} (Benjamini–Hochberg){lines * bool(result.is_found.any())}."
+    )
+
+
 def methods_text(run: Run) -> list[str]:
     result, block = comparison(run), measured(run)
     alarms, (first, second) = result.tested.alarms, result.sides.labels

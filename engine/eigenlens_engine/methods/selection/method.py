@@ -7,8 +7,9 @@ from eigenlens_engine.method import Chart, Excerpt, Facts, Finding, Method, Part
 from eigenlens_engine.methods.selection import account, facts, intervals, outputs, sentences
 from eigenlens_engine.methods.selection.figures import picks, validation
 from eigenlens_engine.methods.selection.shift.stages import has_other_side, shift
-from eigenlens_engine.methods.selection.stages import choice, current_method
+from eigenlens_engine.methods.selection.stages import choice, current_method, method_picks
 from eigenlens_engine.methods.selection.validation.stages import comparison, permutations, second_opinion, verdict
+from eigenlens_engine.methods.selection.validation.stages import validation as validated
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.settings.selection import ModelRanking, MrmrForm, Strategy
 from eigenlens_engine.stages import Run
@@ -123,5 +124,6 @@ METHOD = Method(
         "compare": "score the usual methods on the same folds",
     },
     validates=True,
+    stored=(method_picks, validated, permutations, second_opinion, intervals.intervals),
     references=account.REFERENCES | intervals.REFERENCES,
 )
