@@ -47,7 +47,7 @@ def counts_solution(run: Run) -> Solution:
 @stage
 def _fit(run: Run) -> tuple[Block, Counting, Inertia]:
     given, counting = _counts(run)
-    check_size(*given.values.shape, "columns")
+    check_size(given.n_samples, len(given.features), "columns")
     _check_rows(run, given)
     run.progress(None, "Correspondence analysis")
     fit = correspondence(given.values, run.read(depth))
@@ -56,7 +56,7 @@ def _fit(run: Run) -> tuple[Block, Counting, Inertia]:
         rows = np.flatnonzero(is_high if is_high.mean() <= 0.5 else ~is_high)
         text = (
             f"Some rows share no column with the rest, and the first axis only sets them apart: "
-            f"{listed([given.data.row_name(row) for row in rows])}."
+            f"{listed([given.data.row_name(row) for row in rows.tolist()])}."
         )
         run.note(Notice("counts-in-blocks", text, "warning", exclusion(run, given.data.take(rows)), "headline"))
     totals = np.isclose(2 * given.values, given.values.sum(axis=1, keepdims=True)).all(axis=0)
@@ -87,7 +87,7 @@ def _counts(run: Run) -> tuple[Block, Counting]:
     else:
         # The preparation would drop a constant column, whose share of each row does vary.
         is_seen = given.values.any(axis=0)
-        if unseen := [name for name, seen in zip(given.features, is_seen, strict=True) if not seen]:
+        if unseen := [given.features[at] for at in np.flatnonzero(~is_seen)]:
             run.note(Notice("empty-counts", f"{counted(len(unseen), 'column')} of zeros left out: {listed(unseen)}."))
         given = given.keep(np.flatnonzero(is_seen))
         counting = partial(_as_read, given.features)

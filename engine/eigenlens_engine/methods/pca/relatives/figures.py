@@ -29,14 +29,14 @@ def _noun(run: Run) -> str:
 
 def _by_weight(found: Solution, places: Ints, axes: tuple[int, ...]) -> Ints:
     """Those that do most for these axes come first."""
-    weights = found.reading.contributions[np.ix_(places, axes)] @ found.reading.shares[list(axes)]
+    weights = found.reading.contributions[places][:, axes] @ found.reading.shares[list(axes)]
     return places[np.argsort(-weights, kind="stable")]
 
 
 def _feature_layers(run: Run, places: Ints, axes: tuple[int, ...], n_named: int) -> list[Layer]:
     found = solution(run)
     reading, places = found.reading, _by_weight(found, places, axes)
-    x, y = found.points[np.ix_(places, axes)].T
+    x, y = found.points[places][:, axes].T
 
     def describe(at: int) -> str:
         lines = (
