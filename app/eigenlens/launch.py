@@ -5,17 +5,18 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QLoggingCategory
+from PySide6.QtCore import QLoggingCategory, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from eigenlens.window.faults import report_faults
 from eigenlens.window.main_window import MainWindow
-from eigenlens.window.tabs import load_panels_ahead
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.version import __version__
 from eigenlens_resources import resource_path
-from eigenlens_widgets.threads import share_with_workers
+from eigenlens_widgets.threads import import_ahead, share_with_workers
+
+_LULL_MS = 1500
 
 
 def has_display() -> bool:
@@ -39,6 +40,23 @@ def application() -> QApplication:
     return app
 
 
+def load_ahead(window: MainWindow) -> None:
+    """The panels are half of the start-up, so they load while the user looks at the start page.
+
+    The splitters take a second. They wait for a lull, since a file that is being opened would queue behind them.
+    """
+    import_ahead("eigenlens.window.panel_list")
+    timer = QTimer(window, interval=_LULL_MS)
+
+    def load_in_lull() -> None:
+        if not window.session.runner.is_busy:
+            timer.stop()
+            import_ahead("sklearn.model_selection")
+
+    timer.timeout.connect(load_in_lull)
+    timer.start()
+
+
 def launch(paths: Sequence[Path]) -> int:
     if not has_display():
         raise EigenlensError(
@@ -49,7 +67,7 @@ def launch(paths: Sequence[Path]) -> int:
     report_faults(window)
     window.show()
     app.processEvents()
-    load_panels_ahead()
+    load_ahead(window)
     window.opening.projects.start()
     if paths:
         window.open_paths(paths)

@@ -1,7 +1,11 @@
 import re
 
+import numpy as np
 from PySide6.QtWidgets import QLabel
 
+from eigenlens_engine.examples import examples
+from eigenlens_engine.prepare.stages import full_table
+from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.plots.plot import Plot
@@ -11,6 +15,7 @@ from support.ui import button, choose, click, open_data, settle
 HEADLINES = {
     "Fisher's line": r"87\.2% of the rows it was fitted to",
     "Empty space": r"fill 65% of 100 cells \(expected: 63\.4%\).*100% of 10 bins",
+    "Distances": r"nearest is \d% as far.*9\d% in 1,000",
     "Data budget": r"shrink 10-fold",
     "Two rings": r"^8\d% of the variance of “r”.*against 0%",
     "Texts": r"^240 documents in 3 classes",
@@ -25,6 +30,18 @@ HEADLINES = {
     "Greedy search misses the optimum": r"(reading, blank|blank, reading).*miss",
     "More features than samples, and the leak": r"accuracy of 0\.[45]\d .*not clearly better.*leaky 0\.[89]\d",
     "Simulation mismatch": r"2 of 6 features disagree.*width, timing.*and 0\.(49|50|51) without",
+    "The raw spectra": r"2 components carry 99\.\d%",
+    "Remove the scatter": r"Value \(SNV\)",
+    "Calibrate": r"RMSE 0\.2\d",
+    "Check the bands": r"leans most on 21[78]\d nm, 205\d nm, 15[01]\d nm",
+    "The raw peak areas": r"^1 component carries",
+    "Remove the dilution": r"PQN, log",
+    "Find what differs": r"^1[23] of 200 features differ.*6 lower",
+    "Test a classifier": r"AUC 0\.99.*Better than chance",
+    "The answers": r"^300 rows and 12 features",
+    "How many attitudes": r"^Keep 3 components",
+    "Name them": r"rises with( (tight deadlines|too much work|no time for breaks|works late)[,.]){3}",
+    "Compare the shifts": r"^4 of 12 features differ.*4 higher",
 }
 
 
@@ -41,7 +58,7 @@ def go_on(title, page):
 
 def shown_text(page):
     figures = [plot.figure for plot in page.findChildren(Plot) if plot.isVisible() and not plot.message_text]
-    assert figures
+    assert figures or page.title == "Table"
     labels = [label.text() for label in page.findChildren(QLabel) if label.isVisible()]
     titles = [text for figure in figures for text in (figure.title, figure.x.label, figure.y.label)]
     tables = [
@@ -53,9 +70,14 @@ def shown_text(page):
     return " | ".join([page.sentence.text(), *labels, *titles, *tables]).replace("\N{NO-BREAK SPACE}", " ")
 
 
+def learn_actions(window):
+    window.learn_menu.aboutToShow.emit()
+    menus = [action.menu() for action in window.learn_menu.actions() if action.menu()]
+    return [action for menu in menus[:-1] for action in menu.actions()]
+
+
 def test_every_example_opens_its_page_and_shows_its_headline_figure(window, subtests):
-    window.examples_menu.aboutToShow.emit()
-    actions = [action for action in window.examples_menu.actions() if not action.isSeparator()]
+    actions = learn_actions(window)
     assert [action.text() for action in actions] == list(HEADLINES)
     for action in actions:
         with subtests.test(action.text()):
@@ -64,15 +86,37 @@ def test_every_example_opens_its_page_and_shows_its_headline_figure(window, subt
             assert window.guide.isVisible() and action.text() in window.guide.title.text()
             go_on(action.text(), page := window.tabs.current.page)
             settle(window.session)
+            if action.text().startswith("Greedy"):
+                assert not [notice for notice in page.notice_bar.notices if notice.level == "warning"]
             assert re.search(HEADLINES[action.text()], shown_text(page), re.DOTALL), shown_text(page)
 
 
-def test_next_goes_on_and_other_data_ends_the_example(window):
-    window.examples_menu.aboutToShow.emit()
-    window.examples_menu.actions()[1].trigger()
+def test_a_lesson_starts_from_the_start_screen_turns_both_ways_and_ends_with_other_data(window):
+    guide = window.guide
+    click(button(window.start_page, "Data budget"))
     settle(window.session)
-    click(window.guide.next)
+    assert guide.place.text() == "3 of 16"
+    for control, page, place in ((guide.previous, "Empty space", 2), (guide.previous, "Discriminant", 1)):
+        click(control)
+        settle(window.session)
+        assert (window.tabs.current.page.title, guide.place.text()) == (page, f"{place} of 16")
+    assert not guide.previous.isEnabled() and not window.first_step.isVisible()
+    click(guide.next)
     settle(window.session)
-    assert window.tabs.current.page.title == "Empty space"
     open_data(window.session, "iris")
-    assert not window.guide.isVisible()
+    assert not guide.isVisible() and window.tabs.current.page.title == "Table"
+
+
+def test_in_the_texts_lesson_words_tell_the_classes_apart_and_lengths_do_not():
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.model_selection import cross_val_score
+
+    (recipe,) = (example.recipe for example in examples() if example.title == "Texts")
+
+    def accuracy(features, names=""):
+        data = full_table(Run(recipe.changed({"text.features": features})))
+        values = np.column_stack([data.values(column) for column in data.features if names in column.name])
+        forest = RandomForestClassifier(30, min_samples_leaf=3, random_state=0)
+        return cross_val_score(forest, values, data.groups(data.target).codes).mean()
+
+    assert accuracy("lengths", "count") < 0.43 and accuracy("tfidf") > 0.9

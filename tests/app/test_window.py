@@ -104,6 +104,15 @@ def test_a_bad_file_gets_one_message_and_the_open_data_stays(window, bad_file):
     assert len(layers(page.scores, Points)[0].x) == 150
 
 
+def test_escape_closes_the_message_about_a_bad_file(window, table):
+    table.write_text("a,b,c\n")
+    drop(window, table)
+    (box,) = boxes(window)
+    assert len(box.buttons()) > 1
+    QTest.keyClick(box, Qt.Key.Key_Escape)
+    wait_until(lambda: not boxes(window), 5)
+
+
 def test_a_bad_file_gets_one_message_on_the_command_line(bad_file):
     assert "bad.csv" in refusal_of("pca", bad_file)
 
@@ -211,5 +220,5 @@ def test_an_unexpected_fault_gets_a_dialog_with_details_and_a_log(window, tmp_pa
 def test_screenshot_saves_one_picture_a_tab(desktop, table, tmp_path):
     status, out, _ = run_command("screenshot", table, "--out", tmp_path / "shots")
     names = sorted(path.stem for path in (tmp_path / "shots").iterdir())
-    assert (status, names) == (0, ["data", "dimensionality", "eigenfaces", "feature_selection", "pca"])
+    assert (status, names) == (0, ["data", "dimensionality", "eigenfaces", "feature_selection", "pca", "predict"])
     assert {QImage(line).size().toTuple() for line in out.splitlines()} == {(1366, 768)}

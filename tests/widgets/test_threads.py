@@ -5,7 +5,7 @@ RACE = """
 import pathlib, sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
-from eigenlens_widgets.threads import import_in_turns
+from eigenlens_widgets.threads import import_on_one_thread
 
 # As in scikit-learn, the package imports its module, and so each thread needs the lock that the other holds.
 package = pathlib.Path(sys.argv[1], "library")
@@ -14,7 +14,7 @@ package.mkdir()
 (package / "base.py").write_text("import library, time; time.sleep(0.4); clone = 1")
 sys.path.insert(0, sys.argv[1])
 
-import_in_turns()
+import_on_one_thread()
 with ThreadPoolExecutor(2) as pool:
     print([module.clone for module in pool.map(import_module, ["library", "library.base"])])
 """
@@ -23,3 +23,24 @@ with ThreadPoolExecutor(2) as pool:
 def test_two_workers_can_enter_one_library_by_different_doors(tmp_path):
     done = subprocess.run([sys.executable, "-c", RACE, tmp_path], capture_output=True, text=True, timeout=90)
     assert done.stdout == "[1, 1]\n", done.stderr
+
+
+LASTING = """
+import pathlib, sys, threading
+from importlib import import_module
+from eigenlens_widgets.threads import import_ahead
+
+for name in ("early", "late"):
+    pathlib.Path(sys.argv[1], f"{name}.py").write_text("import threading; loader = threading.current_thread()")
+sys.path.insert(0, sys.argv[1])
+
+import_ahead("early")
+(brief := threading.Thread(target=import_module, args=["late"])).start()
+brief.join()
+print([sys.modules[name].loader.is_alive() for name in ("early", "late")])
+"""
+
+
+def test_the_thread_that_loads_a_library_outlives_the_one_that_asked(tmp_path):
+    done = subprocess.run([sys.executable, "-c", LASTING, tmp_path], capture_output=True, text=True, timeout=90)
+    assert done.stdout == "[True, True]\n", done.stderr

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from eigenlens_engine.core.errors import EigenlensError, LimitError
 from eigenlens_engine.core.progress import Cancelled, Progress
-from eigenlens_widgets.threads import import_in_turns
+from eigenlens_widgets.threads import import_on_one_thread
 
 Result = TypeVar("Result")
 
@@ -47,7 +47,7 @@ class Runner(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        import_in_turns()
+        import_on_one_thread()
         self._pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="eigenlens-worker")
         self._jobs: dict[object, _Job] = {}
         self._is_closed = False

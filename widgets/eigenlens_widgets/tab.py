@@ -14,8 +14,8 @@ class Tab(QWidget):
     def __init__(self, session: Session, title: str, help_name: str, pages: Sequence[type[Page]]) -> None:
         super().__init__()
         self.title = title
-        self._session, self._help_name = session, help_name
-        self._kinds = {kind.title: kind for kind in pages}
+        self._session, self.help_page = session, help_name
+        self.kinds = {kind.title: kind for kind in pages}
         self._built: dict[str, Page] = {}
         self._last_views: dict[str, str] = {}
         self.page_title = pages[0].title
@@ -45,32 +45,32 @@ class Tab(QWidget):
     @property
     def page_titles(self) -> list[str]:
         """Those that are on offer for the open data, closer views and lessons too."""
-        return [title for title, kind in self._kinds.items() if kind.applies_to(self._session.recipe)]
+        return [title for title, kind in self.kinds.items() if kind.applies_to(self._session.recipe)]
 
     @property
     def page(self) -> Page:
         if (title := self.page_title) not in self._built:
-            self._built[title] = self._kinds[title](self._session)
+            self._built[title] = self.kinds[title](self._session)
             self._stack.addWidget(self._built[title])
         return self._built[title]
 
     @property
     def help_name(self) -> str:
-        return self._kinds[self.page_title].help or self._help_name
+        return self.kinds[self.page_title].help or self.help_page
 
     def title_for(self, name: str) -> str:
         """An older project may name a page by what is now the name of its view."""
-        aliases = {kind.view_title: title for title, kind in self._kinds.items() if kind.view_title}
-        return name if name in self._kinds else aliases.get(name, name)
+        aliases = {kind.view_title: title for title, kind in self.kinds.items() if kind.view_title}
+        return name if name in self.kinds else aliases.get(name, name)
 
     def show_page(self, title: str) -> None:
         title = self.title_for(title)
-        self._last_views[self._kinds[title].within or title] = self.page_title = title
+        self._last_views[self.kinds[title].within or title] = self.page_title = title
         self._offer_pages()
 
     def show_first_page(self) -> None:
         if offered := self.page_titles:
-            self.show_page(min(offered, key=lambda title: self._kinds[title].is_lesson))
+            self.show_page(min(offered, key=lambda title: self.kinds[title].is_lesson))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._stack.setCurrentWidget(self.page)
@@ -80,8 +80,8 @@ class Tab(QWidget):
         self.show_page(self._last_views.get(title, title))
 
     def _offer_pages(self) -> None:
-        offered = {title: self._kinds[title] for title in self.page_titles}
-        main = self._kinds[self.page_title].within or self.page_title
+        offered = {title: self.kinds[title] for title in self.page_titles}
+        main = self.kinds[self.page_title].within or self.page_title
         if offered and self.page_title not in offered:
             self.show_page(main) if main in offered else self.show_first_page()
             return

@@ -4,6 +4,7 @@ import gc
 import importlib
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -26,23 +27,29 @@ def share_with_workers(owner: QObject) -> None:
 
 
 @cache
-def import_in_turns() -> None:
-    """Let one worker at a time load a module.
+def import_on_one_thread() -> ThreadPoolExecutor:
+    """Have one thread, which lasts as long as the program, load every module that a worker asks for.
 
     Stages import their libraries late. When two threads enter scikit-learn by different doors, Python's locks, one for
-    each module, meet in a cycle and one of the imports fails. The window's thread is left out, so that it never waits.
+    each module, meet in a cycle and one of the imports fails. And on Windows, polars crashes once the thread that
+    loaded it has ended and another has its address. The window's thread loads for itself, so that it never queues.
     """
     # Every import passes through here, `import_module` too; Python has no public hook around loading.
     machinery: Any = importlib._bootstrap
-    load, turn = machinery._find_and_load, threading.RLock()
+    load, importer = machinery._find_and_load, ThreadPoolExecutor(1, thread_name_prefix="importer")
+    lasting = (threading.main_thread(), importer.submit(threading.current_thread).result())
 
-    def load_in_turn(*arguments: Any, **keywords: Any) -> Any:
-        if threading.current_thread() is threading.main_thread():
-            return load(*arguments, **keywords)
-        with turn:
-            return load(*arguments, **keywords)
+    def load_on_importer(name: str, *arguments: Any) -> Any:
+        if threading.current_thread() in lasting or name in sys.modules:
+            return load(name, *arguments)
+        return importer.submit(load, name, *arguments).result()
 
-    machinery._find_and_load = load_in_turn
+    machinery._find_and_load = load_on_importer
+    return importer
+
+
+def import_ahead(name: str) -> None:
+    import_on_one_thread().submit(importlib.import_module, name)
 
 
 def _collect() -> None:

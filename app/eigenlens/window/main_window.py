@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 from eigenlens.window.appearance import add_theme_actions, apply_chosen_theme
 from eigenlens.window.example_guide import ExampleGuide
 from eigenlens.window.exporting import Exporting
+from eigenlens.window.first_step import FirstStep
 from eigenlens.window.help_window import HelpWindow
 from eigenlens.window.large_data import add_large_data_action
 from eigenlens.window.opening import Opening, is_imported
@@ -34,9 +35,10 @@ class MainWindow(QMainWindow):
         self.session = session = Session(self)
         self.opening = Opening(session, self)
         self.exporting = Exporting(session, self)
-        self.start_page = StartPage(session, self.opening)
         self.guide = ExampleGuide(session, self.opening.projects.when_settled)
-        self.tabs = Tabs(session, self.start_page, self.guide)
+        self.start_page = StartPage(session, self.opening, self.guide.open)
+        self.first_step = FirstStep(session)
+        self.tabs = Tabs(session, self.start_page, self.guide, self.first_step)
         self.status = StatusBar(session)
         self.help = HelpWindow(self)
         self._opened_title = ""
@@ -46,9 +48,12 @@ class MainWindow(QMainWindow):
         self._fill_file_menu(self.menuBar().addMenu("&File"))
         self._fill_edit_menu(self.menuBar().addMenu("&Edit"))
         self._fill_view_menu(self.menuBar().addMenu("&View"))
-        self.examples_menu = self.menuBar().addMenu("E&xamples")
-        self.examples_menu.aboutToShow.connect(partial(self.guide.fill, self.examples_menu))
+        self.learn_menu = self.menuBar().addMenu("&Learn")
+        self.learn_menu.aboutToShow.connect(self._fill_learn_menu)
         self._fill_help_menu(self.menuBar().addMenu("&Help"))
+        self.tabs.finder.clicked.connect(self._find)
+        self.tabs.bar.currentChanged.connect(self.first_step.withdraw)
+        self.first_step.home_found.connect(self._go_home)
         session.changed.connect(self._show_state)
         self.opening.projects.changed.connect(self._show_state)
         session.selection.changed.connect(self._show_state)
@@ -119,14 +124,35 @@ class MainWindow(QMainWindow):
         menu.addAction("&Cancel computation", QKeySequence("Esc"), session.runner.cancel)
 
     def _fill_view_menu(self, menu: QMenu) -> None:
+        menu.addAction("&Find a page or setting…", QKeySequence("Ctrl+K"), self._find)
+        menu.addSeparator()
         for number, title in enumerate(TITLES, 1):
             menu.addAction(title, QKeySequence(f"Ctrl+{number}"), partial(self.tabs.show_page, title))
         menu.addSeparator()
+        menu.addAction("&Next page", QKeySequence("Ctrl+PgDown"), partial(self.tabs.turn_page, 1))
+        menu.addAction("&Previous page", QKeySequence("Ctrl+PgUp"), partial(self.tabs.turn_page, -1))
+        menu.addSeparator()
         add_theme_actions(menu.addMenu("&Theme"))
+
+    def _fill_learn_menu(self) -> None:
+        if not (menu := self.learn_menu).isEmpty():
+            return
+        self.guide.fill(menu)
+        menu.addSeparator()
+        own = menu.addMenu("With the open data")
+        for title, tab in self.tabs.by_title.items():
+            for page in (page for page, kind in tab.kinds.items() if kind.is_lesson):
+                own.addAction(page, partial(self.tabs.show_page, title, page))
 
     def _fill_help_menu(self, menu: QMenu) -> None:
         menu.addAction("&Help on this page", QKeySequence("F1"), self._show_help)
         menu.addAction("&About Eigenlens", self._show_about)
+
+    def _find(self) -> None:
+        from eigenlens.window.finder.dialog import Finder
+        from eigenlens.window.finder.entries import all_entries
+
+        Finder(all_entries(self.tabs, self.menuBar()), self).open()
 
     def _offer_again(self, error: EigenlensError, again: Callable[[], object]) -> None:
         box = message_box(self, str(error))
@@ -153,13 +179,23 @@ class MainWindow(QMainWindow):
             action.setEnabled(len(self.session.selection.ids) > 0)
 
     def _show_opened(self) -> None:
-        """Go to where the new data is at home. For a table, that is the tab that the user is on."""
+        """Go to where the new data is at home. For a table, that is the tab that the user is on, if it can show one."""
         source = self.session.recipe.source
         before, self._opened_title = self._opened_title, source.title if source else ""
         if before and before != self._opened_title:
             for tab in self.tabs.by_title.values():
                 tab.show_first_page()
-        if source and source.kind == "images":
+        if source is None:
+            return
+        if source.kind == "images":
             self.tabs.show_page("Eigenfaces")
-        elif source and source.kind != "table":
+        elif source.kind != "table":
             self.tabs.show_page("Data", {"texts": "Texts", "camera": "Camera events"}[source.kind])
+        elif (tab := self.tabs.current).title == "Eigenfaces" or tab.kinds[tab.page_title].is_lesson:
+            self.tabs.show_page("Data", "Table")
+        if source.kind != "images" and not self.opening.projects.is_opening:
+            self.first_step.look()
+
+    def _go_home(self, tab: str, page: str) -> None:
+        if (self.tabs.current.title, self.tabs.current.page_title) == ("Data", "Table"):
+            self.tabs.show_page(tab, page)

@@ -65,7 +65,9 @@ def save_example_screenshots(folder: Path, theme: str) -> list[Path]:
     with unattended_window(None, theme) as window:
         for example in examples():
             window.guide.open(example)
-            saved.append(_save(window, folder, example.title))
+            saved.append(
+                _save(window, folder, f"{example.group} {example.title}" if example.is_study else example.title)
+            )
     return saved
 
 

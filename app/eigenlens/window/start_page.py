@@ -1,13 +1,15 @@
 """What the Data tab shows while nothing is open."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from eigenlens.window.opening import Opening, recent_paths
+from eigenlens_engine.examples import Example, grouped_examples
 from eigenlens_engine.settings.camera import SIMULATED_SHOWERS
 from eigenlens_engine.settings.faces import SYNTHETIC_FACES
 from eigenlens_engine.settings.source import Source
@@ -17,24 +19,46 @@ from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.session import Session
 
 _SAMPLES = {
-    "wine": "13 chemical measurements of wines from three cultivars",
-    "iris": "4 measurements of flowers from three species",
-    "breast cancer": "30 features of cell nuclei, benign or malignant",
-    "digits": "Handwritten digits of 8 × 8 pixels",
-}
-_MADE_UP = {
-    "Drawn faces": Source("images", sample=SYNTHETIC_FACES),
-    "Made-up texts": Source("texts", sample=MADE_UP_TEXTS),
-    "Simulated showers": Source("camera", sample=SIMULATED_SHOWERS),
+    "Wine": (Source(sample="wine"), "13 chemical measurements of wines from three cultivars, from scikit-learn"),
+    "Iris": (Source(sample="iris"), "4 measurements of flowers from three species, from scikit-learn"),
+    "Breast cancer": (Source(sample="breast cancer"), "30 features of cell nuclei, from scikit-learn"),
+    "Digits": (Source(sample="digits"), "Handwritten digits of 8 × 8 pixels, from scikit-learn"),
+    "Drawn faces": (Source("images", sample=SYNTHETIC_FACES), "Portraits that Eigenlens draws"),
+    "Made-up texts": (Source("texts", sample=MADE_UP_TEXTS), "Mails on three hobbies"),
+    "Simulated showers": (Source("camera", sample=SIMULATED_SHOWERS), "Events of a Cherenkov camera"),
 }
 _MOST_RECENT = 3
-_WIDEST_NAME = 190
+_WIDEST_NAME = 150
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
-class StartPage(QWidget):
-    def __init__(self, session: Session, opening: Opening) -> None:
-        super().__init__()
+class StartPage(QScrollArea):
+    def __init__(self, session: Session, opening: Opening, open_example: Callable[[Example], object]) -> None:
+        super().__init__(widgetResizable=True)
+        self._open_example = open_example
+        self.samples: dict[str, QPushButton] = {}
+        own = QVBoxLayout()
+        own.setSpacing(8)
+        own.addWidget(self._drop_area(session, opening), 1)
+        own.addWidget(plain_label("Or try data that comes with Eigenlens", role="heading"))
+        own.addLayout(self._sample_buttons(session))
+        learning = QVBoxLayout()
+        learning.setSpacing(8)
+        learning.addWidget(plain_label("Follow a worked study, on made-up data", role="heading"))
+        learning.addLayout(self._studies())
+        learning.addWidget(plain_label("Or take a lesson", role="heading"))
+        learning.addWidget(self._lessons(), 1)
+        row = QHBoxLayout(middle := QWidget())
+        middle.setMaximumSize(1180, 500)
+        row.setSpacing(32)
+        row.addLayout(own, 1)
+        row.addLayout(learning, 1)
+        QHBoxLayout(whole := QWidget()).addWidget(middle)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(whole)
+
+    def _drop_area(self, session: Session, opening: Opening) -> QFrame:
         logo = QLabel()
         logo.setPixmap(QIcon(str(resource_path("icons", "eigenlens.svg"))).pixmap(72, 72))
         buttons = QHBoxLayout()
@@ -43,8 +67,9 @@ class StartPage(QWidget):
         buttons.addWidget(push_button("Open a folder…", opening.choose_folder))
         inside = QVBoxLayout(drop := QFrame())
         drop.setProperty("role", "drop")
-        inside.setContentsMargins(40, 30, 40, 34)
+        inside.setContentsMargins(20, 20, 20, 20)
         inside.setSpacing(12)
+        inside.addStretch()
         hint = (
             "A table with one row for each sample: CSV, TSV, Excel, Parquet and others.\n"
             "Or a folder or zip of spectra, counts, images or texts, with a subfolder for each class."
@@ -54,36 +79,39 @@ class StartPage(QWidget):
             inside.addWidget(label)
         inside.addLayout(buttons)
         inside.addLayout(self._recent_row(opening))
+        inside.addStretch()
+        return drop
 
-        self.samples: dict[str, QPushButton] = {}
+    def _sample_buttons(self, session: Session) -> QGridLayout:
         grid = QGridLayout()
-        grid.setHorizontalSpacing(14)
-        for place, (name, about) in enumerate(_SAMPLES.items()):
-            self.samples[name] = push_button(
-                name.capitalize(), partial(session.open_source, Source(sample=name)), about
-            )
-            grid.addWidget(self.samples[name], 0, place)
-            grid.addWidget(note := plain_label(about, role="muted"), 1, place)
-            note.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-            grid.setColumnStretch(place, 1)
+        for place, (name, (source, about)) in enumerate(_SAMPLES.items()):
+            self.samples[source.sample] = push_button(name, partial(session.open_source, source), about)
+            grid.addWidget(self.samples[source.sample], *divmod(place, 4))
+        return grid
 
-        made_up = QHBoxLayout()
-        made_up.setSpacing(14)
-        for name, source in _MADE_UP.items():
-            self.samples[source.sample] = push_button(name, partial(session.open_source, source))
-            made_up.addWidget(self.samples[source.sample])
+    def _studies(self) -> QHBoxLayout:
+        row = QHBoxLayout()
+        for group, (first, *rest) in grouped_examples().items():
+            if first.is_study:
+                steps = "\n".join(step.title for step in (first, *rest))
+                row.addWidget(push_button(group, partial(self._open_example, first), steps))
+        return row
 
-        column = QVBoxLayout(middle := QWidget())
-        middle.setMaximumWidth(780)
-        column.setSpacing(12)
-        column.addStretch(2)
-        column.addWidget(drop)
-        column.addWidget(plain_label("Or try a table that comes with scikit-learn", role="heading"))
-        column.addLayout(grid)
-        column.addWidget(plain_label("Or data that Eigenlens makes up", role="heading"))
-        column.addLayout(made_up)
-        column.addStretch(3)
-        QHBoxLayout(self).addWidget(middle)
+    def _lessons(self) -> QFrame:
+        grid = QGridLayout(card := QFrame())
+        card.setProperty("role", "card")
+        grid.setContentsMargins(16, 14, 16, 14)
+        groups = {group: members for group, members in grouped_examples().items() if not members[0].is_study}
+        for place, (group, lessons) in enumerate(groups.items()):
+            column = QVBoxLayout()
+            column.setSpacing(8)
+            column.addWidget(plain_label(f" {group}", role="muted"))
+            for lesson in lessons:
+                link = push_button(lesson.title, partial(self._open_example, lesson), lesson.text, "link")
+                column.addWidget(link, alignment=Qt.AlignmentFlag.AlignLeft)
+            column.addStretch()
+            grid.addLayout(column, *divmod(place, 2))
+        return card
 
     def _recent_row(self, opening: Opening) -> QHBoxLayout:
         row = QHBoxLayout()

@@ -1,11 +1,9 @@
 """The six tabs, and the start page that stands in for the first while nothing is open."""
 
 from functools import cached_property
-from importlib import import_module
-from threading import Thread
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from eigenlens_widgets.session import Session
 
@@ -16,13 +14,8 @@ TITLES = ("Data", "Dimensionality", "PCA", "Eigenfaces", "Feature selection", "P
 MOVED_PAGES = {("PCA", "Discriminant"): ("Predict", "Discriminant")}  # as older projects name them
 
 
-def load_panels_ahead() -> None:
-    """The panels are half of the start-up. They load while the user looks at the start page."""
-    Thread(target=import_module, args=["eigenlens.window.panel_list"]).start()
-
-
 class Tabs(QWidget):
-    def __init__(self, session: Session, start_page: QWidget, guide: QWidget) -> None:
+    def __init__(self, session: Session, start_page: QWidget, *strips: QWidget) -> None:
         super().__init__()
         self._session, self._start_page = session, start_page
         self.bar = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
@@ -34,14 +27,18 @@ class Tabs(QWidget):
         self._stack.addWidget(start_page)
         strip = QHBoxLayout(top := QWidget())
         top.setObjectName("tabs")
-        strip.setContentsMargins(0, 0, 0, 0)
+        strip.setContentsMargins(0, 0, 10, 0)
         strip.addWidget(self.bar)
         strip.addStretch()
+        self.finder = QPushButton("Find…  Ctrl+K")
+        self.finder.setProperty("role", "link")
+        strip.addWidget(self.finder)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(top)
-        layout.addWidget(guide)
+        for line in strips:
+            layout.addWidget(line)
         layout.addWidget(self._stack, 1)
         self.bar.currentChanged.connect(self._show_current)
         session.changed.connect(self._show_current)
@@ -64,6 +61,13 @@ class Tabs(QWidget):
         if page:
             self.by_title[tab].show_page(page)
         self.bar.setCurrentIndex(TITLES.index(tab))
+
+    def turn_page(self, by: int) -> None:
+        """To the next page or view of this tab, or the one before."""
+        tab = self.current
+        titles = [title for title in tab.page_titles if title == tab.page_title or not tab.kinds[title].is_lesson]
+        if tab.page_title in titles:
+            tab.show_page(titles[(titles.index(tab.page_title) + by) % len(titles)])
 
     def _show_current(self) -> None:
         is_at_start = self._session.recipe.source is None and self.bar.currentIndex() == 0

@@ -5,6 +5,7 @@ from typing import Literal
 
 PART_COLUMN = "part"
 MADE_UP_TEXTS = "made-up texts"  # the `Source.sample` of the built-in corpus
+HOBBY_MAILS = "hobby mails"  # the same, with texts of like length in every class
 
 Features = Literal["tfidf", "counts", "lengths"]
 Measure = Literal["word count", "longest word", "mean word length"]

@@ -12,6 +12,7 @@ from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Dataset, Groups, build_dataset
 from eigenlens_engine.core.errors import SettingsError
 from eigenlens_engine.core.notices import listed
+from eigenlens_engine.sources.made_up_studies import flour_spectra, staff_survey, urine_metabolites
 
 
 def _bundled(name: str, loader: str, target: str) -> Dataset:
@@ -119,6 +120,9 @@ _SAMPLES: dict[str, Callable[[str], Dataset]] = {
     "hidden pair": _hidden_pair,
     "pure noise": _pure_noise,
     "simulation mismatch": _mismatch,
+    "flour spectra": flour_spectra,
+    "urine metabolites": urine_metabolites,
+    "staff survey": staff_survey,
 }
 
 

@@ -93,7 +93,7 @@ def test_labels_become_numbers_only_if_there_are_some_and_can_come_back(page):
 
 
 def test_searching_gives_many_columns_a_role_at_once(page):
-    QTest.keyClicks(page.search, "P*k ")
+    QTest.keyClicks(page.search, "P*k* ")
     assert list(roles(page)) == ["peak a<b", "peak c"]
     assert page.grid.model().columnCount() == 2
     click(page.role_buttons["ignored"])
@@ -167,3 +167,15 @@ def test_a_role_for_a_vanished_column_has_a_way_out(page):
     click(button(page.pane, "Forget"))
     settle(page.session)
     assert page.grid.isVisible()
+
+
+def test_a_star_fits_whole_names_and_another_file_starts_at_the_top(session, show):
+    open_data(session, "digits")
+    page = show(TablePage)
+    assert page.grid.columnAt(page.grid.viewport().width() - 1) >= 10
+    page.columns.scrollToBottom()
+    open_data(session, "flour spectra")
+    assert page.columns.rowAt(0) == 0
+    for text, count in (("11*", 25), ("*96 nm", 14), ("[1]*", 0), ("196", 6)):
+        page.search.setText(text)
+        assert page.columns.model().rowCount() == count, text

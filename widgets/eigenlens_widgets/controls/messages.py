@@ -12,6 +12,8 @@ def message_box(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(without_flags(text, False))
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    # Qt finds the button for Esc by itself only while no other is added.
+    box.setEscapeButton(QMessageBox.StandardButton.Ok)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
 

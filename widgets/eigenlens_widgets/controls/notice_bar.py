@@ -28,7 +28,11 @@ class NoticeBar(QScrollArea):
         self.hide()
 
     def show_notices(self, notices: Sequence[Notice]) -> None:
-        ordered = sorted(notices, key=lambda notice: (notice.rank != "headline", notice.level != "warning"))
+        told = self._told_elsewhere()
+        ordered = sorted(
+            (notice for notice in notices if notice not in told),
+            key=lambda notice: (notice.rank != "headline", notice.level != "warning", notice.fix is None),
+        )
         if ordered != self.notices:
             self.notices = ordered
             self._fill()
@@ -43,11 +47,17 @@ class NoticeBar(QScrollArea):
             for icon in self.findChildren(QLabel, "icon"):
                 _paint_icon(icon)
 
+    def _told_elsewhere(self) -> set[Notice]:
+        """A routine note stays with the page that showed it first. Warnings are shown wherever they apply."""
+        bars = self.window().findChildren(NoticeBar) if self.is_under_headline else []
+        told = {notice for bar in bars if bar.is_under_headline for notice in bar.notices}
+        return {notice for notice in told - {*self.notices} if notice.level == "info" and notice.rank == "routine"}
+
     def _fill(self) -> None:
         listed = [notice for notice in self.notices if not (self.is_under_headline and notice.rank == "headline")]
         n_grave = sum(notice.rank == "headline" for notice in listed)
         n_warnings = sum(notice.level == "warning" for notice in listed[n_grave:])
-        n_folded = max(len(listed) - n_grave - min(n_warnings + 1, _SHOWN_WARNINGS), 0)
+        n_folded = max(len(listed) - n_grave - min(max(n_warnings, 1), _SHOWN_WARNINGS), 0)
         shown = listed if self._is_unfolded else listed[: len(listed) - n_folded]
         layout = QVBoxLayout(rows := QWidget())
         layout.setContentsMargins(0, 0, 0, 0)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.settings.texts import HOBBY_MAILS
 from eigenlens_engine.sources.texts.corpus import Corpus, Document
 
 _PER_CLASS = 80
@@ -14,7 +15,7 @@ _NOUNS = {
     "gardening": "compost seedling tomato greenhouse soil trellis mulch orchard cutting hedge spade bulb beetroot pond",
 }
 _SENTENCES_PER_MAIL = {"astronomy": 9, "baking": 4, "gardening": 6}
-_SENTENCES = (
+_SENTENCES: tuple[str, ...] = (
     "I checked the {} again yesterday, because the {} looked odd.",
     "Has anyone compared this {} with an older {}?",
     "The {} was better than I expected.",
@@ -26,28 +27,40 @@ _SENTENCES = (
     "I wrote down everything about the {}, but forgot the {}.",
     "The weather seems to change the {} too.",
 )
+# No word here has five letters, so that the lists of long words hold the subjects alone.
+_PLAIN_SENTENCES = (
+    "I had a look at the {} and then at the {}.",
+    "Is this {} as good as an old {}?",
+    "The {} did very well.",
+    "My son says that the {} is to do with the {}.",
+    "A week on, the {} is no good yet.",
+    "Who can tell me more on the {}?",
+)
 
 
-def made_up_corpus() -> Corpus:
+def made_up_corpus(name: str) -> Corpus:
     rng = np.random.default_rng(0)
+    lengths, stock = _SENTENCES_PER_MAIL, _SENTENCES
+    if name == HOBBY_MAILS:
+        lengths, stock = dict.fromkeys(_NOUNS, 6), _PLAIN_SENTENCES
     documents = tuple(
-        Document(f"{hobby}/{number}.txt", _mail(hobby, number, rng), hobby)
+        Document(f"{hobby}/{number}.txt", _mail(hobby, number, lengths[hobby], stock, rng), hobby)
         for hobby in _NOUNS
         for number in range(1, _PER_CLASS + 1)
     )
     return Corpus(documents, (Notice("made-up", "These texts are made up: stock phrases, put together at random."),))
 
 
-def _mail(hobby: str, number: int, rng: np.random.Generator) -> str:
+def _mail(hobby: str, number: int, n_sentences: int, stock: tuple[str, ...], rng: np.random.Generator) -> str:
     def noun() -> str:
         nouns = _NOUNS[str(rng.choice(list(_NOUNS))) if rng.random() < _STRAY_SHARE else hobby].split()
         return nouns[int(len(nouns) * rng.random() ** 1.6)]  # the first ones most often
 
     def sentence() -> str:
-        return str(rng.choice(_SENTENCES)).format(noun(), noun())
+        return str(rng.choice(stock)).format(noun(), noun())
 
     quoted = "".join(f"> {sentence()}\n" for _ in range(rng.integers(4)))
-    body = " ".join(sentence() for _ in range(1 + rng.poisson(_SENTENCES_PER_MAIL[hobby] * rng.gamma(4, 0.25))))
+    body = " ".join(sentence() for _ in range(1 + rng.poisson(n_sentences * rng.gamma(4, 0.25))))
     return (
         f"From: member{number}@{hobby}.example\nSubject: About the {noun()}\n\n"
         f"{'Another member wrote:' if quoted else 'Hello all,'}\n{quoted}\n{body}\n\n"

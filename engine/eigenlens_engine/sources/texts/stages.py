@@ -29,7 +29,11 @@ class WordTable:
 @source_stage
 def corpus(run: Run) -> Corpus:
     source = open_source(run)
-    found = made_up_corpus() if source.sample else read_corpus([Path(path) for path in source.paths], run.progress)
+    found = (
+        made_up_corpus(source.sample)
+        if source.sample
+        else read_corpus([Path(path) for path in source.paths], run.progress)
+    )
     check_unchanged(source)
     return found
 

@@ -103,6 +103,8 @@ class _ColumnDelegate(QStyledItemDelegate):
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(cell, theme.colour("tint"))
+        painter.setPen(theme.colour("grid"))
+        painter.drawLine(cell.bottomLeft(), cell.bottomRight())
         if option.state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(theme.colour("accent"))
             painter.drawRect(cell.adjusted(0, 0, -1, -1))
@@ -165,8 +167,8 @@ class ColumnList(UniformTable):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         for part, title in enumerate(_TITLES):
-            self.setColumnWidth(part, self.width_for("Category" if part == KIND else title))
-        self.setColumnWidth(HISTOGRAM, 78)
+            self.setColumnWidth(part, self.width_for("Category", title))
+        self.setColumnWidth(HISTOGRAM, 140)
         self.setMinimumWidth(sum(map(self.columnWidth, range(KIND, len(_TITLES)))) + 80)
 
     def selected_columns(self) -> list[Column]:

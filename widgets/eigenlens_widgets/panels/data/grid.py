@@ -24,7 +24,7 @@ _REASONS = {
 }
 _MOVES = {Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown, Qt.Key.Key_Space}
 _MOST_FITTED_COLUMNS = 60
-_WIDEST_COLUMN = 190
+_WIDEST_COLUMN = 260
 _LONGEST_NUMBER = 10
 
 

@@ -1,5 +1,7 @@
 """The table itself, beside the list of its columns."""
 
+import fnmatch
+import glob
 import re
 from dataclasses import dataclass
 from functools import partial
@@ -21,7 +23,7 @@ from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.labels import push_button
 from eigenlens_widgets.controls.replicates import add_replicates_field
-from eigenlens_widgets.page import Page, beside
+from eigenlens_widgets.page import Page, stacked
 from eigenlens_widgets.panels.data.column_list import ROLES, ColumnList
 from eigenlens_widgets.panels.data.grid import Grid
 from eigenlens_widgets.panels.data.trial import Trial
@@ -82,7 +84,7 @@ class TablePage(Page):
         self.columns, self.grid = ColumnList(), Grid(session.selection)
         self._add_column_controls()
         self._add_row_controls()
-        self.set_content(beside(self.columns, self.grid, shares=(3, 2)))
+        self.set_content(stacked(self.grid, self.columns))
         self._watch = self.watch(partial(_contents, "", False), self._show_contents)
 
         self.columns.role_chosen.connect(self._give_role)
@@ -102,7 +104,9 @@ class TablePage(Page):
         self.search = QLineEdit(placeholderText="Search by name", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the columns")
         form.add(
-            self.search, tip="Lists the columns whose name or description holds this text. A * stands for anything."
+            self.search,
+            tip="Lists the columns whose name or description holds this text. With a * for anything, "
+            "the whole name must fit: 3* lists those that start with 3.",
         )
         self.search.textChanged.connect(self._show_columns)
         self.scope = form.note("")
@@ -137,6 +141,7 @@ class TablePage(Page):
 
     def _start_afresh(self) -> None:
         self.search.clear()
+        self.columns.scrollToTop()
         self.grid.scrollToTop()
         self.grid.reveal_column(0)
         self.shown.show_value("all")
@@ -154,8 +159,8 @@ class TablePage(Page):
         if not (contents := self._contents):
             return
         columns, wanted = contents.data.columns, self.search.text().strip()
-        # Atomic groups: a row of stars would otherwise backtrack without end.
-        matches = re.compile("".join(f"(?>.*?{re.escape(part)})" for part in wanted.split("*")), re.I | re.S).match
+        parts = wanted.split("*") if "*" in wanted else ["", wanted, ""]
+        matches = re.compile(fnmatch.translate("*".join(map(glob.escape, parts))), re.I).match
         everything = range(len(columns))
         self._places = [place for place in everything if not wanted or any(map(matches, columns[place].aliases))]
         self.columns.listed.show_columns(columns, contents.profile, self._places)

@@ -28,6 +28,7 @@ _UNIT_TIP = "B is a byte of 8 bits. kB, MB, GB ... go in steps of 1,000, and KiB
 
 class BudgetPage(Page):
     title = "Data budget"
+    is_lesson = True
     needs_data = False
 
     def __init__(self, session: Session) -> None:

@@ -31,6 +31,7 @@ _YOURS = "your data"
 
 class DistancesPage(Page):
     title = "Distances"
+    is_lesson = True
     needs_data = False
 
     def __init__(self, session: Session) -> None:

@@ -22,6 +22,7 @@ _WIDEST_LOG_AXIS = 12  # powers of ten; past that, the exponents themselves are 
 
 class EmptySpacePage(Page):
     title = "Empty space"
+    is_lesson = True
     needs_data = False
 
     def __init__(self, session: Session) -> None:

@@ -15,6 +15,7 @@ from eigenlens_widgets.session import Session
 
 class CameraPage(ReductionPage):
     title = "Camera events"
+    view_title = "One event"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -20,6 +20,7 @@ def _sentence(run: Run) -> str:
 
 class ShowersPage(ReductionPage):
     title = "Showers"
+    within = "Camera events"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

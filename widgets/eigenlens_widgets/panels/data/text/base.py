@@ -26,6 +26,7 @@ def is_kind(recipe: Recipe, kind: str) -> bool:
 
 class TextPage(Page):
     help = "texts"
+    cleanings: tuple[str, ...] = tuple(_SWITCHES)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -42,7 +43,9 @@ class TextPage(Page):
         self.part = form.choice("Part", "text.part", {}, "A folder above the class folders, such as train or test.")
         form.set_shown(self.part, False)
         self.switches = {
-            name: form.check(label, f"text.cleaning.{name}", tip) for name, (label, tip) in _SWITCHES.items()
+            name: form.check(label, f"text.cleaning.{name}", tip)
+            for name, (label, tip) in _SWITCHES.items()
+            if name in self.cleanings
         }
 
     def watch_parts(self) -> None:

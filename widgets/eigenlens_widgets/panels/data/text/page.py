@@ -20,6 +20,7 @@ from eigenlens_widgets.session import Session
 
 class TextsPage(TextPage):
     title = "Texts"
+    view_title = "Lengths"
 
     @classmethod
     def applies_to(cls, recipe: Recipe) -> bool:

@@ -2,22 +2,28 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.methods.texts import outputs
 from eigenlens_engine.methods.texts.figures import words_figure
 from eigenlens_engine.methods.texts.summary import text_classes
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
+from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside
 from eigenlens_widgets.panels.data.text.base import TextPage, is_kind
 from eigenlens_widgets.session import Session
 
+_SIDES = {"Class on the left": "text.left_class", "Class on the right": "text.right_class"}
 _FEATURES = {"tfidf": "TF-IDF", "counts": "Bag of words (counts)", "lengths": "The three lengths"}
 
 
 class WordsPage(TextPage):
     title = "Words"
+    within = "Texts"
+    cleanings = ("punctuation", "lower_case")
 
     @classmethod
     def applies_to(cls, recipe: Recipe) -> bool:
@@ -31,10 +37,7 @@ class WordsPage(TextPage):
             "Minimum length", "text.min_length", 1, 20, "In characters. Short words are mostly grammar, not subject."
         )
         self.n_top = form.slider("Words in each list", "text.n_top", 1, 100, "Equal counts are in alphabetical order.")
-        self.sides = [
-            form.choice(f"Class on the {side}", f"text.{side}_class", {}, "The table lists every class.")
-            for side in ("left", "right")
-        ]
+        self.sides = [form.bind(Choice({}), label, path) for label, path in _SIDES.items()]
         form.heading("Table for the other tabs")
         self.features = form.choice(
             "Features",
@@ -64,16 +67,24 @@ class WordsPage(TextPage):
         self.watch(_overview, self._show)
         self.watch_parts()
         self.lists = [self.plot(partial(words_figure, side=side)) for side in range(2)]
-        self.set_content(beside(*self.lists, self.own_words))
+        self._halves = [QWidget(), QWidget()]
+        for half, label, choice, plot in zip(self._halves, _SIDES, self.sides, self.lists, strict=True):
+            choice.setAccessibleName(label)
+            choice.setToolTip(f"{label}. The table lists every class.")
+            layout = QVBoxLayout(half)
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.addWidget(choice)
+            layout.addWidget(plot, 1)
+        self.set_content(beside(*self._halves, self.own_words))
 
     def _show(self, overview: tuple[str, list[str], ResultTable]) -> None:
         sentence, names, own_words = overview
         self.say(sentence)
         self.own_words.show_table(own_words, bars=["count"])
-        for choice, usual in zip(self.sides, ("The first", "The second"), strict=True):
+        for choice, usual in zip(self.sides, ("The first class", "The second class"), strict=True):
             choice.set_options({None: usual, **{name: name for name in names}})
-            self.form.set_shown(choice, len(names) > 2)
-        for comparison in (self.lists[1], self.own_words):
+            choice.setVisible(len(names) > 2)
+        for comparison in (self._halves[1], self.own_words):
             comparison.setVisible(len(names) > 1)
 
 

@@ -1,0 +1,1 @@
+"""Ctrl+K: finds a page, setting, step or command by name."""

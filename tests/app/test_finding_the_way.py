@@ -1,0 +1,178 @@
+"""These walk the real window's lists of pages, so a new page is covered by being listed."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QSlider,
+    QTabBar,
+    QTextEdit,
+    QWidget,
+)
+
+from eigenlens.window.finder.dialog import Finder
+from eigenlens.window.finder.wording import help_sections, labels_of
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.source import Source
+from eigenlens_widgets.controls.fields import Field
+from eigenlens_widgets.page import Page
+from support.ui import button, click, open_data, settle
+
+CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar, QTextEdit)
+RECIPES = (
+    Recipe(Source(sample="iris")),
+    Recipe(Source(sample="staff survey")).changed({"pca.method": "factor"}),
+    Recipe(Source("images", sample="synthetic faces")),
+    Recipe(Source("texts", sample="hobby mails")),
+    Recipe(Source("camera", sample="simulated showers")),
+)
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+def find(window, text):
+    window.activateWindow()
+    QApplication.processEvents()
+    QTest.keyClick(window, Qt.Key.Key_K, CTRL)
+    (finder,) = (one for one in window.findChildren(Finder) if one.isVisible())
+    QTest.keyClicks(finder.query, text)
+    return finder
+
+
+def go(window, text):
+    QTest.keyClick(find(window, text).query, Qt.Key.Key_Return)
+    settle(window.session)
+    return window.tabs.current.page
+
+
+def controls_of(parent):
+    """Without the parts of a control, such as the line of a spin box."""
+    found = [one for one in parent.findChildren(QWidget) if isinstance(one, CONTROLS) and one.isVisible()]
+    whole = [one for one in found if not any(other is not one and other.isAncestorOf(one) for other in found)]
+    return [one for one in whole if not isinstance(one, QHeaderView)]
+
+
+def name_of(control):
+    return control.accessibleName() or (control.text() if isinstance(control, QAbstractButton) else "")
+
+
+def keyboard_faults(window):
+    controls = controls_of(window.centralWidget())
+    faults = [f"a {type(one).__name__} has no name" for one in controls if not any(map(str.isalnum, name_of(one)))]
+    window.tabs.bar.setFocus()
+    reached = []
+    while not reached or reached[-1] not in reached[:-1]:
+        QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        reached.append(window.focusWidget())
+    wanted = [one for one in controls if one.isEnabled() and not getattr(one, "autoExclusive", bool)()]
+    return faults + [f"Tab never reaches “{name_of(one)}”" for one in wanted if one not in reached]
+
+
+def test_the_start_screen_works_from_the_keyboard(window):
+    assert len(controls_of(window.start_page)) > 25 and keyboard_faults(window) == []
+
+
+def test_every_page_works_from_the_keyboard_and_its_settings_can_be_found(window):
+    faults, seen = [], set()
+    tabs = window.tabs.by_title
+    for recipe in RECIPES:
+        window.tabs.show_page("Data", "Table")
+        window.session.open_recipe(recipe)
+        settle(window.session)
+        for title, tab in tabs.items():
+            if title == "Eigenfaces" and recipe.source.kind != "images":
+                continue
+            for page in [page for page in tab.page_titles if (title, page) not in seen]:
+                seen.add((title, page))
+                window.tabs.show_page(title, page)
+                settle(window.session)
+                named = {name_of(one) for one in tab.page.form.findChildren(QWidget) if isinstance(one, Field)}
+                unknown = {label.replace("&&", "&") for label in named if label} - {*labels_of(type(tab.page))}
+                found = [*keyboard_faults(window), *(f"Ctrl+K misses “{label}”" for label in unknown)]
+                faults += [f"{title}, {page}: {fault}" for fault in found]
+            assert tab.bar.count() <= 6 + tab.page.is_lesson
+    assert not faults, "\n".join(faults)
+    assert seen == {(title, page) for title, tab in tabs.items() for page in tab.kinds}
+
+
+def test_every_page_has_a_section_of_the_help(window):
+    pages = [(kind, kind.help or tab.help_page) for tab in window.tabs.by_title.values() for kind in tab.kinds.values()]
+    assert [kind.title for kind, name in pages if not {kind.title, kind.view_title} & {*help_sections(name)}] == []
+
+
+def test_usual_names_are_found_without_building_a_page(window):
+    expected = {"vip": "VIP and lasso", "scree": "How many", "volcano": "Compare groups", "batch": "ComBat"}
+    expected |= {"nmds": "Map", "color by": "Colour by", "dark": "Dark", "greedy": "Greedy search", "ROC": "How well"}
+    expected |= {"heatmap": "Heat map", "cronbach": "Reliability"}
+    for text, name in expected.items():
+        finder = find(window, text)
+        first = [f"{entry.name} {entry.place}" for entry in finder.found[:3]]
+        assert any(name in one for one in first), (text, first)
+        QTest.keyClick(finder, Qt.Key.Key_Escape)
+    assert not window.findChildren(Page)
+
+
+def test_enter_goes_to_a_page_a_setting_a_step_or_a_command(window):
+    open_data(window.session, "iris")
+    assert go(window, "outliers").title == "Outliers"
+    go(window, "scaling")
+    assert window.tabs.current.title == "PCA" and window.focusWidget().accessibleName() == "Scaling"
+    assert go(window, "sqrt").title == "Prepare"
+    assert [use.kind for use in window.session.recipe.preparation.steps] == ["sqrt"]
+    go(window, "undo")
+    assert not window.session.recipe.preparation.steps
+    finder = find(window, "qqq")
+    QTest.keyClick(finder.query, Qt.Key.Key_Return)
+    assert finder.isVisible() and "Nothing" in finder.hint.text()
+    finder.reject()
+
+
+def test_the_keys_turn_the_pages_and_pass_over_lessons(window):
+    window.tabs.show_page("Dimensionality")
+    titles = set()
+    for _ in range(8):
+        QTest.keyClick(window, Qt.Key.Key_PageDown, CTRL)
+        titles.add(window.tabs.current.page_title)
+    assert {"My data", "Clusters"} <= titles and not titles & {"Empty space", "Distances", "Data budget"}
+
+
+@pytest.mark.parametrize(
+    ("sample", "words", "home", "after", "steps"),
+    [
+        ("flour spectra", "near-infrared spectra. 80 samples of 350", "Prepare", "Prepare", ["snv", "savgol"]),
+        ("staff survey", "answers on a scale", "Table", "Overview", []),
+        ("iris", "150 samples of 4 features, in 3 classes", "Table", "Overview", []),
+        ("linear target", "“y” as the target", "Table", "How well", []),
+    ],
+)
+def test_one_line_says_what_was_opened_and_offers_the_next_step(window, sample, words, home, after, steps):
+    open_data(window.session, sample)
+    line = window.first_step
+    assert words in line.text.text() and window.tabs.current.page.title == home
+    assert not window.session.recipe.preparation.steps
+    click(line.step)
+    settle(window.session)
+    assert window.tabs.current.page.title == after and not line.isVisible()
+    assert [use.kind for use in window.session.recipe.preparation.steps] == steps
+
+
+def test_a_routine_notice_is_shown_on_one_page_only(window, tmp_path):
+    values = np.random.default_rng(0).normal(size=(30, 3))
+    rows = [f"S{row},{a},{b},{c},7,{'xy'[row % 2]}" for row, (a, b, c) in enumerate(values)]
+    (path := tmp_path / "table.csv").write_text("\n".join(["name,a,b,c,d,kind", *rows[:9], "", ",,,,,", *rows[9:]]))
+    open_data(window.session, path)
+    table = window.tabs.current.page
+    notes = {notice for notice in table.notice_bar.notices if notice.level == "info"}
+    assert notes and len([one for one in table.notice_bar.widget().findChildren(QLabel) if one.text()]) == 1
+    click(button(window.first_step, "score plot"))
+    settle(window.session)
+    assert not notes & {*window.tabs.current.page.notice_bar.notices}
+    assert notes <= {*table.notice_bar.notices}
