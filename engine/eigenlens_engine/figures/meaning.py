@@ -64,7 +64,9 @@ def correlation_circle(run: Run, found: Reading, plane: tuple[int, int], others:
         return f"{features[at]}\n{both}\ncos² in this plane: {across[at] ** 2 + up[at] ** 2:.2f}"
 
     is_few = len(features) <= _MOST_ARROWS
-    longest = np.argsort(-np.hypot(across, up)) if is_few else leading(np.array([across, up]), _MOST_ARROWS // 2)
+    # The three furthest on each side of each axis are those that a headline names.
+    sides = np.array([across, -across, up, -up]).clip(0)
+    longest = np.argsort(-np.hypot(across, up)) if is_few else leading(sides, 12)
     layers: list[Layer] = [
         Curve(np.cos(_ANGLES), np.sin(_ANGLES), "muted", width=1),
         Points(
