@@ -1,4 +1,4 @@
-# The PyInstaller build, for Linux, Windows and macOS. scripts/package runs it.
+# The PyInstaller build, for Linux, Windows and macOS. scripts/package and scripts/package-windows run it.
 import re
 import sys
 from importlib.metadata import requires
@@ -29,6 +29,10 @@ CARRIED_LIBRARIES = (
     *("libpython", "libssl", "libcrypto", "libffi", "libbz2", "liblzma", "libsqlite3", "libmpdec"),
     *("libxcb-cursor", "libxcb-icccm", "libxcb-image", "libxcb-keysyms", "libxcb-render-util", "libxcb-util"),
 )
+# Windows 10 has these. The build would take conda's copies, or the stand-ins that Wine was given.
+PARTS_OF_WINDOWS = r"(api-ms-win-.*|ucrtbase|bcryptprimitives|mscms|icu(uc|dt)\d*)\.dll"
+# Of scikit-image's data only the face cascade is used.
+SAMPLE_PICTURES = (".png", ".jpg", ".gif", ".tif", ".npy", ".npz")
 
 
 def own_modules():
@@ -54,6 +58,10 @@ def is_wanted(entry):
     place = Path(source if kind == "SYMLINK" else name).as_posix()
     if "PySide6" in place:
         return not any(piece in place for piece in UNUSED_QT)
+    if place.startswith("skimage/data/"):
+        return not place.endswith(SAMPLE_PICTURES)
+    if re.fullmatch(PARTS_OF_WINDOWS, Path(place).name, re.IGNORECASE):
+        return False
     return kind != "BINARY" or not is_from_system(source) or Path(name).name.startswith(CARRIED_LIBRARIES)
 
 
@@ -79,7 +87,8 @@ if sys.platform != "linux":
     programs.append(program("eigenlens-window", console=False))
 
 notices = Path(workpath, "THIRD-PARTY-NOTICES.txt")
-write_notices(notices, [Path(source) for _, source, kind in binaries if kind == "BINARY" and is_from_system(source)])
+libraries = [source for _, source, kind in binaries if kind == "BINARY"]
+write_notices(notices, list(map(Path, libraries)), list(map(Path, filter(is_from_system, libraries))))
 folder = COLLECT(*programs, binaries, datas, [(notices.name, str(notices), "DATA")], name="eigenlens", upx=False)
 
 if sys.platform == "darwin":

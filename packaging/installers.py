@@ -1,4 +1,4 @@
-"""Turns the PyInstaller folder in the given directory into this system's installer and portable archive."""
+"""Turns the PyInstaller folder in the given directory into the Linux or macOS installer and portable archive."""
 
 import os
 import platform
@@ -80,14 +80,6 @@ def system_packages(folder: Path) -> list[str]:
     return [f"libc6 (>= {glibc})", *sorted(packages), *UNLINKED_NEEDS]
 
 
-def windows(out: Path) -> None:
-    folder = out / "eigenlens"
-    shutil.copy(folder / "_internal" / NOTICES, folder)
-    shutil.make_archive(str(out / f"eigenlens-{__version__}-windows"), "zip", out, folder.name)
-    compiler = shutil.which("iscc") or r"C:\Program Files (x86)\Inno Setup 6\ISCC.exe"
-    run(compiler, f"/DVersion={__version__}", f"/DFolder={folder}", f"/O{out}", HERE / "windows" / "eigenlens.iss")
-
-
 def macos(out: Path) -> None:
     with tempfile.TemporaryDirectory(dir=out) as scratch:
         run("ditto", out / "Eigenlens.app", Path(scratch, "Eigenlens.app"))
@@ -98,4 +90,4 @@ def macos(out: Path) -> None:
 
 
 if __name__ == "__main__":
-    {"linux": linux, "win32": windows, "darwin": macos}[sys.platform](Path(sys.argv[1]).resolve())
+    {"linux": linux, "darwin": macos}[sys.platform](Path(sys.argv[1]).resolve())

@@ -1,5 +1,6 @@
 """The licence notices of everything that the package carries."""
 
+import json
 import re
 import subprocess
 import sys
@@ -10,6 +11,14 @@ from pathlib import Path
 
 _OWN_AND_TOOLS = {"eigenlens", "altgraph", "macholib", "pefile", "pip", "pywin32-ctypes", "setuptools"}
 _LICENCE_NAME = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_STRONG_COPYLEFT = re.compile(r"\bA?GPL|GNU (Affero )?General Public")
+_FREE_ALL_THE_SAME = {
+    "mrmr-selection": "Its licence file, below, is the MIT licence, though its package description names the GPL.",
+    "pyinstaller": "Only its starter and run-time hooks are included, which any program may include.",
+    "pyinstaller-hooks-contrib": "Only its run-time hooks are included, which are under the Apache licence.",
+    "pyside6_essentials": "Used under the LGPL.",
+    "shiboken6": "Used under the LGPL.",
+}
 _PREFACE = """\
 Eigenlens includes the software below, each under its own licence.
 
@@ -17,11 +26,18 @@ Qt and Qt for Python (PySide6, Shiboken6) are used under the GNU Lesser General 
 unmodified shared libraries in the folders PySide6 and shiboken6, where you may replace them with other builds. Their
 source is at https://download.qt.io/official_releases/, and the third-party code inside Qt is listed at
 https://doc.qt.io/qt-6/licenses-used-in-qt.html.
+
+The reading of Thermo OMNIC files is based on spectrochempy-omnic, Copyright (©) 2025 LCS - Laboratoire Catalyse et
+Spectrochimie, Caen, France, under the CeCILL-B licence. Whoever passes Eigenlens on must keep this credit (5.3.4).
+
+Faces are found with OpenCV's frontal face cascade, which comes with scikit-image.
+
+Python brings OpenSSL and SQLite with it, and on Windows the Microsoft Visual C++ runtime.
 """
 
 
-def write_notices(path: Path, system_libraries: Sequence[Path]) -> None:
-    sections = [_python(), *_distributions(), *_system_packages(system_libraries)]
+def write_notices(path: Path, libraries: Sequence[Path], system_libraries: Sequence[Path]) -> None:
+    sections = [*_distributions(), *(_conda_packages(libraries) or [_python()]), *_system_packages(system_libraries)]
     # The wheels of Qt for Python name their licence, but do not hold its text.
     sections += [(file.stem, _read(file)) for file in sorted(Path(__file__).with_name("licences").iterdir())]
     rule = "=" * 100
@@ -51,9 +67,29 @@ def _distributions() -> Iterator[tuple[str, str]]:
         about = package.metadata
         named = [about.get("License-Expression") or about.get("License") or ""]
         named += [line for line in about.get_all("Classifier", []) if line.startswith("License")]
-        files = [file for file in package.files or () if _LICENCE_NAME.search(file.name) and ".py" not in file.suffix]
+        remark = _FREE_ALL_THE_SAME.get(package.name.lower())
+        if not remark and any(_STRONG_COPYLEFT.search(name.partition("\n")[0]) for name in named):
+            raise SystemExit(f"{package.name} is under the GPL or the AGPL, and may not be included.")
+        files = [file for file in package.files or () if _is_licence(file)]
         texts = [_read(Path(file.locate())) for file in files if Path(file.locate()).is_file()]
-        yield f"{package.name} {package.version}", "\n\n".join(filter(None, [*named, *texts]))
+        yield f"{package.name} {package.version}", "\n\n".join(filter(None, [remark, *named, *texts]))
+
+
+def _is_licence(file: metadata.PackagePath) -> bool:
+    is_filed_as_one = file.parts[0].endswith(".dist-info") and "licenses" in file.parts
+    return is_filed_as_one or (bool(_LICENCE_NAME.search(file.name)) and ".py" not in file.suffix)
+
+
+def _conda_packages(libraries: Sequence[Path]) -> list[tuple[str, str]]:
+    """Python for Windows comes from conda-forge, in a package for each library that it is linked to."""
+    sections = []
+    for record in sorted(Path(sys.base_prefix).glob("conda-meta/*.json")):
+        package = json.loads(_read(record))
+        if set(libraries) & {Path(sys.base_prefix, file) for file in package["files"]}:
+            files = sorted(Path(package["extracted_package_dir"], "info", "licenses").rglob("*"))
+            texts = [_read(file) for file in files if file.is_file() and file.suffix.lower() != ".rtf"]
+            sections.append((f"{package['name']} {package['version']}", "\n\n".join([package["license"], *texts])))
+    return sections
 
 
 def _system_packages(libraries: Sequence[Path]) -> Iterator[tuple[str, str]]:

@@ -9,6 +9,12 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 pytest_plugins = ["support.qt_fixtures"]
 
 
+@pytest.fixture(autouse=True)
+def own_user_folders(tmp_path, monkeypatch):
+    for name in ("XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "user"))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data sets and reference results, which is not part of the project."""

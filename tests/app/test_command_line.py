@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -40,6 +41,22 @@ def test_an_offset_of_a_billion_leaves_the_shares_of_wine(shared, tmp_path):
     frame.to_csv(tmp_path / "moved.csv", index=False)
     expected = reference(shared, "pca_prcomp")["wine"]["scaled"]["variance_ratio"]
     np.testing.assert_allclose(json_of("pca", tmp_path / "moved.csv")["explained_variance_ratio"], expected, atol=1e-6)
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(tmp_path):
+    (path := tmp_path / "greek.csv").write_text("α,β\n1.5,2\n3,4.5\n2,7\n", "utf-8")
+    command = [sys.executable, "-m", "eigenlens", "inspect", path]
+    done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
+    assert "α".encode() in done.stdout
+
+
+def test_patterns_are_expanded_and_brackets_are_part_of_a_name(tmp_path, table):
+    (parts := tmp_path / "run [1]").mkdir()
+    for name in ("a.csv", "b.csv", "c.txt"):
+        (parts / name).write_bytes(table.read_bytes())
+    assert json_of("pca", parts / "*.csv") == json_of("pca", parts / "a.csv", parts / "b.csv")
+    assert "*.tsv" in refusal_of("pca", parts / "*.tsv")
+    assert "would be overwritten" in refusal_of("pca", parts / "?.csv", "--save-project", parts / "a.csv")
 
 
 def test_notices_go_to_stderr_and_into_the_json(table):

@@ -148,7 +148,10 @@ def test_the_data_can_be_included(window, saved, table):
 _CRASH = """
 import os, sys
 from pathlib import Path
+from PySide6.QtCore import QSettings
 from eigenlens.launch import MainWindow, application
+QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, os.environ["XDG_STATE_HOME"])
 app, window = application(), MainWindow()
 window.opening.projects.recovery.timer.setInterval(0)
 window.opening.projects.start()
@@ -161,8 +164,7 @@ os._exit(9)
 
 
 def test_work_is_recovered_after_a_crash(window, saved, tmp_path):
-    settings = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path / "user")}
-    assert subprocess.run([sys.executable, "-c", _CRASH, saved], env=settings, timeout=120, check=False).returncode == 9
+    assert subprocess.run([sys.executable, "-c", _CRASH, saved], timeout=120, check=False).returncode == 9
     window.opening.projects.start()
     answer(window, "Recover the unsaved work on work.eigenlens", "Recover")
     assert (window.session.recipe.pca.scale, window.windowTitle()) == ("range", "work.eigenlens* – Eigenlens")

@@ -13,12 +13,10 @@ def _delete_pending():
 
 
 @pytest.fixture
-def desktop(qapp, qtbot, tmp_path, monkeypatch):
-    """The application in the light theme, with settings and user folders of its own."""
+def desktop(qapp, qtbot, tmp_path):
+    """The application in the light theme, with settings of its own."""
     from eigenlens_widgets.theme import LIGHT, apply_theme, current_theme
 
-    for name in ("XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
-        monkeypatch.setenv(name, str(tmp_path / "user"))
     qapp.setOrganizationName("Eigenlens tests")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "user"))

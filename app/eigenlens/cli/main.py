@@ -1,6 +1,7 @@
 """The `eigenlens` command: opens the window, or hands over to one of the commands."""
 
 import argparse
+import glob
 import importlib
 import io
 import os
@@ -27,13 +28,28 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise SettingsError(f"{message}. See “{self.prog} --help”.")
 
+    def parse_with_patterns(self, words: list[str]) -> argparse.Namespace:
+        """The shells of Windows leave `*` and `?` to the program."""
+        arguments = self.parse_args(words)
+        for value in vars(arguments).values():
+            if isinstance(value, list) and all(isinstance(path, Path) for path in value):
+                value[:] = [match for path in value for match in _matches(path)]
+        return arguments
+
+
+def _matches(path: Path) -> list[Path]:
+    if os.path.lexists(path):
+        return [path]
+    return [Path(name) for name in sorted(glob.glob(str(path).replace("[", "[[]")))] or [path]  # noqa: PTH207
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
-        # A console that cannot show a column's name must not cost the user the result.
+        # A console that cannot show a column's name must not cost the user the result. Files and pipes get UTF-8,
+        # where Windows would use its old code page.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         return _run_command(words[0], words[1:]) if words and words[0] in _command_names() else _open_window(words)
     except EigenlensError as error:
@@ -72,7 +88,7 @@ def _run_command(name: str, words: list[str]) -> int:
     description, command = _command(name)
     parser = _Parser(prog=f"eigenlens {name}", description=description, allow_abbrev=False)
     command.add_arguments(parser)
-    arguments = parser.parse_args(words)
+    arguments = parser.parse_with_patterns(words)
     given = {flag: value if isinstance(value, list) else [value] for flag, value in vars(arguments).items()}
     paths = [(flag, path) for flag, values in given.items() for path in values if isinstance(path, Path)]
     with sparing([path for flag, path in paths if flag != "out" and not flag.startswith("save_")]):
@@ -97,7 +113,7 @@ def _open_window(words: list[str]) -> int:
     )
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="data or a project to open")
     parser.add_argument("--version", action="version", version=f"eigenlens {__version__}")
-    paths = parser.parse_args(words).paths
+    paths = parser.parse_with_patterns(words).paths
     if len(paths) > 1 and not paths[0].exists():
         parser.error(f"“{paths[0]}” is neither a file nor one of the commands {', '.join(_command_names())}")
     from eigenlens.launch import launch

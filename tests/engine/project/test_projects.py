@@ -211,7 +211,7 @@ def test_cut_and_garbled_files_never_end_in_a_fault(project, includes_data, tmp_
     refused = 0
     for place in random.integers(len(whole), size=150):
         path.write_bytes(whole[:place] + random.bytes(1) + whole[place + 1 :])
-        shutil.rmtree(tmp_path / "cache", ignore_errors=True)
+        shutil.rmtree(tmp_path / "user", ignore_errors=True)
         try:
             open_project(path)
         except ReadError:
