@@ -47,10 +47,10 @@ def _arrows(shape: Shape, rng: np.random.Generator) -> list[bool]:
 
 
 CLAIMS = (
-    Claim("PERMANOVA finds a difference in noise", 0.05, partial(_differ, 0.05), _SHAPES),
+    Claim("PERMANOVA finds a difference in noise", 0.05, partial(_differ, 0.05), _SHAPES, quick=2),
     Claim("PERMANOVA's p is at most 0.25 in noise", 0.25, partial(_differ, 0.25), (SKEWED, REPLICATED)),
     Claim("PERMANOVA finds a difference in counts by Bray–Curtis", 0.05, _counts_differ, (UNBALANCED, REPLICATED)),
-    Claim("The spreads of groups differ in noise", 0.05, partial(_spreads_differ, 0), _SHAPES),
-    Claim("The spreads differ of groups that only lie apart", 0.05, partial(_spreads_differ, 1), _SHAPES),
+    Claim("The spreads of groups differ in noise", 0.05, partial(_spreads_differ, 0), _SHAPES, quick=2),
+    Claim("The spreads differ of groups that only lie apart", 0.05, partial(_spreads_differ, 1), _SHAPES, quick=2),
     Claim("An annotation of noise goes with the map", 0.05, _arrows),
 )

@@ -12,6 +12,7 @@ from eigenlens_engine.core.figure import Axis, Colour, Curve, Figure, Guide, Lab
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.notices import joined
 from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.figures.marks import NEUTRALS
 from eigenlens_engine.method import Chart, Facts, Finding, Output, Sentence, Table
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.stages import Run
@@ -67,6 +68,16 @@ def annotations_sentence(run: Run, of: Ordination) -> str | None:
     links = links if len(links) <= 4 else [*links[:3], f"{len(links) - 3} more"]
     caution = f" The p-values are not corrected for the {len(found)} annotations tried." if len(found) > 1 else ""
     return f"The map goes with {joined(links)}.{caution}"
+
+
+def caption(run: Run, of: Ordination) -> str:
+    """What a figure's caption says of the tests."""
+    said, fitted = [permanova_sentence(run, of)], fitted_annotations(run, of)
+    if has_arrows := any(each.direction is not None for each in fitted):
+        said.append("An arrow points to where an annotation rises; its length shows its correlation with the map.")
+    if said[0] or has_arrows:
+        said.append(f"The p-values rest on {n_permutations(run, of):,} permutations.")
+    return " ".join(filter(None, said))
 
 
 def _shuffling(run: Run, of: Ordination, schemes: set[Scheme]) -> str:
@@ -166,7 +177,7 @@ def with_arrows(run: Run, of: Ordination, figure: Figure) -> Figure:
         return [Labels(x, y, texts, clear if is_clear else "muted", arrows=True)] if own else []
 
     # In a biplot, the features' arrows are in ink already.
-    clear: Colour = "accent" if any(getattr(each, "arrows", False) for each in figure.layers) else "ink"
+    clear: Colour = NEUTRALS[2] if any(getattr(each, "arrows", False) for each in figure.layers) else "ink"
     return replace(figure, layers=[*figure.layers, *layer(True), *layer(False)], equal_aspect=True)
 
 

@@ -18,6 +18,7 @@ from eigenlens_engine.validate.chance import PermutationTest
 _BATCH = 128
 _SINGLE_FROM = 200  # rows; shuffles of so many are compared in single precision, at twice the speed
 _GATHERED_BELOW = 1 / 16  # of the rows: looking up such a group's own pairs is quicker than a product with all
+_FEW_SAMPLES = 200
 _DIGITS = 6  # to which a shuffle ties with what was observed
 
 
@@ -108,30 +109,44 @@ def _by_groups(padded: NDArray[Any], labels: Ints, n_groups: int) -> tuple[Float
     return between.sum(axis=1), np.sqrt(np.maximum(squares, 0)), sizes
 
 
+def _residuals(gram: Floats, codes: Ints, allowance: Floats) -> NDArray[Any] | None:
+    """The working copy with each group moved to the origin, unless nothing is left."""
+    members, within = np.eye(len(allowance))[codes], gram
+    for _ in ("rows", "columns"):
+        within = (allowance[codes, None] * (within - (members.T @ within / members.sum(axis=0)[:, None])[codes])).T
+    return _working_copy(within) if np.trace(within) > 1e-12 * np.trace(gram) else None
+
+
 def permanova(
     gram: Floats, codes: Ints, shuffles: Iterator[Ints], units: Ints | None = None
 ) -> tuple[Partition, Dispersion | None]:
     """Anderson's two tests, on the same shuffles. `units` are the sets of rows that are shuffled whole.
 
     A small group lies closer to its own centroid, so the p of the dispersion rests on distances that allow for that.
+    Among few samples, groups that lie apart can pass for unequally spread, so the residuals are shuffled too, and the
+    larger p counts.
     """
     n_groups, total = int(codes.max()) + 1, np.trace(gram)
     counts = np.bincount(codes if units is None else codes[np.unique(units, return_index=True)[1]])
     allowance = np.sqrt(counts / np.maximum(counts - 1, 1))
-    padded, locations, spreads = _working_copy(gram), [], []
+    padded, locations, spreads, of_residuals = _working_copy(gram), [], [], []
+    residuals = _residuals(gram, codes, allowance) if counts.sum() < _FEW_SAMPLES else None
     for batch in _batches(len(codes), shuffles):
         shares, distances, sizes = _by_groups(padded, labels := codes[batch], n_groups)
         locations.append(shares)
         spreads.append(_between_share(distances * allowance[labels], labels, sizes))
+        if residuals is not None:
+            distances = _by_groups(residuals, labels, n_groups)[1]
+            of_residuals.append(_between_share(distances * allowance[labels], labels, sizes))
     shares, distances, sizes = _by_groups(np.pad(gram / total, (0, 1)), codes[None], n_groups)
     freedom = (n_groups - 1, len(codes) - n_groups)
     location = Partition(float(shares[0]), freedom, _test(locations))
     if counts.min() < 2:
         return location, None
     f = _f_ratio(float(_between_share(distances, codes[None], sizes)[0]), freedom)
-    return location, Dispersion(
-        distances[0] * np.sqrt(total), f, Partition(float(spreads[0][0]), freedom, _test(spreads))
-    )
+    tests = [_test([spreads[0], *shuffled[1:]]) for shuffled in (spreads, of_residuals) if shuffled]
+    corrected = Partition(float(spreads[0][0]), freedom, max(tests, key=lambda test: test.p))
+    return location, Dispersion(distances[0] * np.sqrt(total), f, corrected)
 
 
 def _of_number(explained: Callable[[Floats], Floats], values: Floats, shuffles: Iterator[Ints], used: int) -> Partition:

@@ -51,7 +51,9 @@ def test_no_field_is_lost_on_loading(name):
     written, again = json.loads(data), json.loads(PROJECT.encode(PROJECT.decode(data, name)[0]))
     assert written.pop("version") == 1 and written.pop("written_by")
     lost = {path[1:] for path, _ in set(leaves(written)) - set(leaves(again))}
-    assert {path for path in lost if path[0] != "preparation"} <= {("selection", "validation", "group")}
+    moved = {("selection", "validation", "group"), ("dimension", "perplexity")}
+    assert {path for path in lost if path[0] != "preparation"} <= moved
+    assert again["recipe"]["maps"]["perplexity"] == written["recipe"]["dimension"]["perplexity"]
     assert open_project(path).notices == ()
 
 

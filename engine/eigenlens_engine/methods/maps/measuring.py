@@ -58,8 +58,8 @@ def metric(run: Run) -> Metric:
     distance, scale = run.read(lambda recipe: (recipe.maps.distance, recipe.maps.scale))
     steps = run.read(lambda recipe: recipe.preparation.steps)
     is_transformed = bool(scaling_notices(steps, "standard", ""))  # made for plain Euclidean distance
-    if distance == "auto":
-        distance = "bray" if _is_community(run) and not is_transformed else "euclidean"
+    if distance == "auto":  # whoever chooses a scaling wants a distance that has one
+        distance = "bray" if scale == "auto" and _is_community(run) and not is_transformed else "euclidean"
     if scale == "auto":
         scale = "none" if is_transformed or _is_community(run) else "standard"
     found = Metric(distance, "none" if distance in OF_AMOUNTS else scale)

@@ -1,6 +1,6 @@
 """A map in words: for the headline, and for a paper."""
 
-from eigenlens_engine.associations.stages import fitted_annotations
+from eigenlens_engine.associations import outputs
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.methods.maps import stages
 from eigenlens_engine.methods.maps.measuring import metric
@@ -45,7 +45,7 @@ def negative_eigenvalues(run: Run) -> str | None:
         else "The largest outweighs an axis that is drawn, so prefer NMDS."
     )
     return (
-        f"{counted(count, 'eigenvalue')} {'is' if count == 1 else 'are'} negative ({found.negative_share:.1%} of the "
+        f"Of the eigenvalues, {count:,} {'is' if count == 1 else 'are'} negative ({found.negative_share:.1%} of the "
         f"positive ones' sum), since no flat space holds these distances exactly. {effect}"
     )
 
@@ -75,7 +75,4 @@ def methods_text(run: Run) -> list[str]:
 
 
 def caption(run: Run) -> str:
-    fitted = fitted_annotations(run, stages.ORDINATION)
-    arrows = " An arrow points to where an annotation rises; its length shows its correlation with the map."
-    has_arrows = any(each.direction is not None for each in fitted)
-    return f"The samples, mapped from their {metric(run).title}.{arrows if has_arrows else ''}"
+    return f"The samples, mapped from their {metric(run).title}. {outputs.caption(run, stages.ORDINATION)}".strip()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from eigenlens_engine.associations.outputs import with_arrows
 from eigenlens_engine.components import count_reaching, pca_fit
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.figure import Axis, Bars, Colour, Curve, Figure, Guide
@@ -14,6 +15,7 @@ from eigenlens_engine.figures.marks import NEUTRALS
 from eigenlens_engine.figures.pixels import pixel_figure
 from eigenlens_engine.figures.scores import map_figure, with_overlays
 from eigenlens_engine.maths.pca import component_title
+from eigenlens_engine.methods.pca.group_tests import ORDINATION
 from eigenlens_engine.methods.pca.meaning.quality import scaled_loadings
 from eigenlens_engine.methods.pca.meaning.reading import is_rotated, read_axes, read_plane, shown_axes, shown_scores
 from eigenlens_engine.methods.pca.meaning.varimax import score_rotation
@@ -93,11 +95,12 @@ def full_score_figure(run: Run) -> Figure:
     found, axes = shown_axes(run), read_axes(run)
     if is_pca(run):
         tips = found.loadings if is_rotated(run) else scaled_loadings(pca_fit(run))
-        return with_overlays(run, _turned_figure(run), fitted_data(run), tips[:, axes], found.features)
+        figure = with_overlays(run, _turned_figure(run), fitted_data(run), tips[:, axes], found.features)
+        return with_arrows(run, ORDINATION, figure)
     # Where there are numbers, they get the arrows, since the categories are drawn as points.
     is_point = solution(run).is_point
     places = np.flatnonzero(~is_point | is_point.all())
-    tips, names = solution(run).points[np.ix_(places, axes)], [found.features[place] for place in places]
+    tips, names = solution(run).points[places][:, axes], [found.features[place] for place in places.tolist()]
     return with_columns(run, with_overlays(run, _rows_figure(run), fitted_data(run), tips, names), axes)
 
 

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from eigenlens_engine.associations import outputs as associations
 from eigenlens_engine.components import parallel_count, pca_kept
 from eigenlens_engine.core.notices import Notice
 from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.method import Chart, Excerpt, Facts, Finding, Method, Part, Sentence, Table, is_table, never
-from eigenlens_engine.methods.pca import figures, new_data, outputs, sentences
+from eigenlens_engine.methods.pca import figures, group_tests, new_data, outputs, sentences
 from eigenlens_engine.methods.pca.limits import new_row_limits
 from eigenlens_engine.methods.pca.meaning import outputs as meaning
 from eigenlens_engine.methods.pca.meaning.bootstrap import intervals, stability_sentence
@@ -168,6 +169,7 @@ _PARTS = [
     Part("Outliers", _OUTLIERS, asked_by=_DIAGNOSTICS),
     Part("Outliers", [Excerpt("pca.furthest", furthest_table)], in_command=False),
     Part("Stability", _STABILITY, asked_by=("bootstrap",), reported=lambda run: run.has_computed(intervals)),
+    Part("Groups and annotations", associations.outputs_for(group_tests.ORDINATION), applies=group_tests.is_asked),
     Part("New data", _NEW_ROWS, applies=new_data.has_new_rows),
 ]
 
@@ -181,8 +183,9 @@ METHOD = Method(
         "varimax": "rotate the kept components",
         "bootstrap": "give intervals for loadings and variance shares",
     },
+    settings="pca_tests",
     validates=True,
     saving=SAVING,
     stored=(intervals, parallel_count, cellwise_count, new_row_limits),
-    references=sentences.REFERENCES | RELATIVES_REFERENCES,
+    references=sentences.REFERENCES | RELATIVES_REFERENCES | associations.REFERENCES,
 )

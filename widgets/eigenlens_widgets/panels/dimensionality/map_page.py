@@ -92,7 +92,7 @@ class MapPage(Page):
     def _draw_closer(self, found: Figure | ResultTable | str) -> None:
         self._views.setCurrentIndex(int(isinstance(found, ResultTable)))
         if isinstance(found, ResultTable):
-            self.fits.show_table(found, bars=["R²"])
+            self.fits.show_table(replace(found, columns=found.columns[:5]), bars=["R²"])
         elif isinstance(found, Figure):
             self.closer.draw(found)
         else:

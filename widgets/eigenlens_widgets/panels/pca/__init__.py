@@ -1,6 +1,7 @@
 """The PCA tab."""
 
 from eigenlens_widgets.panels.pca.annotations import AnnotationsPage
+from eigenlens_widgets.panels.pca.group_tests import GroupTestsPage
 from eigenlens_widgets.panels.pca.how_many import HowManyPage
 from eigenlens_widgets.panels.pca.meaning import MeaningPage
 from eigenlens_widgets.panels.pca.new_data import NewDataPage
@@ -18,6 +19,7 @@ PAGES = (
     ScoresPage,
     PairsPage,
     ThreeDPage,
+    GroupTestsPage,
     HowManyPage,
     ReconstructPage,
     MeaningPage,
