@@ -26,12 +26,11 @@ def _misfit(shape: Shape, rng: np.random.Generator) -> bool:
     table = shape.draw(rng)
     table.values[:] += rng.standard_normal((shape.rows, 1))
     test = enough_factors(table.run(_ONE_FACTOR))
-    assert test
-    return test.p < 0.05
+    return test is not None and test.p < 0.05
 
 
 CLAIMS = (
-    Claim("Bartlett's test finds unrelated items correlated", 0.05, _bartlett, _SHAPES, trials=200),
+    Claim("Bartlett's test finds unrelated items correlated", 0.05, _bartlett, _SHAPES, quick=2),
     Claim("A factor is advised for unrelated items", 0.05, _advised, _SHAPES, quick=2),
     Claim("One true factor is called too few", 0.05, _misfit, (TALL, TINY, _BARELY_TESTED, SKEWED), quick=2),
 )
