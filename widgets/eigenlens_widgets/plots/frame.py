@@ -63,6 +63,9 @@ class Frame(QGraphicsItem):
         figure = self._figure
         rest = whole.adjusted(_MARGIN, _MARGIN - 2, -_MARGIN, -_MARGIN + 3)
         width = rest.width() - corner
+        if corner and QFontMetricsF(self._bold).horizontalAdvance(figure.title) > 1.7 * width:
+            rest.setTop(_TOOLS_HEIGHT)
+            width = rest.width()
         self._title = QRectF(rest.left(), rest.top(), width, _height(figure.title, QFontMetricsF(self._bold), width))
         rest.setTop(max(self._title.bottom() + 3 * bool(figure.title), _TOOLS_HEIGHT if corner else 0))
         rest = self._beside_legend(rest)
@@ -72,6 +75,8 @@ class Frame(QGraphicsItem):
                 # Equal axes with set ranges: the frame gives way, and not the ranges.
                 spare = inside.size() - QSizeF(shape, 1).scaled(inside.size(), Qt.AspectRatioMode.KeepAspectRatio)
                 inside = self._inside_axes(rest.adjusted(spare.width() / 2, 0, -spare.width() / 2, -spare.height()))
+                if figure.look.legend in ("above", "below"):
+                    self.legend.move(min(spare.width() / 2, rest.width() - self.legend.bounds.width()), 0)
             rest = inside
         self._area = QRectF(rest.left(), rest.top(), max(rest.width(), 10), max(rest.height(), 10))
         self._seat_legend()
@@ -119,11 +124,7 @@ class Frame(QGraphicsItem):
         self._x_room = self._room_below(rest)
         x_title = _height(figure.x.label, metrics, rest.width())
         room.setBottom(room.bottom() - x_title - self._x_room - _TICK - 4)
-        self.y_style = (
-            self._tick_style(self._y, self._view.viewRange()[1], room.height())
-            if self._y.axis.every_name
-            else self._names_style(room)
-        )
+        self.y_style = self._names_style(room)
         rest = self._beside_y_ticks(room)
         self._x_title = QRectF(rest.left(), rest.bottom() + _TICK + self._x_room + 4, rest.width(), x_title)
         self._y_title = QRectF(-rest.bottom() - self._line, left - 2, rest.height() + 2 * self._line, y_title)
@@ -131,7 +132,9 @@ class Frame(QGraphicsItem):
 
     def _beside_y_ticks(self, room: QRectF) -> QRectF:
         widest = max(self._widest(self._y, self._view.viewRange()[1], self.y_style), self._margins.names_width)
-        self._y_room = min(widest, (0.3 if self._y.axis.every_name else _NAMES_SHARE) * room.width())
+        self._y_room = min(
+            widest, (0.3 if self._y.axis.every_name and self._style.on_screen else _NAMES_SHARE) * room.width()
+        )
         if self._y.axis.tree:
             return room.adjusted(0, 0, -self._y_room - _TICK, 0)
         return room.adjusted(self._y_room + 2 * _TICK + 3, 0, -_MARGIN, 0)
@@ -142,15 +145,19 @@ class Frame(QGraphicsItem):
         pixels = min(int(0.9 * length / (span[1] - span[0])), self._style.font.pixelSize())
         return self._style.sized(pixels) if pixels >= _SMALLEST_NAMES else None
 
-    def _names_style(self, room: QRectF) -> Style:
+    def _names_style(self, room: QRectF) -> Style | None:
         """Somewhat smaller letters, if then no name beside the plot is left out or shortened."""
-        span, largest = self._view.viewRange()[1], self._style.font.pixelSize()
-        for pixels in range(largest, round(0.7 * largest), -1) if self._y.axis.names else ():
+        span, usual = self._view.viewRange()[1], self._style.font.pixelSize()
+        if (largest := self._tick_style(self._y, span, room.height())) is None or not self._y.axis.names:
+            return largest
+        smallest = round((0.75 if self._style.on_screen else 0.65) * usual)
+        for pixels in range(largest.font.pixelSize(), smallest - 1, -1):
             style = self._style.sized(pixels)
-            is_wide = self._widest(self._y, span, style) > _NAMES_SHARE * room.width() and pixels > 0.8 * largest
-            if not is_wide and 0.8 * style.metrics.height() * (span[1] - span[0] + 1) <= room.height():
+            is_wide = self._widest(self._y, span, style) > _NAMES_SHARE * room.width() and pixels > smallest
+            is_tall = 0.8 * style.metrics.height() * (span[1] - span[0] + 1) > room.height()
+            if not is_wide and (self._y.axis.every_name or not is_tall):
                 return style
-        return self._style
+        return largest
 
     def _widest(self, scale: Scale, span: list[float], style: Style | None) -> float:
         names = scale.axis.names
@@ -203,7 +210,8 @@ class Frame(QGraphicsItem):
         for most in range(max(min(int(width / (2 * line)), 12), 2), 1, -1):
             ticks = self._x.ticks(span[0], span[1], most)
             step = min((b[0] - a[0] for a, b in pairwise(ticks)), default=inf) * width / (span[1] - span[0])
-            if all(style.metrics.horizontalAdvance(text) + 0.35 * line <= step for _, text in ticks):
+            gap = line * (0.9 if len(ticks) > 5 else 0.35)
+            if all(style.metrics.horizontalAdvance(text) + gap <= step for _, text in ticks):
                 break
         return ticks
 
@@ -228,6 +236,8 @@ class Frame(QGraphicsItem):
         area, span = self._area, self._view.viewRange()[1]
         is_named = self._y.axis.names is not None
         each = 1 if self._y.axis.every_name else style.metrics.height() * (0.8 if is_named else 1.7)
+        if is_named and not self._y.axis.every_name and each * (span[1] - span[0]) > area.height():
+            each = 1.1 * style.metrics.height()  # some are left out anyway
         for place, text in self._y.ticks(span[0], span[1], min(int(area.height() / each), 1000 if is_named else 10)):
             y = self._view.mapViewToScene(QPointF(0, place)).y()
             self._paint_tick(painter, QLineF(area.right(), y, area.left(), y), QPointF(-_TICK, 0), is_named)

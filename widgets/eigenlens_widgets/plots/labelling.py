@@ -17,7 +17,7 @@ OnScreen = Callable[[Values, Values], Floats]
 MOST_TRIED = 300
 _MOST_AVOIDED = 20_000  # points of a layer; of more, evenly spaced ones stand for all
 _MOST_STROKES = 600
-_WIDEST = 14  # in line heights
+_WIDEST = 20  # in line heights
 _SHRINKING = (1, 0.85, 0.7)
 
 

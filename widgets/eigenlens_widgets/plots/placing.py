@@ -101,13 +101,14 @@ def _candidates(wanted: Wanted, room: Room, leads: bool) -> tuple[Floats, Floats
     own = np.minimum(room.markers.within(points, np.full(2, _CELL)), 1)
     rivals = room.markers.within(centres, halves + gaps + 3) > own
     costs = _COVERING * (np.minimum(covered, 1) + np.log1p(covered)) + _DOUBTFUL * (rivals & (reach == 0))
+    costs += _DOUBTFUL / 2 * (room.markers.within(centres, halves + room.radius + 5) > 0) * (reach > 0)
     costs += _HIDING * (room.markers.within(centres, halves + 1) > 0)
     costs += np.minimum(room.lines.within(centres, halves), 60) + 0.1 * np.tile(np.arange(len(sides)), len(reaches))
     costs += 5 * (reach > 0) + 0.45 * reach - 3 * wanted.outwards @ ways.T
     middle, half = _middle_and_half(room.area)
     is_barred = (np.abs(centres - middle) + halves > half).any(axis=2)
     for middle, half in map(_middle_and_half, room.taken):
-        is_barred |= (np.abs(centres - middle) < halves + half).all(axis=2)
+        is_barred |= (np.abs(centres - middle) < halves + half + (5, 2)).all(axis=2)
     if not leads:
         is_barred |= covered > 2
     return centres, np.where(is_barred, _BARRED, costs), (reach > 0) | (rivals & leads)
