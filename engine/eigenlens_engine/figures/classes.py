@@ -43,7 +43,8 @@ def _of_groups(title: str, labels: Sequence[str], classes: Classes, looks: Looks
     if len(labels) > _MOST_MARKED:
         return {}
     named = [name for name in classes if title == name or title.startswith(f"{name} (")]
-    alike = [name for name in classes if not title and all(label in classes[name] for label in labels)]
+    # A title that names no column, such as "Higher in", may still head the target's classes.
+    alike = [name for name in list(classes)[: 1 if title else None] if all(label in classes[name] for label in labels)]
     column = max(named, key=len) if named else next(iter(alike), title)
     # Groups that begin with blanks have been moved along the palette on purpose.
     places = {} if "" in labels else _places(classes, column)

@@ -80,7 +80,7 @@ def _naming_transforms(axis: Axis, known: Vocabulary) -> str:
     names = known.transforms if axis.prepared else ()
     if re.search(r"\((log\w*|ln|sqrt) ", axis.label):  # its unit says so already
         names = tuple(name for name in names if not name.startswith(("log", "ln", "square root")))
-    remark = ", ".join([*names, *["log scale"] * (axis.log and "log" not in axis.label)])
+    remark = ", ".join([*names, "log scale"] if axis.log and "log" not in axis.label else names)
     if not (remark and axis.label):
         return axis.label
     return f"{axis.label}, {remark}" if axis.label.endswith(")") else f"{axis.label} ({remark})"

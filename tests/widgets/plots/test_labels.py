@@ -9,6 +9,11 @@ from PySide6.QtWidgets import QApplication
 
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Axis, Figure, Labels, Look, Points
+from eigenlens_engine.core.progress import silent
+from eigenlens_engine.export.charts import chart_named, drawing_of
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.sources.sheets.finding import study_for
+from eigenlens_engine.stages import Run
 from eigenlens_widgets.plots.canvas import Canvas
 from eigenlens_widgets.plots.export import Sheet, figure_bytes
 from eigenlens_widgets.plots.style import Style
@@ -48,16 +53,28 @@ def gap(box, point):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_thirty_labels_all_stand_clear_and_by_their_own_points(printed, seed):
-    canvas = printed(figure := sites(30, seed))
-    labels, points = canvas.overlay.labels, list(map(canvas.position_of, figure.layers[0].x, figure.layers[0].y))
-    assert [label.text for label in labels] == figure.layers[1].texts
+    check_labels(printed(sites(30, seed)))
+
+
+@pytest.mark.parametrize("chart", ["pca.scores", "map"])
+def test_every_dune_site_has_its_label_in_one_column(printed, shared, chart):
+    source, study = study_for([shared / "studies" / f"dune_{name}.csv" for name in ("species", "sites")], silent)
+    recipe = Recipe(source, study=study).changed({"pca_view.label": "site"})
+    check_labels(canvas := printed(drawing_of(Run(recipe), chart_named(chart))))
+    assert {f"s{n}" for n in range(1, 21)} <= set(canvas.overlay.texts)
+
+
+def check_labels(canvas):
+    named = [layer for layer in canvas.figure.layers if isinstance(layer, Labels)]
+    labels, points = canvas.overlay.labels, [at for one in named for at in map(canvas.position_of, one.x, one.y)]
+    assert [label.text for label in labels] == [text for one in named for text in one.texts]
     assert not any(one.box.intersects(other.box) for one, other in combinations(labels, 2))
     for label, own in zip(labels, points, strict=True):
         assert canvas.view.geometry().contains(label.box)
         assert not any(label.box.contains(point) for point in points)
         if label.is_led:
             assert QLineF(label.leader.p2(), own).length() < 5
-        else:
+        elif label.radius > 2:  # an arrow points at its own label
             assert min(points, key=lambda point: gap(label.box, point)) is own
 
 

@@ -5,9 +5,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QColorDialog, QPushButton
+from PySide6.QtWidgets import QColorDialog
 from scipy.spatial import ConvexHull
 
+from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Points
 from eigenlens_engine.export.gathering import gather
 from eigenlens_engine.figures.styling import styled
@@ -113,6 +114,11 @@ def test_a_class_keeps_its_look_in_other_plots_and_after_filtering_and_renaming(
     bars = [Bars([1], name="Late"), Bars([1], name="up in Late", of_class=("class", "Late")), Bars([1], name="PC1")]
     classes = styled(Run(session.recipe), Figure("", Axis(), Axis(), bars), "").look.classes
     assert [layer in classes and classes[layer][0].colour for layer in bars] == ["#ff0000", "#ff0000", False]
+    points = Points([0], [0], Groups(np.array([1]), ("2", "Late")), name="Higher in")
+    assert (
+        styled(Run(session.recipe), Figure("", Axis(), Axis(), [points]), "").look.classes[points][1].colour
+        == "#ff0000"
+    )
 
 
 def test_in_greyscale_nothing_has_a_hue_and_classes_differ_in_shape(plot):
@@ -175,17 +181,13 @@ def test_every_plot_of_every_page_can_be_styled(window):
 
 def test_hidden_pages_take_a_new_theme_when_they_are_shown(plot, desktop):
     page = plot.window()
-    QPushButton("A button", page).show()
     sheet = desktop.styleSheet()
-    apply_theme(desktop, DARK)
-    dark = page.grab().toImage()
-    apply_theme(desktop, LIGHT)
     page.hide()
     apply_theme(desktop, DARK)
     assert plot.canvas.plot_style.theme is LIGHT and desktop.styleSheet() == sheet
     page.show()
     assert plot.canvas.plot_style.theme is DARK
-    assert page.grab().toImage().pixelColor(5, 12) == dark.pixelColor(5, 12) == QColor(DARK.paper)
+    assert plot.grab().toImage().pixelColor(2, 50) == QColor(DARK.paper)  # the style sheet paints this rim
 
 
 @pytest.mark.parametrize("seed", range(5))

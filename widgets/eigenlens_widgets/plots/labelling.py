@@ -56,6 +56,7 @@ def placed_labels(
         return [], style
     steps = [slice(None, None, len(one.x) // _MOST_AVOIDED + 1) for one in clouds]
     markers = [on_screen(one.x[step], one.y[step]) for one, step in zip(clouds, steps, strict=True)]
+    markers += [on_screen(one.x[:MOST_TRIED], one.y[:MOST_TRIED]) for one in layers if one.arrows]
     lines = Ink(area, *_along(np.vstack([np.empty((0, 4)), *_strokes(figure, on_screen, area)]), area))
     # As complex numbers, so that a point that two layers draw counts once.
     spots = np.unique(np.vstack([np.empty((0, 2)), *markers]).view(np.complex128)).view(np.float64).reshape(-1, 2)

@@ -18,6 +18,7 @@ class Variable:
     unit: str
     values: Floats  # for a category, the position of each row's label
     labels: Sequence[str] = ()
+    is_prepared: bool = False
 
     @property
     def title(self) -> str:

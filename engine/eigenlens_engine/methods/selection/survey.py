@@ -110,7 +110,7 @@ def variable(source: Coded, name: str) -> Variable:
             return Variable(name, "", levels, (*labels, "(other)")[: category.n_levels])
     place = source.features.places[name]
     values = source.features.values[:, place] / (1 if coding.factors is None else coding.factors[place])
-    return Variable(name, coding.preparer.units[place], values)
+    return Variable(name, coding.preparer.units[place], values, is_prepared=True)
 
 
 def target_variable(run: Run) -> Variable:

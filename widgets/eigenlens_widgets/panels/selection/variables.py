@@ -42,7 +42,7 @@ def distribution_figure(title: str, variable: Variable, groups: Groups, whole: s
 
 
 def _axis(variable: Variable) -> Axis:
-    return Axis(variable.title, variable.labels or None)
+    return Axis(variable.title, variable.labels or None, prepared=variable.is_prepared)
 
 
 def _spread_out(variable: Variable) -> Floats:
