@@ -64,10 +64,11 @@ def _squared_stress(flat: Floats, n_axes: int, ranking: Ranking) -> tuple[float,
 
 def nmds(pairs: Floats, first: Floats, seed: int, progress: Progress = silent) -> Nmds:
     """The best of several starts: from `first`, and then at random. It is turned to its principal axes."""
-    from scipy.optimize import minimize
+    from scipy.optimize import OptimizeResult, minimize
     from scipy.spatial.distance import pdist
 
-    random, ranking, ends = np.random.default_rng(seed), Ranking(pairs), []
+    random, ranking = np.random.default_rng(seed), Ranking(pairs)
+    ends: list[OptimizeResult] = []
     n_starts = int(np.clip(_PAIRS_OF_ALL_STARTS // len(pairs), _FEWEST_STARTS, _MOST_STARTS))
 
     def objective(flat: Floats) -> tuple[float, Floats]:
