@@ -1,5 +1,6 @@
 """Figures of several panels: from a plot to a panel, and from the panels to what is drawn."""
 
+from contextlib import suppress
 from dataclasses import replace
 from string import ascii_uppercase
 
@@ -31,13 +32,20 @@ def panel_of(run: Run, drawing: Drawing, zoom: Zoom | None = None) -> Panel:
         )
         style = replace(style, x=x, y=y)
     if chart := chart_named(drawing.id):
-        outcome = run.outcome(lambda inner: _built(inner, chart))
-        return Panel(style, kept_of(outcome.reads, recipe))
+        with suppress(EigenlensError):
+            outcome = run.outcome(lambda inner: _built(inner, chart))
+            # A click may have turned the plot to another feature than its chart's.
+            if isinstance(built := outcome.value[0], Figure) and _names(built) == _names(drawing):
+                return Panel(style, kept_of(outcome.reads, recipe))
     return Panel(style, still=still_of(drawing), data=data_fingerprint(run))
 
 
+def _names(figure: Figure) -> tuple[str, str, str]:
+    return figure.title, figure.x.label, figure.y.label
+
+
 def updated(run: Run, panel: Panel) -> Panel:
-    """With the settings and the style that the window has now."""
+    """With the settings and the style that the window has now. A still takes only the style."""
     drawing, _ = _plain(run, panel)
     drawing = replace(drawing, id=panel.style.id) if isinstance(drawing, Figure) else drawing
     return replace(panel_of(run, drawing), wide=panel.wide)
