@@ -61,6 +61,8 @@ class Packing:
             return value
         if isinstance(value, tuple | list | range | np.ndarray):
             return ["tuple" if isinstance(value, tuple) else "list", *map(self._packed, value)]
+        if isinstance(value, frozenset):
+            return ["set", *map(self._packed, sorted(value))]
         if isinstance(value, Mapping):
             return ["dict", *map(self._packed, value.items())]
         if value is self._table:
@@ -83,6 +85,8 @@ class Packing:
                 return tuple(map(self._unpacked, items))
             case ["list", *items]:
                 return list(map(self._unpacked, items))
+            case ["set", *items]:
+                return frozenset(map(self._unpacked, items))
             case ["dict", *pairs]:
                 return dict(map(self._unpacked, pairs))
             case ["table"] if self._table is not None:

@@ -1,11 +1,13 @@
 """The predictors, as the catalogue lists them."""
 
+from collections.abc import Callable
+
 from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table, is_table
 from eigenlens_engine.methods.predict import comparison, outputs, sentences
 from eigenlens_engine.methods.predict.figures import quality, reasons
 from eigenlens_engine.methods.predict.new_samples import has_new_samples, new_samples, saved_predictor
 from eigenlens_engine.methods.predict.predictor import SavedPredictor
-from eigenlens_engine.methods.predict.validation import validation
+from eigenlens_engine.methods.predict.validation import refitted_permutations, validated, validation
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.saved.model import Saving
 from eigenlens_engine.settings.predict import PredictSettings
@@ -22,14 +24,24 @@ def _is_wanted(run: Run) -> bool:
     return run.read(lambda recipe: recipe.predict != PredictSettings()) or run.has_computed(validation)
 
 
+def _scored(caption: str) -> Callable[[Run], str]:
+    return lambda run: f"{caption} {sentences.score_sentence(run)}"
+
+
 _MODEL = (
     Finding("predict.score", sentences.headline),
     Finding("predict.reasons", reasons.reasons_headline),
     Sentence("predict.methods", sentences.methods_text),
     Facts("predict.facts", outputs.facts),
-    Chart("predict.predicted", quality.predicted_figure, "Each sample as predicted by a model that had not seen it."),
+    Chart(
+        "predict.predicted",
+        quality.predicted_figure,
+        _scored("Each sample as predicted by a model that had not seen it."),
+    ),
     Chart("predict.residuals", quality.residuals_figure, "The errors of those predictions."),
-    Chart("predict.roc", quality.roc_figure, "Sensitivity against false alarms, on samples that were not fitted."),
+    Chart(
+        "predict.roc", quality.roc_figure, _scored("Sensitivity against false alarms, on samples that were not fitted.")
+    ),
     Chart("predict.threshold", quality.threshold_figure, "The probabilities of samples that were not fitted."),
     Chart("predict.confusion", quality.confusion_figure, "The classes named for samples that were not fitted."),
     Chart("predict.tuning", quality.tuning_figure, "The cross-validated error, with its range over the repeats."),
@@ -69,6 +81,7 @@ METHOD = Method(
     ],
     applies=_has_target,
     settings="predict",
+    stored=(validated, refitted_permutations),
     switches={"all_models": "also compare all models on the same folds"},
     validates=True,
     saving=Saving("predictor", SavedPredictor, saved_predictor),
