@@ -22,7 +22,7 @@ def random_report(random):
     items = []
     for _ in range(12):
         items += [Item(Block("", heading="h"), 20), Item(Block(""), random.integers(1, 4) * 16)]
-        items += [Item(Block(""), 28, figure=363, is_elastic=True) for _ in range(random.integers(4))]
+        items += [Item(Block(""), 28, figure=363, give=(0.66, 1.45)) for _ in range(random.integers(4))]
         for n_rows in random.integers(2, 70, random.integers(3)):
             items.append(Item(Block(""), 20 + 18 * n_rows, [20 + 18 * row for row in range(3, n_rows - 1)], (20, 38)))
     return items

@@ -7,7 +7,6 @@ from itertools import takewhile
 from eigenlens.report.markup import Block
 
 _GAP, _HEADING_GAP = 9, 12
-_LEAST, _MOST = 0.68, 1.3  # of an elastic figure's usual height
 _SPARE = 0.2  # of a page: so much is left empty sooner than text or a table is cut
 _TOO_EMPTY = 0.4  # of a page: sooner than that is left empty, the next section starts before a figure that waits
 
@@ -21,13 +20,13 @@ class Item:
     cuts: Sequence[float] = ()  # where it may be cut
     header: Span = (0, 0)  # repeated after a cut
     figure: float = 0  # the height of one above the text
-    is_elastic: bool = False
+    give: Span = (1, 1)  # the least and the most that the figure may have of that height
     start: float = 0  # of what is still to be placed
 
     @property
     def least(self) -> float:
         repeated = self.header[1] - self.header[0] if self.start else 0
-        return self.figure * (_LEAST if self.is_elastic else 1) + repeated + self.text - self.start
+        return self.figure * self.give[0] + repeated + self.text - self.start
 
     def spans(self, end: float) -> list[Span]:
         return [self.header] * bool(self.start and self.header[1]) + [(self.start, end)] * bool(self.text)
@@ -89,14 +88,13 @@ def _opening(heading: Item, rest: list[Item], room: float, height: float) -> flo
 
 
 def _spread(page: list[Piece], height: float, is_last: bool) -> list[Piece]:
-    """Elastic figures take up the room that is left."""
+    """Figures take up the room that is left."""
     gaps = [_GAP + _HEADING_GAP * bool(piece.item.block.heading) if at else 0 for at, piece in enumerate(page)]
     spare = max(height - sum(gaps) - sum(piece.height for piece in page), 0)
-    elastic = sum(piece.item.figure for piece in page if piece.item.is_elastic)
-    share = min(_LEAST + spare / (elastic or 1), 1 if is_last else _MOST)
+    wishes = [piece.item.figure * (1 if is_last else piece.item.give[1]) - piece.figure for piece in page]
+    share = min(spare / (sum(wishes) or 1), 1)
     placed, top = [], 0.0
-    for piece, gap in zip(page, gaps, strict=True):
-        figure = share * piece.item.figure if piece.item.is_elastic and piece.figure else piece.figure
-        placed.append(replace(piece, figure=figure, top=top + gap))
+    for piece, gap, wish in zip(page, gaps, wishes, strict=True):
+        placed.append(replace(piece, figure=piece.figure + share * wish, top=top + gap))
         top += gap + placed[-1].height
     return placed

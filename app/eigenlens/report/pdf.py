@@ -27,6 +27,7 @@ _DPI = 96  # pages are laid out in CSS pixels
 _MM = _DPI / MM_AN_INCH
 _TEXT = QRectF(22 * _MM, 20 * _MM, 166 * _MM, 255 * _MM)
 _FONT_PIXELS, _FOOT_PIXELS = 12, 10
+_LEAST, _MOST = 0.66, 1.45  # of a figure's usual height
 _CELL_PADDING = 2  # as in the style sheet
 
 
@@ -60,8 +61,9 @@ def _item(block: Block, text: QTextDocument) -> Item:
         return Item(block, height, *_cuts(text))
     sheet = SHEET.suiting(block.figure)
     shrunk = min(1, _TEXT.width() / _MM / sheet.width_mm, (0.9 * _TEXT.height() - height) / _MM / sheet.height_mm)
-    is_elastic = not isinstance(block.figure, Composite) and sheet == SHEET
-    return Item(block, height, figure=sheet.height_mm * _MM * max(shrunk, 0.2), is_elastic=is_elastic)
+    # One that asks for its height, as a heat map does for its names, gets no less.
+    give = (1, 1) if isinstance(block.figure, Composite) else (_LEAST if sheet == SHEET else 1, _MOST)
+    return Item(block, height, figure=sheet.height_mm * _MM * max(shrunk, 0.2), give=give)
 
 
 def _cuts(text: QTextDocument) -> tuple[list[float], tuple[float, float]]:
@@ -85,7 +87,7 @@ def _cuts(text: QTextDocument) -> tuple[list[float], tuple[float, float]]:
 def _print(painter: QPainter, piece: Piece, text: QTextDocument) -> None:
     top, figure = _TEXT.top() + piece.top, piece.item.block.figure
     if figure is not None and piece.figure:
-        sheet = replace(SHEET, height_mm=piece.figure / _MM) if piece.item.is_elastic else SHEET.suiting(figure)
+        sheet = SHEET.suiting(figure) if isinstance(figure, Composite) else replace(SHEET, height_mm=piece.figure / _MM)
         width = piece.figure * sheet.width_mm / sheet.height_mm
         paint_figure(painter, QRectF(_TEXT.center().x() - width / 2, top, width, piece.figure), figure, sheet)
         top += piece.figure
