@@ -60,7 +60,7 @@ def pdf_text(path):
 
 
 def test_nothing_can_be_exported_without_data(window):
-    assert [action.isEnabled() for action in window.exporting.menu.actions()] == [False] * 6
+    assert [action.isEnabled() for action in window.exporting.menu.actions()] == [False] * 7
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_the_report_is_one_file_that_tells_the_whole_analysis_with_names_as_they
     pictures = [base64.b64decode(image["src"].removeprefix("data:image/png;base64,")) for image in page.select("img")]
     assert len(pictures) == 12 and all(QImage.fromData(picture).width() > 1000 for picture in pictures)
     assert [step.text for step in page.select("li")] == [
-        "1 sample was excluded by hand",
+        "1 sample was excluded by hand (1 of the 15 with “conc<LOD” in “kind”).",
         "Missing values were filled with the feature's mean.",
         "The values were transformed by the base-10 logarithm.",
     ]

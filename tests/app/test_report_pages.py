@@ -8,12 +8,13 @@ from eigenlens.report.choosing import SectionsDialog
 from eigenlens.report.markup import Block
 from eigenlens.report.pagination import Item, paginated
 from eigenlens.report.wording import flagless
+from eigenlens_engine.cache import StageCache
 from eigenlens_engine.export.gathering import gather
 from eigenlens_engine.methods.data.sentences import preparation_steps
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
-from support.ui import open_data, settle
+from support.ui import button, click, open_data, settle
 
 PAGE = 960
 
@@ -85,3 +86,24 @@ def test_a_section_that_is_unticked_leaves_the_report_with_its_methods_text(wind
     assert "Fisher" not in report.methods
     window.session.history.undo()
     assert not window.session.recipe.paper.left_out
+
+
+def test_button_work_is_there_on_reopening_without_a_press_or_a_fit(window, answer_file_dialogs, tmp_path, monkeypatch):
+    session = window.session
+    open_data(session, "iris")
+    session.edit("Quick", {"selection.k": 2, "selection.validation.permutations": 5, "selection.validation.repeats": 1})
+    window.tabs.show_page("Feature selection", "Validate")
+    settle(session)
+    page = window.tabs.current.page
+    click(button(page, "Run the permutation test"))
+    settle(session)
+    said = page.permutation.sentence.text()
+    answer_file_dialogs(tmp_path / "p.eigenlens")
+    window.opening.projects.save()
+    settle(session)
+    open_data(session, "wine")
+    session.cache = StageCache()
+    monkeypatch.setattr("eigenlens_engine.methods.selection.validation.stages.PermutationTest", None)
+    window.open_paths([tmp_path / "p.eigenlens"])
+    settle(session)
+    assert said and not page.permutation.message_text and page.permutation.sentence.text() == said

@@ -30,7 +30,8 @@ class SectionsDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Sections of the report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.sections = QListWidget(accessibleName="Sections")
+        self.sections = QListWidget()
+        self.sections.setAccessibleName("Sections")
         for title, may_go in is_optional.items():
             item = QListWidgetItem(title, self.sections)
             is_out = may_go and title in session.recipe.paper.left_out

@@ -95,9 +95,8 @@ class Exporting:
             menu.addAction("Tables as &CSV files…", lambda: self._to_folder("tables")),
             menu.addAction("&Python script…", lambda: self._to_file("analysis", "py", "Python script")),
             menu.addAction("&Everything, with the figures…", lambda: self._to_folder("everything")),
+            menu.addAction("Choose the report's &sections…", self._choose_sections),
         ]
-        menu.addSeparator()
-        self._actions.append(menu.addAction("Choose the report's &sections…", self._choose_sections))
         self._session.changed.connect(self._show_state)
         self._show_state()
 

@@ -43,8 +43,8 @@ def gather(run: Run, with_figures: bool = True) -> Report:
             section.notices = [notice for notice in section.notices if notice.text not in told]
             told.update(notice.text for notice in section.notices)
             sections.append(section)
-    if with_figures and _COMPOSED not in left_out and (section := _composed(run)):
-        sections.append(section)
+    if with_figures and _COMPOSED not in left_out and (composed := _composed(run)):
+        sections.append(composed)
     text = " ".join([*(sentence for section in sections for sentence in section.methods), _SOFTWARE])
     known = {citation: source for method in methods for citation, source in method.references.items()} | _REFERENCES
     cited = sorted(source for citation, source in known.items() if citation in text)

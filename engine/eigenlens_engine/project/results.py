@@ -18,15 +18,14 @@ from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run, work_name
 
 MOST_RESULT_BYTES = 50_000_000  # of all together; what does not fit is computed again
+_USERS_WORK = ("methods.", "panels.", "page.")  # the rest is done for any analysis
 
 
 def results_of(run: Run) -> Results:
     """What has been computed for this very recipe."""
     recipe = run.read(lambda recipe: recipe)
     works = run.cache.done_for(recipe).items()
-    done = tuple(
-        Done(name, paths_read(reads, recipe)) for name, reads in works if name.startswith(("methods.", "page"))
-    )
+    done = tuple(Done(name, paths_read(reads, recipe)) for name, reads in works if name.startswith(_USERS_WORK))
     stored, room = [], MOST_RESULT_BYTES
     for result in _packed(run, recipe) if done else ():
         if len(result.packed) <= room:

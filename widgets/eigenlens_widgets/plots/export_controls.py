@@ -68,7 +68,8 @@ class FigureSaver(QObject):
     def __init__(self, dialog: QWidget, runner: Runner) -> None:
         super().__init__(dialog)
         self._dialog, self._runner = dialog, runner
-        self.kind = QComboBox(accessibleName="Format")
+        self.kind = QComboBox()
+        self.kind.setAccessibleName("Format")
         self.kind.setToolTip("SVG and PDF stay sharp at any size, and their text can be edited.")
         for kind, name in _KIND_NAMES.items():
             self.kind.addItem(name, kind)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from eigenlens_engine.core.figure import Drawing, Figure
@@ -63,7 +63,7 @@ def print_panels(
             room = QSize(width, max(int(height - head), 1))
             if panel.drawing is None:
                 painter.setPen(style.colour("bad"))
-                box = QRect(QPoint(), room).adjusted(20, 0, -20, 0)
+                box = QRectF(20, 0, room.width() - 40, room.height())
                 painter.drawText(box, _WRAP | Qt.AlignmentFlag.AlignCenter.value, without_flags(panel.problem, True))
             else:
                 print_one(_as_panel(panel.drawing, unlisted[panel]), room)

@@ -23,7 +23,7 @@ def described(data: Dataset, row_ids: Sequence[int]) -> str:
             return f"all those with {' or '.join(f'“{label}”' for label in found)} in “{name}”"
     parts = []
     if data.identifier and is_out.sum() <= _MOST_NAMED:
-        parts.append(joined([f"“{data.row_name(row)}”" for row in np.flatnonzero(is_out)]))
+        parts.append(joined([f"“{data.row_name(row)}”" for row in np.flatnonzero(is_out).tolist()]))
     shared = [name for name, found in counts.items() if len(found) == 1 and is_out.sum() > _FEW]
     # How the classes lost samples matters to a reader even where they share none.
     for name in [*shared, *(name for name in counts if data.column(name).role == "target")][:1]:

@@ -13,7 +13,7 @@ from eigenlens_engine.picking.plans import MOST_PICKS
 from eigenlens_engine.picking.wrappers.plan import Cost
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.settings.selection import Method
-from eigenlens_engine.stages import Run
+from eigenlens_engine.stages import Run, stage
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.pane import Pane
 from eigenlens_widgets.page import Page
@@ -88,11 +88,14 @@ class SelectionPage(Page):
         button: str,
     ) -> None:
         """A leading watch that starts by itself if it is quick, and otherwise first says in `pane` what it costs."""
+        costly = stage(compute)
 
         def gated(run: Run, agreed: Cost | None = None) -> Value | _Waiting:
             cost = cost_of(run)
-            if cost is None or cost is agreed or (cost.strategy != "exhaustive" and cost.seconds < _LONG_SECONDS):
+            if cost is None or (cost.strategy != "exhaustive" and cost.seconds < _LONG_SECONDS):
                 return compute(run)
+            if cost is agreed or run.has_computed(costly):
+                return costly(run)
             cost.check()
             return _Waiting(cost)
 
