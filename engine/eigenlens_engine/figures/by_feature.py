@@ -77,7 +77,7 @@ def curve_figure(
         if lone:
             layers.append(Points(spectrum.positions[lone], values[spectrum.places[lone]], colour, size=4))
     layers.append(_peak_labels([features[place] for place in spectrum.places.tolist()], spectrum, series, named))
-    if others := [features[place] for place in np.delete(np.arange(len(features)), spectrum.places)]:
+    if others := [features[place] for place in np.delete(np.arange(len(features)), spectrum.places).tolist()]:
         title = f"{title} (not drawn: {listed(others, 2)})"
     return Figure(title, spectrum.drawn, axis, layers)
 

@@ -43,8 +43,9 @@ def outlined(
     else:
         found = class_ellipses(x, y, groups, None if replicates is None else replicates[shown])
         name, shapes, notices = "95% ellipse", found.outlines, found.notices
+    by_class = isinstance(points.colour, Groups)
     curves = [
-        Curve(*shape.T, code if isinstance(points.colour, Groups) else "muted", width=1.3, filled=True, outline=name)
+        Curve(shape[:, 0], shape[:, 1], code if by_class else "muted", width=1.3, filled=True, outline=name)
         for code, shape in shapes.items()
     ]
     at = layers.index(points)

@@ -95,7 +95,7 @@ def _point_entries(layer: Points, style: Style) -> Iterator[Entry]:
 def _present(groups: Groups) -> list[tuple[int, str]]:
     is_present = np.zeros(len(groups.labels) + 1, dtype=bool)  # the last stands for code -1
     is_present[groups.codes] = True
-    present = [(int(code), groups.labels[code]) for code in np.flatnonzero(is_present[:-1])]
+    present = [(code, groups.labels[code]) for code in np.flatnonzero(is_present[:-1]).tolist()]
     return [*present, (-1, "missing")] if is_present[-1] else present
 
 
