@@ -20,12 +20,14 @@ from PySide6.QtWidgets import (
 )
 
 from eigenlens.window.finder.dialog import Finder
-from eigenlens.window.finder.wording import help_sections, labels_of
+from eigenlens.window.finder.entries import all_entries, best_entries
+from eigenlens.window.finder.wording import help_sections
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.source import Source
 from eigenlens_widgets.controls.fields import Field
 from eigenlens_widgets.page import Page
-from support.ui import button, click, open_data, settle
+from eigenlens_widgets.watch import Watch
+from support.ui import click, open_data, settle
 
 CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar, QTextEdit)
 RECIPES = (
@@ -95,7 +97,9 @@ def test_every_page_works_from_the_keyboard_and_its_settings_can_be_found(window
                 window.tabs.show_page(title, page)
                 settle(window.session)
                 named = {name_of(one) for one in tab.page.form.findChildren(QWidget) if isinstance(one, Field)}
-                unknown = {label.replace("&&", "&") for label in named if label} - {*labels_of(type(tab.page))}
+                entries = all_entries(window.tabs, window.menuBar())
+                here = [one for one in entries if one.name == page or one.place == f"{title} › {page}"]
+                unknown = [label for label in named if not best_entries(here, label)]
                 found = [*keyboard_faults(window), *(f"Ctrl+K misses “{label}”" for label in unknown)]
                 faults += [f"{title}, {page}: {fault}" for fault in found]
             assert tab.bar.count() <= 6 + tab.page.is_lesson
@@ -109,7 +113,7 @@ def test_every_page_has_a_section_of_the_help(window):
 
 
 def test_usual_names_are_found_without_building_a_page(window):
-    expected = {"vip": "VIP and lasso", "scree": "How many", "volcano": "Compare groups", "batch": "ComBat"}
+    expected = {"vip": "VIP and lasso", "scree": "PCA", "volcano": "Compare groups", "batch": "ComBat"}
     expected |= {"nmds": "Map", "color by": "Colour by", "dark": "Dark", "greedy": "Greedy search", "ROC": "How well"}
     expected |= {"heatmap": "Heat map", "cronbach": "Reliability"}
     for text, name in expected.items():
@@ -165,14 +169,15 @@ def test_one_line_says_what_was_opened_and_offers_the_next_step(window, sample, 
 
 
 def test_a_routine_notice_is_shown_on_one_page_only(window, tmp_path):
-    values = np.random.default_rng(0).normal(size=(30, 3))
-    rows = [f"S{row},{a},{b},{c},7,{'xy'[row % 2]}" for row, (a, b, c) in enumerate(values)]
-    (path := tmp_path / "table.csv").write_text("\n".join(["name,a,b,c,d,kind", *rows[:9], "", ",,,,,", *rows[9:]]))
+    answers = np.random.default_rng(0).choice(["disagree", "neutral", "agree"], (30, 5))
+    (path := tmp_path / "table.csv").write_text("\n".join(["a,b,c,d,e", *map(",".join, answers)]))
     open_data(window.session, path)
     table = window.tabs.current.page
     notes = {notice for notice in table.notice_bar.notices if notice.level == "info"}
     assert notes and len([one for one in table.notice_bar.widget().findChildren(QLabel) if one.text()]) == 1
-    click(button(window.first_step, "score plot"))
+    window.tabs.show_page("PCA")
     settle(window.session)
-    assert not notes & {*window.tabs.current.page.notice_bar.notices}
+    page = window.tabs.current.page
+    assert notes <= {notice for watch in page.findChildren(Watch) for notice in watch.notices}
+    assert not notes & {*page.notice_bar.notices}
     assert notes <= {*table.notice_bar.notices}

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMenu, QMenuBar, QWidget
 
-from eigenlens.window.finder.wording import help_sections, labels_of, plots_of
+from eigenlens.window.finder.wording import help_sections, labels_of, parts_of_labels, plots_of
 from eigenlens.window.tabs import Tabs
 from eigenlens_engine.core.options import options_of
 from eigenlens_engine.prepare.steps import STEPS
@@ -75,10 +75,10 @@ def _pages(tabs: Tabs) -> Iterator[Entry]:
         ]
         for page, kind in tab.kinds.items():
             sections = help_sections(kind.help or tab.help_page)
-            about = " ".join([sections.get(page) or sections.get(kind.view_title, ""), *general])
+            about = " ".join([sections.get(page) or sections.get(kind.view_title, ""), parts_of_labels(kind), *general])
             general = []
             place, go = " › ".join(filter(None, (title, kind.within))), partial(_show_page, tabs, title, page)
-            aliases = " ".join([kind.view_title, *plots_of(kind)])
+            aliases = f"{kind.view_title} {plots_of(kind)}"
             yield Entry(page, place, go, aliases, about, _PAGE if page in offered else -1)
             # A setting that several pages of a tab share is listed once, on the page at hand if that has it.
             for label in labels_of(kind) if page in offered else ():

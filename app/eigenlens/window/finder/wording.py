@@ -16,6 +16,8 @@ from eigenlens_widgets.page import Page
 _LABEL = re.compile(r"(?:[A-Z\d]|[a-z]-?[A-Z])[^“”\n{}*]{0,40}[^\s.:,;(“]")
 _PATH = re.compile(r"[a-z_]+(\.[a-z_]+)*")
 _BUILDER = "_figure"
+_LONGEST_PART = 20
+_DEFAULTS = Recipe()
 _COMPOSING = ("eigenlens_widgets.panels.", "eigenlens_widgets.controls.")
 
 
@@ -33,9 +35,14 @@ def labels_of(kind: type[Page]) -> list[str]:
     return [text for text in dict.fromkeys([*texts, *generated]) if _LABEL.fullmatch(text)]
 
 
-def plots_of(kind: type[Page]) -> list[str]:
+def plots_of(kind: type[Page]) -> str:
     """By the names of their builders, such as “scree” for `scree_figure`."""
-    return [text.removesuffix(_BUILDER) for text in _texts_of(kind) if text.endswith(_BUILDER)]
+    return " ".join(text.removesuffix(_BUILDER) for text in _texts_of(kind) if text.endswith(_BUILDER))
+
+
+def parts_of_labels(kind: type[Page]) -> str:
+    """For the labels that are put together as the page is built, such as “First” and “ feature”."""
+    return " ".join(text for text in _texts_of(kind) if len(text) <= _LONGEST_PART and "." not in text)
 
 
 @cache
@@ -47,7 +54,7 @@ def _texts_of(kind: type[Page]) -> list[str]:
 def _generated_labels(path: str, named: list[str]) -> Iterator[str]:
     """Those of `form.options(path, *names)`."""
     with suppress(AttributeError, TypeError):  # most such texts are no path of settings
-        options = options_of(type(Recipe().get(path)))
+        options = options_of(type(_DEFAULTS.get(path)))
         for option in [option for option in options if option.field in named] or options:
             yield option.label
             if option.label:
