@@ -69,12 +69,12 @@ def name_of(control):
 def keyboard_faults(window):
     controls = controls_of(window.centralWidget())
     faults = [f"a {type(one).__name__} has no name" for one in controls if not any(map(str.isalnum, name_of(one)))]
+    wanted = [one for one in controls if one.isEnabled() and not getattr(one, "autoExclusive", bool)()]
     window.tabs.bar.setFocus()
     reached = []
     while not reached or reached[-1] not in reached[:-1]:
         QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
         reached.append(window.focusWidget())
-    wanted = [one for one in controls if one.isEnabled() and not getattr(one, "autoExclusive", bool)()]
     return faults + [f"Tab never reaches “{name_of(one)}”" for one in wanted if one not in reached]
 
 

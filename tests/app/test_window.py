@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import pytest
@@ -222,3 +223,14 @@ def test_screenshot_saves_one_picture_a_tab(desktop, table, tmp_path):
     names = sorted(path.stem for path in (tmp_path / "shots").iterdir())
     assert (status, names) == (0, ["data", "dimensionality", "eigenfaces", "feature_selection", "pca", "predict"])
     assert {QImage(line).size().toTuple() for line in out.splitlines()} == {(1366, 768)}
+
+
+def test_the_first_window_needs_no_method_step_plot_or_heavy_library():
+    script = (
+        "import sys; from eigenlens.launch import MainWindow, application;"
+        "app, window = application(), MainWindow(); window.grab(); print(*sys.modules); window.session.runner.close()"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=90)
+    late = ("eigenlens_engine.methods", "eigenlens_engine.prepare.steps", "pyqtgraph", "polars", "scipy", "sklearn")
+    assert "eigenlens.window.start_page" in done.stdout, done.stderr
+    assert not [name for name in done.stdout.split() if name.startswith(late)]

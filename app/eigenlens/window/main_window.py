@@ -25,6 +25,12 @@ from eigenlens_widgets.controls.messages import message_box, show_error
 from eigenlens_widgets.session import Session
 
 _GEOMETRY = "geometry"
+_ABOUT = (
+    "It takes tables, images and texts down to the few dimensions that matter.\n\n"
+    "The reading of Thermo OMNIC files is based on spectrochempy-omnic, © 2025 LCS - Laboratoire Catalyse et "
+    "Spectrochimie, Caen, France, under the CeCILL-B licence. THIRD-PARTY-NOTICES.txt, beside the installed program, "
+    "holds all the licences."
+)
 _Keys = QKeySequence.StandardKey
 
 
@@ -165,7 +171,7 @@ class MainWindow(QMainWindow):
         self.help.show_topic(tab.help_name, tab.page.title)
 
     def _show_about(self) -> None:
-        text = f"Eigenlens {__version__}\n\nIt takes tables, images and texts down to the few dimensions that matter."
+        text = f"Eigenlens {__version__}\n\n{_ABOUT}"
         message_box(self, text, QMessageBox.Icon.Information).open()
 
     def _show_state(self) -> None:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.notices import counted, listed
-from eigenlens_engine.prepare.stages import RowState, full_rows, full_table, prepared, row_states
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.labels import plain_label, push_button
 from eigenlens_widgets.session import Session
@@ -22,6 +21,9 @@ _STEP_NAMES = {"snv": "SNV", "msc": "MSC", "savgol": "Savitzky–Golay", "sqrt":
 def _size(run: Run) -> str:
     if run.read(lambda recipe: recipe.source is None):
         return "No data open"
+    # Late, since the steps and readers behind it are a fifth of the start.
+    from eigenlens_engine.prepare.stages import RowState, full_rows, full_table, prepared, row_states
+
     data = full_table(run)
     n_used = data.n_samples
     with suppress(EigenlensError):  # the page says what is wrong with a filter
