@@ -133,7 +133,7 @@ def test_an_opened_file_is_recent_and_is_read_anew_once_edited(window, table, an
 def test_the_next_start_page_links_to_a_recent_file(window, table, qtbot):
     drop(window, table)
     window.opening.remember(str(table.with_name("other.csv")))
-    page = StartPage(window.session, window.opening)
+    page = StartPage(window.session, window.opening, window.guide.open)
     qtbot.addWidget(page)
     page.show()
     assert [label.text() for label in page.findChildren(QLabel)].count("Recent:") == 1

@@ -3,7 +3,6 @@
 import logging
 import sys
 import traceback
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
@@ -37,6 +36,8 @@ def report_faults(window: QWidget) -> None:
 
 
 def _write_log(details: str) -> Path | None:
+    from logging.handlers import RotatingFileHandler
+
     try:
         path = user_log_path("Eigenlens", appauthor=False, ensure_exists=True) / "eigenlens.log"
         handler = RotatingFileHandler(path, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 from eigenlens_engine.core.errors import ReadError
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.core.stamps import is_as_read, stamp_of
-from eigenlens_engine.formats.collection import members
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.faces import Query
 from eigenlens_engine.settings.source import Source
@@ -85,6 +84,8 @@ def checksum(path: Path, progress: Progress) -> str:
     """The SHA-256 of a file. That of a folder is taken over a line for each file, with its checksum and name."""
     digest, activity = hashlib.sha256(), f"Checking {path.name}"
     if path.is_dir():
+        from eigenlens_engine.formats.collection import members
+
         for member in members([path], progress, activity):
             digest.update(f"{hashlib.sha256(member.data).hexdigest()}  {member.path}\n".encode())
     else:

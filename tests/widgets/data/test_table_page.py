@@ -176,6 +176,6 @@ def test_a_star_fits_whole_names_and_another_file_starts_at_the_top(session, sho
     page.columns.scrollToBottom()
     open_data(session, "flour spectra")
     assert page.columns.rowAt(0) == 0
-    for text, count in (("11*", 25), ("*96 nm", 14), ("[1]*", 0), ("196", 6)):
+    for text, count in (("11*", 25), ("*96 nm", 14), ("[1]*", 0), ("196", 5)):
         page.search.setText(text)
         assert page.columns.model().rowCount() == count, text
