@@ -31,7 +31,7 @@ class Choice(QComboBox):
         self._options: dict[Any, str] = {}
         self._value: object = None
         self._labels = QStringListModel(self)
-        self.setView(QListView(uniformItemSizes=True))
+        self._has_list = False
         self.setModel(self._labels)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -53,6 +53,13 @@ class Choice(QComboBox):
     def show_value(self, value: object) -> None:
         self._value = value
         self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
+
+    def showPopup(self) -> None:
+        # Made late: each list is several widgets, which Qt would style again at every step of building the page.
+        if not self._has_list:
+            self._has_list = True
+            self.setView(QListView(uniformItemSizes=True))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling the settings must not change the one that passes under the pointer.
