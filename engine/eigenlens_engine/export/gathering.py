@@ -40,7 +40,7 @@ def gather(run: Run, with_figures: bool = True) -> Report:
         # What stopped one analysis often stops those that build on it, and is said once.
         is_news = section.problem and all(section.problem != other.problem for other in sections)
         if is_news or not section.is_empty:
-            section.notices = [notice for notice in section.notices if notice.text not in told]
+            section.notices = list({one.text: one for one in section.notices if one.text not in told}.values())
             told.update(notice.text for notice in section.notices)
             sections.append(section)
     if with_figures and _COMPOSED not in left_out and (composed := _composed(run)):

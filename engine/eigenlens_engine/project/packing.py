@@ -9,10 +9,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from typing import Any, get_args, get_origin, get_type_hints
 
+import msgspec
 import numpy as np
 
+from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.notices import Fix, Notice
+from eigenlens_engine.project.method_settings import method_settings
 
 _PLAIN_ARRAYS = "biufU"
 
@@ -22,9 +25,10 @@ class PackingError(Exception):
 
 
 class Packing:
-    """The user's data is never packed: a `Dataset` must be `table`, and is only referred to.
+    """The user's data is never packed: a `Dataset` must be rows of `table`, and is only referred to.
 
-    Nor is a `Fix`, which could change any setting. A notice gets its own back from its twin among `notices`.
+    A `Fix` is kept only if it changes no more than a method's settings. Any other notice gets its fix back from its
+    twin among `notices`.
     """
 
     def __init__(self, *hints: object, table: Dataset | None = None, notices: Iterable[Notice] = ()) -> None:
@@ -39,7 +43,7 @@ class Packing:
     def value_of(self, text: str) -> Any:
         try:
             return self._unpacked(json.loads(text))
-        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError, msgspec.DecodeError) as error:
             raise PackingError(str(error)) from error
 
     def _allow(self, hint: Any) -> None:
@@ -67,14 +71,24 @@ class Packing:
             return ["dict", *map(self._packed, value.items())]
         if value is self._table:
             return ["table"]
+        if isinstance(value, Dataset):
+            return ["rows", self._packed(self._rows_of(value))]
         if isinstance(value, Fix):
-            return None
+            is_modest = not value.roles and all(path in method_settings() for path, _ in value.changes)
+            return ["fix", value.label, msgspec.to_builtins(dict(value.changes))] if is_modest else None
         if _name(type(value)) not in self._classes:
             raise PackingError(f"{type(value).__name__} cannot be saved")
         # A function that has a default, such as a plot's hover text, can be done without.
         own = ((each, getattr(value, each.name)) for each in fields(value) if each.init)
         parts = {each.name: part for each, part in own if not callable(part) or each.default is MISSING}
         return [_name(type(value)), {name: self._packed(part) for name, part in parts.items()}]
+
+    def _rows_of(self, data: Dataset) -> Ints:
+        if self._table is not None:
+            rows = np.flatnonzero(np.isin(self._table.row_ids, data.row_ids))
+            if _are_alike(self._table.take(rows), data):
+                return rows
+        raise PackingError("it holds a table")
 
     def _unpacked(self, packed: Any) -> Any:
         match packed:
@@ -91,12 +105,22 @@ class Packing:
                 return dict(map(self._unpacked, pairs))
             case ["table"] if self._table is not None:
                 return self._table
+            case ["rows", rows] if self._table is not None:
+                return self._table.take(self._unpacked(rows))
+            case ["fix", str(label), changes]:
+                kinds = method_settings()
+                return Fix(label, tuple((path, msgspec.convert(to, kinds[path])) for path, to in changes.items()))
             case [name, parts]:
                 value = self._classes[name](**{key: self._unpacked(part) for key, part in parts.items()})
                 return self._notices.get(value.text, value) if isinstance(value, Notice) else value
             case list() | dict():
                 raise ValueError("it holds something unknown")
         return packed
+
+
+def _are_alike(one: Dataset, other: Dataset) -> bool:
+    arrays = ((one.row_ids, other.row_ids), (one.codes, other.codes), (one.numbers, other.numbers))
+    return one.columns is other.columns and all(np.array_equal(*pair, equal_nan=True) for pair in arrays)
 
 
 def _name(kind: type) -> str:

@@ -9,6 +9,7 @@ from eigenlens_engine.catalogue import all_methods
 from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_engine.export.gathering import gather, section_titles
 from eigenlens_engine.methods.clusters import stages as clusters
+from eigenlens_engine.methods.predict.validation import validated, validation
 from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.dependence import paths_read
 from eigenlens_engine.project.opening import open_project
@@ -18,7 +19,7 @@ from eigenlens_engine.project.saving import save_project, with_reading
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.stages import Run, work_name
-from support.projects import write_table
+from support.projects import NAMES, write_table
 
 
 def reopened(path, *data):
@@ -85,6 +86,16 @@ def test_every_stored_stage_survives_and_gives_the_same_report(saved):
     ]
 
 
+def test_a_validation_of_two_of_three_classes_is_stored(saved):
+    first, path = saved
+    run = first.under(recipe_of(first).changed({"predict.positive": NAMES[0], "predict.against": NAMES[1]}))
+    before = validation(run).scored
+    save_project(with_reading(Project(recipe_of(run)), run), path)
+    run = reopened(path)
+    assert is_at_hand(run, validated)
+    assert validation(run).scored.data.row_ids.tolist() == before.data.row_ids.tolist() != list(range(30))
+
+
 def test_work_stays_in_the_report_when_the_cache_has_dropped_it(saved):
     run = Run(recipe_of(saved[0]), StageCache(budget_bytes=0))
     assert "Clusters" not in section_titles(run)
@@ -115,16 +126,25 @@ class Plain:
     notices: tuple[Notice, ...]
 
 
-def test_packing_keeps_values_exactly_and_no_fix():
+def test_packing_keeps_values_exactly_and_only_a_fix_of_a_methods_settings():
     values = np.array([[0.1, np.nan], [np.inf, 1e-300]]).T
-    text = Packing(Plain).text_of(Plain(values, (Notice("a", "b", fix=Fix("c", (("pca.scale", "none"),))),)))
+    kept = Notice("a", "b", fix=Fix("c", (("pca.scale", "none"), ("pca.features", ("x",)))))
+    text = Packing(Plain).text_of(Plain(values, (kept, Notice("d", "e", fix=Fix("f", (("source", None),))))))
     back = Packing(Plain).value_of(text)
     np.testing.assert_array_equal(back.values, values)
-    assert back.notices == (Notice("a", "b"),)
+    assert back.notices == (kept, Notice("d", "e"))
 
 
 @pytest.mark.parametrize(
-    "text", ['["pathlib.Path",{}]', '["core.notices.Fix",{"label":"x"}]', '["array","O",[1],"AAAAAAAAAAA="]', "[", "{}"]
+    "text",
+    [
+        '["pathlib.Path",{}]',
+        '["fix","x",{"compute.memory_limit":1}]',
+        '["core.notices.Fix",{"label":"x"}]',
+        '["array","O",[1],"AAAAAAAAAAA="]',
+        "[",
+        "{}",
+    ],
 )
 def test_a_text_cannot_name_what_is_not_expected(text):
     with pytest.raises(PackingError):

@@ -47,7 +47,7 @@ def _execute(arguments: argparse.Namespace) -> None:
     lines = [f"{section.title}: {section.headline}" for section in report.sections if section.headline]
     summary = "\n".join([*lines, "", f"Wrote {counted(len(written.files), 'file')}. Start at {folder / 'report.html'}"])
     facts = {
-        "files": [path.relative_to(folder).as_posix() for path in written.files],
+        "files": [path.absolute().relative_to(folder.absolute()).as_posix() for path in written.files],
         "not_computed": {section.title: section.problem for section in report.sections if section.problem},
     }
     notices = dict.fromkeys([*opened.notices, *report.notices, *written.notices])
