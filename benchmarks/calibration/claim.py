@@ -25,24 +25,25 @@ class Claim:
     stated: float
     trial: Callable[[Shape, np.random.Generator], ArrayLike]
     shapes: tuple[Shape, ...] = SHAPES
-    trials: int = 100  # for each shape
-    quick: int = 5  # the same, in the tests
+    trials: int = 40  # for each shape
     seed: str = ""  # claims with the same one meet the same tables, so their trials can share cached work
+    is_bound: bool = True  # False for a known limit, which is measured and shown but promises nothing
 
     def allows(self, seen: float) -> bool:
         """At most twice the stated false alarms; at least 88% for an interval of 95%."""
         return seen <= 2 * self.stated + 1e-9 if self.stated < 0.5 else 1 - seen <= 2.4 * (1 - self.stated) + 1e-9
 
-    def seen(self, shape: Shape, quick: bool = False) -> float:
-        """A rate past the bound may be bad luck, so the trials are doubled, up to four times the full number."""
-        rng = np.random.default_rng(zlib.crc32(f"{self.seed or self.what} {shape.name}".encode()))
-        rates: list[float] = []
-        wanted = self.quick if quick else self.trials
-        while len(rates) < wanted:
-            rates += [float(np.mean(self.trial(shape, rng))) for _ in range(wanted - len(rates))]
-            if not self.allows(float(np.mean(rates))):
-                wanted = min(2 * wanted, 4 * self.trials)
-        return float(np.mean(rates))
+    def rate(self, shape: Shape, number: int) -> float:
+        """Of one trial, which is the same however many others are run."""
+        seed = zlib.crc32(f"{self.seed or self.what} {shape.name}".encode())
+        return float(np.mean(self.trial(shape, np.random.default_rng([seed, number]))))
+
+    def rates(self, shape: Shape) -> list[float]:
+        """A rate past the bound may be bad luck, so it gets five times the trials. All of them count."""
+        rates = [self.rate(shape, number) for number in range(self.trials)]
+        if self.is_bound and not self.allows(float(np.mean(rates))):
+            rates += [self.rate(shape, number) for number in range(self.trials, 5 * self.trials)]
+        return rates
 
 
 def areas() -> list[str]:

@@ -7,7 +7,7 @@ from calibration.tables import GAPPY, REPLICATED, SKEWED, TALL, TINY, WIDE, Shap
 from eigenlens_engine.methods.clusters.stages import suggestion
 
 _SKEWED_WIDE = Shape("wide and skewed", 24, 300, noise="skewed")
-_FORTY_SUBJECTS = REPLICATED.with_rows(120)  # of only 20, four clusters this far apart are counted two times in three
+_FORTY_SUBJECTS = Shape("40 subjects in triplicate", 120, 20, replicates=3)
 _APART = 8  # standard deviations between two centres, in ten features
 
 
@@ -49,10 +49,10 @@ CLAIMS = (
         0.05,
         _round,
         (TALL, WIDE, TINY, SKEWED, _SKEWED_WIDE, GAPPY, REPLICATED),
-        quick=2,
     ),
-    Claim("One stretched cloud has clusters", 0.05, _stretched, (TALL, WIDE, SKEWED, REPLICATED), quick=2),
-    Claim("An even gradient has clusters", 0.05, _gradient, (GAPPY, WIDE), quick=2),
-    Claim("Counts from one community have clusters by Bray–Curtis", 0.05, _counts, (SKEWED,), quick=2),
-    Claim("Four planted clusters are counted as four", 0.95, _four, (TALL, WIDE, _FORTY_SUBJECTS), quick=2),
+    Claim("One stretched cloud has clusters", 0.05, _stretched, (TALL, WIDE, SKEWED, REPLICATED)),
+    Claim("An even gradient has clusters", 0.05, _gradient, (GAPPY, WIDE)),
+    Claim("Counts from one community have clusters by Bray–Curtis", 0.05, _counts, (SKEWED,)),
+    Claim("Four planted clusters are counted as four", 0.95, _four, (TALL, WIDE, _FORTY_SUBJECTS)),
+    Claim("The same, with gaps or only 20 subjects", 0, _four, (GAPPY, REPLICATED), is_bound=False),
 )

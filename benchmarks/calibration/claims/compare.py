@@ -1,13 +1,12 @@
-"""Comparing two groups, feature by feature.
+"""Comparing two groups, feature by feature."""
 
-An alarm counts unless the headline says that the test cannot be trusted on that table.
-"""
-
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache
 from typing import get_args
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.claim import Claim
 from calibration.tables import GAPPY, SHAPES, SKEWED, TINY, WIDE, Shape
@@ -23,7 +22,9 @@ _UNKIND = (
 )
 
 
-def _tested(test: Test, design: str, shape: Shape, rng: np.random.Generator) -> Tested:
+@cache
+def _tested(test: Test, design: str, shape: Shape, seed: int) -> Tested:
+    rng = np.random.default_rng(seed)
     table, changes = shape.draw(rng), {"compare.test": test}
     if design == "filled":
         return tested(table.run({**changes, "preparation.steps": (StepUse("fill", (("method", "half-minimum"),)),)}))
@@ -35,32 +36,37 @@ def _tested(test: Test, design: str, shape: Shape, rng: np.random.Generator) -> 
     return tested(table.run(changes))
 
 
-def discovers(test: Test, design: str, shape: Shape, rng: np.random.Generator) -> bool:
-    result = _tested(test, design, shape, rng)
-    return result.is_trusted and bool((result.q < 0.05).any())
+def _discovers(result: Tested) -> bool:
+    return bool((result.q < 0.05).any())
 
 
-def small_p(test: Test, shape: Shape, rng: np.random.Generator) -> np.ndarray:
-    result = _tested(test, "", shape, rng)
+def _discovers_unwarned(result: Tested) -> bool:
+    return result.is_trusted and _discovers(result)
+
+
+def _small_p_unwarned(result: Tested) -> ArrayLike:
     return (result.p[~np.isnan(result.p)] < 0.05) & result.is_trusted
 
 
+def _claims(test: Test, design: str, shapes: tuple[Shape, ...]) -> Iterator[Claim]:
+    name = f"{test.capitalize()} test{design and f', {design}'}"
+
+    def claim(what: str, stated: float, judge: Callable[[Tested], ArrayLike], is_bound: bool = True) -> Claim:
+        def trial(shape: Shape, rng: np.random.Generator) -> ArrayLike:
+            return judge(_tested(test, design, shape, int(rng.integers(2**32))))
+
+        return Claim(f"{name}: {what}", stated, trial, shapes, 40, name, is_bound)
+
+    unwarned = "" if test == "rank" else ", with no warning"
+    yield claim(f"any feature has q < 0.05{unwarned}", 0.05, _discovers_unwarned)
+    if not design:
+        yield claim(f"a feature has p < 0.05{unwarned}", 0.05, _small_p_unwarned)
+    if unwarned:
+        yield claim("any feature has q < 0.05, warning or not", 0.05, _discovers, is_bound=False)
+        yield claim("the headline warns against the test", 0, lambda result: not result.is_trusted, is_bound=False)
+
+
 _DESIGNS = {"": (*SHAPES, *_UNKIND), "paired": (WIDE, TINY, SKEWED, GAPPY), "filled": (GAPPY,)}
-CLAIMS = (
-    *(
-        Claim(
-            f"Any feature has q < 0.05 by the {test} test{design and f', {design}'}",
-            0.05,
-            partial(discovers, test, design),
-            shapes,
-            40,
-            1,
-        )
-        for design, shapes in _DESIGNS.items()
-        for test in get_args(Test)
-    ),
-    *(
-        Claim(f"A feature has p < 0.05 by the {test} test", 0.05, partial(small_p, test), _DESIGNS[""], 8, 1)
-        for test in get_args(Test)
-    ),
+CLAIMS = tuple(
+    claim for design, shapes in _DESIGNS.items() for test in get_args(Test) for claim in _claims(test, design, shapes)
 )

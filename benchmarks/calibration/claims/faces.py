@@ -51,7 +51,7 @@ def _neighbours_tell_noise(shape: Shape, rng: np.random.Generator) -> bool:
 
 
 CLAIMS = (
-    Claim("A known person passes the automatic threshold", 0.9, _known_pass, _GALLERIES, trials=40, quick=3),
+    Claim("A known person passes the automatic threshold", 0.9, _known_pass, _GALLERIES, trials=40),
     Claim("Recognition of noise is above its baseline", 0.05, _recognises_noise, _GALLERIES),
     Claim(
         "The nearest neighbour's accuracy on noise is above its baseline",

@@ -30,7 +30,7 @@ def _misfit(shape: Shape, rng: np.random.Generator) -> bool:
 
 
 CLAIMS = (
-    Claim("Bartlett's test finds unrelated items correlated", 0.05, _bartlett, _SHAPES, quick=2),
-    Claim("A factor is advised for unrelated items", 0.05, _advised, _SHAPES, quick=2),
-    Claim("One true factor is called too few", 0.05, _misfit, (TALL, TINY, _BARELY_TESTED, SKEWED), quick=2),
+    Claim("Bartlett's test finds unrelated items correlated", 0.05, _bartlett, _SHAPES, trials=200),
+    Claim("A factor is advised for unrelated items", 0.05, _advised, _SHAPES),
+    Claim("One true factor is called too few", 0.05, _misfit, (TALL, TINY, _BARELY_TESTED, SKEWED)),
 )

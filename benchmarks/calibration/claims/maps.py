@@ -32,6 +32,12 @@ def _counts_differ(shape: Shape, rng: np.random.Generator) -> bool:
     return found is not None and found.location.test.p <= 0.05
 
 
+def _trend(shape: Shape, rng: np.random.Generator) -> bool:
+    depth = rng.lognormal(size=shape.rows)[np.arange(shape.rows) // shape.replicates]
+    found = column_test(shape.draw(rng).run({**_FEW, "maps.test": "depth"}, depth=depth), ORDINATION)
+    return found is not None and found.location.test.p <= 0.05
+
+
 def _spreads_differ(shift: float, shape: Shape, rng: np.random.Generator) -> bool:
     table = shape.draw(rng)
     moved = Table(table.values + shift * table.classes[:, None], table.classes, table.subjects)
@@ -47,10 +53,11 @@ def _arrows(shape: Shape, rng: np.random.Generator) -> list[bool]:
 
 
 CLAIMS = (
-    Claim("PERMANOVA finds a difference in noise", 0.05, partial(_differ, 0.05), _SHAPES, quick=2),
+    Claim("PERMANOVA finds a difference in noise", 0.05, partial(_differ, 0.05), _SHAPES),
     Claim("PERMANOVA's p is at most 0.25 in noise", 0.25, partial(_differ, 0.25), (SKEWED, REPLICATED)),
     Claim("PERMANOVA finds a difference in counts by Bray–Curtis", 0.05, _counts_differ, (UNBALANCED, REPLICATED)),
-    Claim("The spreads of groups differ in noise", 0.05, partial(_spreads_differ, 0), _SHAPES, quick=2),
-    Claim("The spreads differ of groups that only lie apart", 0.05, partial(_spreads_differ, 1), _SHAPES, quick=2),
+    Claim("PERMANOVA finds a trend with a number in noise", 0.05, _trend, (SKEWED, REPLICATED)),
+    Claim("The spreads of groups differ in noise", 0.05, partial(_spreads_differ, 0), _SHAPES),
+    Claim("The spreads differ of groups that only lie apart", 0.05, partial(_spreads_differ, 1), _SHAPES),
     Claim("An annotation of noise goes with the map", 0.05, _arrows),
 )

@@ -8,9 +8,12 @@ import numpy as np
 from calibration.claim import Claim
 from calibration.tables import GAPPY, REPLICATED, SKEWED, TALL, WIDE, Shape, Table
 from eigenlens_engine.methods.predict.fisher.stages import lda_validation
+from eigenlens_engine.methods.predict.stages import is_doubtful
 from eigenlens_engine.prepare.artefacts import FALSE_ALARMS, artefact_checks
 from eigenlens_engine.prepare.steps import parse_step
+from eigenlens_engine.settings.predict import PredictSettings
 from eigenlens_engine.settings.preparation import Marking
+from eigenlens_engine.stages import Run
 
 _BROAD = Shape("broad", 60, 150)
 _QC = 18
@@ -30,7 +33,7 @@ _ANY = (  # a random list takes at most one of each, in this order
 )
 
 
-def beats_chance(steps: list[str] | None, shape: Shape, rng: np.random.Generator) -> bool:
+def _in_batches(steps: list[str] | None, shape: Shape, rng: np.random.Generator, **changes: object) -> Run:
     """Amounts that are noise, in three batches that hold 10%, 50% and 90% of one class."""
     steps = steps or [str(rng.choice(kind)) for kind in _ANY if rng.random() < 0.6]
     batches = np.append(np.arange(shape.rows) * 3 // shape.rows, np.arange(_QC) * 3 // _QC)
@@ -38,9 +41,17 @@ def beats_chance(steps: list[str] | None, shape: Shape, rng: np.random.Generator
     table = Table(100 * np.exp(shape.with_rows(len(batches)).draw(rng).values * 0.3), classes, None)
     order = np.append(np.arange(shape.rows), np.linspace(0, shape.rows, _QC).round(1))
     kinds = np.repeat(["sample", "QC"], [shape.rows, _QC])
-    changes = {"preparation.steps": tuple(map(parse_step, steps)), "preparation.qc": Marking("type")}
-    found = lda_validation(table.run(changes, batch=batches, order=order, type=kinds))
+    changes |= {"preparation.steps": tuple(map(parse_step, steps)), "preparation.qc": Marking("type")}
+    return table.run(changes, batch=batches, order=order, type=kinds)
+
+
+def beats_chance(steps: list[str] | None, shape: Shape, rng: np.random.Generator) -> bool:
+    found = lda_validation(_in_batches(steps, shape, rng))
     return found.balanced_accuracy > found.luck
+
+
+def pls_beats_chance(steps: list[str], shape: Shape, rng: np.random.Generator) -> bool:
+    return not is_doubtful(_in_batches(steps, shape, rng, predict=PredictSettings(repeats=1, permutations=0)))
 
 
 def warns(title: str, shape: Shape, rng: np.random.Generator) -> bool:
@@ -54,6 +65,12 @@ CLAIMS = (
     *(
         Claim(f"Above chance after {name}, in unbalanced batches", 0.05, partial(beats_chance, steps), (_BROAD, GAPPY))
         for name, steps in {**_LISTS, "a random list of steps": None}.items()
+    ),
+    Claim(
+        "PLS-DA is above chance after ComBat that keeps the class",
+        0.05,
+        partial(pls_beats_chance, _LISTS["ComBat that keeps the class"]),
+        (_BROAD,),
     ),
     *(
         Claim(f"Health warns of “{title}”", FALSE_ALARMS, partial(warns, title), (TALL, WIDE, SKEWED, REPLICATED), 200)
