@@ -8,27 +8,10 @@ import sys
 import time
 from dataclasses import replace
 
-from calibration.claim import Claim, areas, claims_of, title_of
-from calibration.tables import SHAPES
+import numpy as np
 
-
-def print_table(area: str, claims: list[Claim]) -> bool:
-    """Whether every claim holds. Rates past their bound are bold."""
-    names = [shape.name for shape in SHAPES]
-    print(f"### {title_of(area)}\n\n| claim | stated | {' | '.join(names)} | other |")
-    print("|---" * (len(names) + 3) + "|")
-    holds = True
-    for claim in claims:
-        cells = {}
-        for shape in claim.shapes:
-            seen = claim.seen(shape)
-            holds &= claim.allows(seen)
-            cells[shape.name] = f"{seen:.1%}" if claim.allows(seen) else f"**{seen:.1%}**"
-        usual = " | ".join(cells.pop(name, "") for name in names)
-        other = "; ".join(f"{name}: {cell}" for name, cell in cells.items())
-        print(f"| {claim.what} | {claim.stated * 100:.3g}% | {usual} | {other} |", flush=True)
-    print()
-    return holds
+from calibration.claim import areas, claims_of, title_of
+from calibration.markdown import HEADER, row
 
 
 def main() -> int:
@@ -40,8 +23,14 @@ def main() -> int:
     holds = True
     for area in asked.areas or areas():
         start = time.process_time()
-        claims = [claim for claim in claims_of(area) if asked.only in claim.what]
-        holds &= print_table(area, [replace(claim, trials=asked.trials or claim.trials) for claim in claims])
+        print(f"### {title_of(area)}\n\n{HEADER}")
+        for claim in claims_of(area):
+            if asked.only in claim.what:
+                sized = replace(claim, trials=asked.trials or claim.trials)
+                rates = {shape.name: sized.rates(shape) for shape in claim.shapes}
+                holds &= not claim.is_bound or all(claim.allows(float(np.mean(own))) for own in rates.values())
+                print(row(claim, rates), flush=True)
+        print()
         print(f"{area}: {time.process_time() - start:.0f} s of CPU", file=sys.stderr)
     return 0 if holds else 1
 

@@ -15,7 +15,7 @@ from calibration.tables import SHAPES, Shape
 
 @dataclass(frozen=True)
 class Claim:
-    """A `stated` rate under one half is of false alarms; one over it is the coverage of an interval.
+    """A `stated` rate under one half is of false alarms; one over it is the coverage of an interval; 0 is none.
 
     A trial draws a table of the shape and runs the product on it. It returns whether the alarm was raised or the
     truth covered: one truth value, or an array with one for each row or feature.

@@ -26,11 +26,12 @@ def _misfit(shape: Shape, rng: np.random.Generator) -> bool:
     table = shape.draw(rng)
     table.values[:] += rng.standard_normal((shape.rows, 1))
     test = enough_factors(table.run(_ONE_FACTOR))
-    return test is not None and test.p < 0.05
+    assert test
+    return test.p < 0.05
 
 
 CLAIMS = (
-    Claim("Bartlett's test finds unrelated items correlated", 0.05, _bartlett, _SHAPES, trials=200),
+    Claim("Bartlett's test finds unrelated items correlated", 0.05, _bartlett, _SHAPES),
     Claim("A factor is advised for unrelated items", 0.05, _advised, _SHAPES),
     Claim("One true factor is called too few", 0.05, _misfit, (TALL, TINY, _BARELY_TESTED, SKEWED)),
 )
