@@ -75,45 +75,51 @@ def fit_factors(correlations: Floats, count: int, progress: Progress = silent) -
     return FactorFit(loadings, uniquenesses, best.nit < options["maxiter"])
 
 
-def fit_test(correlations: Floats, fit: FactorFit, n_rows: int) -> ChiSquared | None:
+def fit_test(values: Floats, fit: FactorFit, progress: Progress = silent) -> ChiSquared | None:
     """Of whether these factors are enough, with Bartlett's correction. None if they could fit anything."""
-    size, count = fit.loadings.shape
-    effective = n_rows - 1 - (2 * size + 5) / 6 - 2 * count / 3
-    if model_freedom(size, count) < 1 or effective <= 0:
+    (size, count), columns = fit.loadings.shape, _unit_columns(values)
+    effective, freedom = len(values) - 1 - (2 * size + 5) / 6 - 2 * count / 3, model_freedom(size, count)
+    if freedom < 1 or effective <= 0:
         return None
-    ratio = np.linalg.solve(fit.loadings @ fit.loadings.T + np.diag(fit.uniquenesses), correlations)
+    modelled = fit.loadings @ fit.loadings.T + np.diag(fit.uniquenesses)
+    ratio = np.linalg.solve(modelled, columns @ columns.T)
     misfit = max(float(ratio.trace() - np.linalg.slogdet(ratio)[1] - size), 0)
-    return ChiSquared(effective * misfit, model_freedom(size, count))
+    residuals = np.linalg.solve(modelled, columns)  # what the factors leave of each item, but for its scale
+    return _checked(effective * misfit, freedom, _unit_columns(residuals.T), progress)
 
 
 def sphericity(values: Floats, progress: Progress = silent) -> ChiSquared | None:
-    """Bartlett's test of whether the columns are correlated at all. None if their correlations are singular.
+    """Bartlett's test of whether the columns are correlated at all. None if their correlations are singular."""
+    columns = _unit_columns(values)
+    value, size = _bartlett(columns), len(columns)
+    return None if np.isinf(value) else _checked(value, size * (size - 1) // 2, columns, progress)
 
-    Skewed columns and few rows make χ² too large by chance, so its spread is also measured on shuffled columns.
-    """
+
+def _unit_columns(values: Floats) -> Floats:
+    """As rows, whose products are the correlations."""
+    columns = np.ascontiguousarray((values - values.mean(axis=0)).T)
+    return np.asarray(columns / np.linalg.norm(columns, axis=1, keepdims=True).clip(np.finfo(float).tiny))
+
+
+def _bartlett(columns: Floats) -> float:
+    (size, n_rows), eigenvalues = columns.shape, np.linalg.eigvalsh(columns @ columns.T)
+    misfit = -float(np.log(eigenvalues).sum()) if eigenvalues[0] > SINGULAR else np.inf
+    return max(n_rows - 1 - (2 * size + 5) / 6, 0.5) * max(misfit, 0)
+
+
+def _checked(value: float, freedom: int, columns: Floats, progress: Progress) -> ChiSquared:
+    """Skewed columns and few rows make χ² too large by chance. Shuffles show by how much."""
     from scipy.special import chdtrc
 
-    n_rows, size = values.shape
-    columns = np.ascontiguousarray((values - values.mean(axis=0)).T)
-    columns /= np.linalg.norm(columns, axis=1, keepdims=True).clip(np.finfo(float).tiny)
-
-    def statistic() -> float:
-        progress(None, "Bartlett's test")
-        eigenvalues = np.linalg.eigvalsh(columns @ columns.T)
-        misfit = -float(np.log(eigenvalues).sum()) if eigenvalues[0] > SINGULAR else np.inf
-        return max(n_rows - 1 - (2 * size + 5) / 6, 0.5) * max(misfit, 0)
-
-    if np.isinf(value := statistic()):
-        return None
     random, draws = np.random.default_rng(0), []
     for _ in range(_SHUFFLES * (columns.size <= _MOST_SHUFFLED_CELLS)):
-        random.permuted(columns, axis=1, out=columns)
-        draws.append(statistic())
-    chance, least_p = np.array([draw for draw in draws if np.isfinite(draw)]), 0.0
-    if len(chance) and (spread := chance.var()) > 0:
-        stretch = spread / chance.mean() / 2
-        least_p = float(chdtrc(chance.mean() / stretch, value / stretch))
-    return ChiSquared(value, size * (size - 1) // 2, least_p)
+        progress(None, "Checking χ² on shuffled items")
+        draws.append(_bartlett(random.permuted(columns, axis=1, out=columns)))
+    chance = np.array([draw for draw in draws if np.isfinite(draw)])
+    if not len(chance) or chance.var() == 0:
+        return ChiSquared(value, freedom)
+    stretch, n_pairs = chance.var() / chance.mean() / 2, len(columns) * (len(columns) - 1) / 2
+    return ChiSquared(value, freedom, float(chdtrc(chance.mean() * freedom / n_pairs / stretch, value / stretch)))
 
 
 def sampling_adequacy(correlations: Floats) -> tuple[float, Floats]:

@@ -1,11 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import chi2_contingency
+from scipy.stats import chi2, chi2_contingency
 
 from eigenlens_engine import project_table
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.export.gathering import gather
+from eigenlens_engine.maths.factors import fit_factors, fit_test
 from eigenlens_engine.maths.rotation import oblimin, promax
 from eigenlens_engine.methods.pca.figures import full_score_figure, loadings_figure
 from eigenlens_engine.methods.pca.meaning.varimax import rotated_scores
@@ -208,3 +209,12 @@ def test_the_loadings_of_pixels_are_pictures(name):
         loadings_figure(run_of(pd.DataFrame(values).rename(columns=name), "pca", pca__scale="none")).layers[0].values
     )
     assert cells[-5:, :5][1, 2] == pytest.approx(1, abs=0.01)
+
+
+def test_skewed_items_do_not_make_a_true_model_look_too_small():
+    random, tests = np.random.default_rng(0), []
+    for _ in range(12):
+        values = random.lognormal(sigma=1.5, size=(60, 12)) + 5 * random.normal(size=(60, 1))
+        tests.append(fit_test(values, fit_factors(np.corrcoef(values.T), 1)))
+    usual = np.array([chi2.sf(test.value, test.freedom) for test in tests])
+    assert np.sum(usual < 0.05) > 1 >= sum(test.p < 0.05 for test in tests)

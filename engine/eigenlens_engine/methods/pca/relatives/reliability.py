@@ -14,7 +14,6 @@ from eigenlens_engine.stages import Run, stage
 
 LEAST_LOADING = 0.3
 _ROWS_FOR_EACH_ITEM = 2  # with fewer, χ² is too large by chance
-_MOST_SKEW = 2  # on log-normal items, a true model would be rejected one time in five
 _KMO_WORDS = ((0.8, "good"), (0.7, "middling"), (0.6, "mediocre"), (0.5, "poor"), (0, "unacceptable"))
 
 
@@ -51,17 +50,13 @@ def suitability(run: Run) -> Suitability:
     return Suitability(*sampling_adequacy(correlations), test)
 
 
+@stage
 def enough_factors(run: Run) -> ChiSquared | None:
     """Only for independent rows without gaps, since the test counts every value as evidence."""
     rows = measured(run)
     if suitability(run).bartlett is None or rows.groups is not None or rows.gaps is not None:
         return None
-    standardised = (rows.values - items(run).means) / items(run).spreads
-    if np.abs(np.mean(standardised**3, axis=0)).max() > _MOST_SKEW:
-        text = "Some items are very skewed, so it is not tested whether the factors are enough."
-        run.note(Notice("factors-skewed", text))
-        return None
-    return fit_test(items(run).correlations, factor_fit(run), len(chosen_features(run).values))
+    return fit_test(chosen_features(run).values, factor_fit(run), run.progress)
 
 
 @stage
