@@ -120,7 +120,7 @@ class Packing:
 
 def _are_alike(one: Dataset, other: Dataset) -> bool:
     arrays = ((one.row_ids, other.row_ids), (one.codes, other.codes), (one.numbers, other.numbers))
-    return one.columns is other.columns and all(np.array_equal(*pair, equal_nan=True) for pair in arrays)
+    return one.columns is other.columns and all(np.array_equal(a, b, equal_nan=True) for a, b in arrays)
 
 
 def _name(kind: type) -> str:
