@@ -104,7 +104,7 @@ def test_a_lesson_starts_from_the_start_screen_turns_both_ways_and_ends_with_oth
     click(guide.next)
     settle(window.session)
     open_data(window.session, "iris")
-    assert not guide.isVisible() and window.tabs.current.page.title == "Table"
+    assert not guide.isVisible() and window.first_step.isVisible()
 
 
 def test_in_the_texts_lesson_words_tell_the_classes_apart_and_lengths_do_not():

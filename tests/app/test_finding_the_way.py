@@ -154,6 +154,7 @@ def test_the_keys_turn_the_pages_and_pass_over_lessons(window):
         ("flour spectra", "near-infrared spectra. 80 samples of 350", "Prepare", "Prepare", ["snv", "savgol"]),
         ("staff survey", "answers on a scale", "Table", "Overview", []),
         ("iris", "150 samples of 4 features, in 3 classes", "Table", "Overview", []),
+        ("digits", "look like pictures", "Table", "Gallery", []),
         ("linear target", "“y” as the target", "Table", "How well", []),
     ],
 )
@@ -166,6 +167,23 @@ def test_one_line_says_what_was_opened_and_offers_the_next_step(window, sample, 
     settle(window.session)
     assert window.tabs.current.page.title == after and not line.isVisible()
     assert [use.kind for use in window.session.recipe.preparation.steps] == steps
+
+
+def test_only_a_table_of_pixels_stays_on_the_eigenfaces_tab(window):
+    window.tabs.show_page("Eigenfaces")
+    open_data(window.session, "digits")
+    assert window.tabs.current.title == "Eigenfaces"
+    open_data(window.session, "iris")
+    assert window.tabs.current.page.title == "Table" and window.first_step.isVisible()
+
+
+def test_the_line_follows_a_change_of_roles_and_goes_at_any_other(window):
+    open_data(session := window.session, "iris")
+    session.edit("Ignore", {"roles": session.recipe.roles_with({"species": "ignored"})})
+    settle(session)
+    assert window.first_step.isVisible() and window.first_step.text.text().endswith("of 4 features.")
+    session.edit("Scale", {"pca.scale": "none"})
+    assert not window.first_step.isVisible()
 
 
 def test_a_routine_notice_is_shown_on_one_page_only(window, tmp_path):

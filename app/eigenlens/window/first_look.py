@@ -15,6 +15,7 @@ from eigenlens_engine.stages import Run
 
 Place = tuple[str, str]  # a tab's title, and a page's
 
+_FEWEST_PIXELS = 64
 _METHODS = {"ca": "correspondence analysis", "mca": "MCA", "famd": "FAMD", "factor": "factor analysis"}
 _PREPARE: Place = ("Data", "Prepare")
 _OVERVIEW: Place = ("PCA", "Overview")
@@ -27,6 +28,7 @@ class FirstLook:
     place: Place  # where that step leads
     changes: Mapping[str, object] = field(default_factory=dict)  # what it sets on the way
     home: Place | None = None  # where this data is better seen than as a table
+    may_be_pictures: bool = False
 
 
 def first_look(run: Run) -> FirstLook:
@@ -37,6 +39,9 @@ def first_look(run: Run) -> FirstLook:
     if kind == "camera":
         return FirstLook(f"{counted(count, 'camera event')}.", "Compare the showers", ("Data", "Showers"))
     size = f"{counted(count, 'sample')} of {counted(len(data.features), 'feature')}{_of_target(data)}."
+    if sum(column.name.lower().startswith(("pixel", "px")) for column in data.features) >= _FEWEST_PIXELS:
+        gallery = ("Eigenfaces", "Gallery")
+        return FirstLook(f"These look like pictures. {size}", "See them as pictures", gallery, may_be_pictures=True)
     home = _PREPARE if axis_as_read(run) else None
     preset, reason = suggested_preset(run) or (None, "These look like spectra." if home else "A table:")
     if preset is SPECIES:
@@ -51,7 +56,10 @@ def first_look(run: Run) -> FirstLook:
         )
     if data.target and not data.target.is_categorical:
         return FirstLook(f"{reason} {size}", "See how well it is predicted", ("Predict", "How well"), home=home)
-    return FirstLook(f"{reason} {size}", "See the samples in a score plot", _OVERVIEW, home=home)
+    is_wide = not home and len(data.features) >= _FEWEST_PIXELS
+    return FirstLook(
+        f"{reason} {size}", "See the samples in a score plot", _OVERVIEW, home=home, may_be_pictures=is_wide
+    )
 
 
 def _of_target(data: Dataset) -> str:

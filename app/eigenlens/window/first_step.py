@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class FirstStep(QFrame):
     """It goes once the user has taken a step of their own, so that it takes no room from the work."""
 
-    home_found = Signal(str, str)
+    judged = Signal(object)  # the FirstLook of newly opened data
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class FirstStep(QFrame):
         session.changed.connect(self._follow)
         session.page_requested.connect(self.withdraw)
 
-    def look(self, may_move: bool = True) -> None:
+    def look(self, is_new: bool = True) -> None:
         self._opened = recipe = self._session.recipe
         cache = self._session.cache
 
@@ -50,7 +50,7 @@ class FirstStep(QFrame):
             return first_look(Run(recipe, cache, progress))
 
         # Data that cannot be judged gets no line: its page says what is wrong.
-        self._session.runner.submit(self, work, partial(self._offer, may_move), lambda _: self.hide())
+        self._session.runner.submit(self, work, partial(self._offer, is_new), lambda _: self.hide())
 
     def withdraw(self) -> None:
         self._session.runner.withdraw(self)
@@ -61,14 +61,14 @@ class FirstStep(QFrame):
         """Setting roles belongs to opening. The line stays for it, or the list would jump under the pointer."""
         recipe = self._session.recipe
         if self._opened and self._opened.changed({"roles": recipe.roles}) == recipe:
-            self.look(may_move=False)
+            self.look(is_new=False)
         else:
             self.withdraw()
 
-    def _offer(self, may_move: bool, found: "FirstLook") -> None:
-        if may_move and found.home:
-            self.home_found.emit(*found.home)
-        self._found = found
+    def _offer(self, is_new: bool, found: "FirstLook") -> None:
+        if is_new:
+            self.judged.emit(found)
+        self._opened, self._found = self._session.recipe, found
         self.text.setText(found.sentence)
         self.step.setText(f"{found.step} →")
         self.show()

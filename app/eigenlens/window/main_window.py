@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
@@ -24,7 +25,11 @@ from eigenlens_engine.version import __version__
 from eigenlens_widgets.controls.messages import message_box, show_error
 from eigenlens_widgets.session import Session
 
+if TYPE_CHECKING:
+    from eigenlens.window.first_look import FirstLook
+
 _GEOMETRY = "geometry"
+_TABLE = ("Data", "Table")
 _ABOUT = (
     "It takes tables, images and texts down to the few dimensions that matter.\n\n"
     "The reading of Thermo OMNIC files is based on spectrochempy-omnic, © 2025 LCS - Laboratoire Catalyse et "
@@ -59,7 +64,7 @@ class MainWindow(QMainWindow):
         self._fill_help_menu(self.menuBar().addMenu("&Help"))
         self.tabs.finder.clicked.connect(self._find)
         self.tabs.bar.currentChanged.connect(self.first_step.withdraw)
-        self.first_step.home_found.connect(self._go_home)
+        self.first_step.judged.connect(self._go_home)
         session.changed.connect(self._show_state)
         self.opening.projects.changed.connect(self._show_state)
         session.selection.changed.connect(self._show_state)
@@ -197,11 +202,12 @@ class MainWindow(QMainWindow):
             self.tabs.show_page("Eigenfaces")
         elif source.kind != "table":
             self.tabs.show_page("Data", {"texts": "Texts", "camera": "Camera events"}[source.kind])
-        elif (tab := self.tabs.current).title == "Eigenfaces" or tab.kinds[tab.page_title].is_lesson:
-            self.tabs.show_page("Data", "Table")
         if source.kind != "images" and not self.opening.projects.is_opening:
             self.first_step.look()
 
-    def _go_home(self, tab: str, page: str) -> None:
-        if (self.tabs.current.title, self.tabs.current.page_title) == ("Data", "Table"):
-            self.tabs.show_page(tab, page)
+    def _go_home(self, found: "FirstLook") -> None:
+        tab = self.tabs.current
+        if tab.title == "Eigenfaces" and not found.may_be_pictures:
+            self.tabs.show_page(*found.home or _TABLE)
+        elif found.home and (tab.title, tab.page_title) == _TABLE:
+            self.tabs.show_page(*found.home)
