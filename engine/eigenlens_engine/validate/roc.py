@@ -5,6 +5,7 @@ import numpy as np
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
 
 _NORMAL_95 = 1.959963984540054
+_FEWEST_MISSES = 10  # with fewer, a sample that is lucky shows too little variance as well, and none at an area of 1
 
 
 def roc_curve(is_positive: Bools, scores: Floats) -> tuple[Floats, Floats]:
@@ -18,7 +19,7 @@ def roc_curve(is_positive: Bools, scores: Floats) -> tuple[Floats, Floats]:
 def auc_with_interval(
     sides: Bools, scores: Floats, groups: Ints | None = None, widening: float = 1
 ) -> tuple[float, float, float]:
-    """The mean area and DeLong's 95% interval, for replicates in Obuchowski's form.
+    """The mean area and DeLong's 95% interval, for replicates in Obuchowski's form. It is widened for few samples.
 
     `sides` is rows by classes, each against the rest, and `scores` repeats by rows by classes.
     """
@@ -29,10 +30,20 @@ def auc_with_interval(
         areas.append(np.mean([area for area, _ in found]))
         variances.append(np.sum(np.mean([by_unit for _, by_unit in found], axis=0) ** 2))
     area, reach = float(np.mean(areas)), widening * _NORMAL_95 * float(np.sqrt(np.mean(variances)))
-    if area == 1:  # no variance is seen, but so few pairs could all fall right by luck
-        pairs = [min(len(np.unique(units[side])), len(np.unique(units[~side]))) for side in sides.T]
-        return area, float(np.mean(0.025 ** (1 / np.array(pairs)))), area
-    return area, max(area - reach, 0), min(area + reach, 1)
+    low, high = max(area - reach, 0), min(area + reach, 1)
+    fewer, more = min(sorted(len(np.unique(units[own])) for own in (side, ~side)) for side in sides.T)
+    if fewer * min(area, 1 - area) < _FEWEST_MISSES:
+        least, most = _score_interval(area, fewer, more, widening * _NORMAL_95)
+        low, high = min(low, least), max(high, most)
+    return area, low, high
+
+
+def _score_interval(area: float, m: int, n: int, z: float) -> tuple[float, float]:
+    """Newcombe's: the true areas that could have given this one, each judged by the variance that it would have."""
+    true = np.linspace(0, 1, 10_001)
+    variance = true * (1 - true) * (1 + ((m + n) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))) / (m * n)
+    possible = np.append(true[(area - true) ** 2 <= z**2 * variance], area)
+    return float(possible.min()), float(possible.max())
 
 
 def _influences(is_positive: Bools, scores: Floats, units: Ints) -> tuple[float, Floats]:

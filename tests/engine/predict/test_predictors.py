@@ -1,5 +1,6 @@
 import zipfile
 from dataclasses import replace
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -203,6 +204,14 @@ def test_roc_equals_scikit_learn_and_copies_of_a_row_add_no_certainty():
     found, copies = auc_with_interval(truth[:, None], scores[None, :, None]), np.repeat(np.arange(50), 3)
     assert found[0] == pytest.approx(roc_auc_score(truth, scores))
     assert auc_with_interval(truth[copies, None], scores[None, copies, None], copies) == pytest.approx(found)
+
+
+@pytest.mark.parametrize(("positives", "negatives", "area"), [(6, 54, 0.9), (20, 20, 0.97), (50, 50, 0.97)])
+def test_the_interval_holds_a_high_auc_of_few_samples(positives, negatives, area):
+    sides = np.arange(positives + negatives)[:, None] < positives
+    scores = np.random.default_rng(0).normal(size=(200, 1, *sides.shape)) + sides * 2**0.5 * NormalDist().inv_cdf(area)
+    _, low, high = np.transpose([auc_with_interval(sides, one) for one in scores])
+    assert np.mean((low <= area) & (area <= high)) >= 0.93 and np.median(low) > area - 0.25
 
 
 @pytest.mark.parametrize("columns", [6, 80])
