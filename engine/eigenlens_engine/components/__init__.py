@@ -63,9 +63,9 @@ def pca_fit(run: Run) -> PcaModel:
             "so the components depend on which units were chosen."
         )
         run.note(Notice("mixed-units", text, "warning", Fix("Standardise", (("pca.scale", "standard"),))))
-    if not prepared_rows(run).is_one_chunk:
-        return _fit_by_sums(run, count, scale)
-    return fit_pca(values, count, scale, run.progress)
+    return prepared_rows(run).solve(
+        at_once=lambda: fit_pca(values, count, scale, run.progress), by_sums=lambda: _fit_by_sums(run, count, scale)
+    )
 
 
 def count_reaching(fit: PcaModel, target: float) -> int:

@@ -71,6 +71,10 @@ class Rows(Generic[Chunk]):
         """If so, `sample` is all that there is."""
         return self.passes is None
 
+    def solve(self, *, at_once: Callable[[], Sum], by_sums: Callable[[], Sum]) -> Sum:
+        """One result by either of two algorithms: the first needs all rows in `sample`, the second only passes."""
+        return at_once() if self.is_one_chunk else by_sums()
+
     def count(self, progress: Progress = silent) -> int:
         return self.known_count or self.sum(_length, progress, "Counting all rows")
 

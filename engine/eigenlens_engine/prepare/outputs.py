@@ -3,13 +3,12 @@
 from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.stages import prepared_rows
-from eigenlens_engine.prepare.writing import with_all_rows
+from eigenlens_engine.sources.streaming.writing import table_of_rows
 from eigenlens_engine.stages import Run
 
 
 def prepared_table(run: Run) -> ResultTable:
-    rows = prepared_rows(run)
-    return with_all_rows(ResultTable("Prepared", _columns(rows.sample)), rows, _columns)
+    return table_of_rows("Prepared", prepared_rows(run), _columns)
 
 
 def _columns(block: Block) -> list[tuple[str, Cells]]:

@@ -15,6 +15,7 @@ from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.validate.crossing import InFold, held_out
 from eigenlens_engine.validate.dealing import Folding
+from eigenlens_engine.validate.folds import leave_one_out
 
 
 class Model(Protocol):
@@ -39,13 +40,17 @@ def cross_validate(learner: Learner, rows: Rows[Dataset], folding: Folding, prog
     homes = folding.of(rows.sample)
     if (homes == homes[0]).all():
         raise DataError("All rows fell into one fold, so none can be held out. Group by a column with more groups.")
-    if not rows.is_one_chunk:
+
+    def at_once() -> Model:
+        """Only the predictions are kept: there may be as many models as rows."""
+        found = held_out(leave_one_out(len(homes), homes).splits, learnt_in_fold(learner, rows.sample), progress)
+        return _Recorded(rows.sample.row_ids, found.predicted[np.argsort(found.rows)])
+
+    def by_sums() -> Model:
         trainings = [rows.where(partial(folding.trains, fold)) for fold in range(folding.count)]
         return ByFold(folding, _fitted_in_step(learner, trainings, progress))
-    # Only the predictions are kept: there may be as many models as rows.
-    splits = [(np.flatnonzero(homes != fold), np.flatnonzero(homes == fold)) for fold in np.unique(homes)]
-    found = held_out(splits, learnt_in_fold(learner, rows.sample), progress)
-    return _Recorded(rows.sample.row_ids, found.predicted[np.argsort(found.rows)])
+
+    return rows.solve(at_once=at_once, by_sums=by_sums)
 
 
 @dataclass(frozen=True, eq=False)

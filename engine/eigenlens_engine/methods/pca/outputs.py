@@ -15,7 +15,7 @@ from eigenlens_engine.methods.pca.relatives import sentences as relatives
 from eigenlens_engine.methods.pca.stages import is_pca
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.writing import with_all_rows
+from eigenlens_engine.sources.streaming.writing import table_of_rows
 from eigenlens_engine.stages import Run
 
 
@@ -62,8 +62,7 @@ def loadings_table(run: Run) -> ResultTable:
 
 def scores_table(run: Run) -> ResultTable:
     columns = partial(_score_columns, pca_kept(run))
-    sampled = ResultTable("Scores", columns(chosen_rows(run).sample))
-    return with_all_rows(sampled, chosen_rows(run), columns)
+    return table_of_rows("Scores", chosen_rows(run), columns)
 
 
 def _score_columns(model: PcaModel, block: Block) -> list[tuple[str, Cells]]:

@@ -48,12 +48,16 @@ class Fisher:
 
 
 def fit_blocks(blocks: Rows[Block], targets: Targets, shrinkage: float | None, progress: Progress) -> LdaModel:
-    if blocks.is_one_chunk:  # wide data needs all its rows at once
+    def at_once() -> LdaModel:  # which wide data needs
         sample = blocks.sample
         return fit_lda(sample.values, targets.of(sample.data).values, len(targets.labels), shrinkage, progress)
-    moments = blocks.sum(partial(_class_moments, targets), progress, "Computing covariances of all rows")
-    with np.errstate(over="ignore", invalid="ignore"):
-        return lda_from_moments(moments, shrinkage, progress)
+
+    def by_sums() -> LdaModel:
+        moments = blocks.sum(partial(_class_moments, targets), progress, "Computing covariances of all rows")
+        with np.errstate(over="ignore", invalid="ignore"):
+            return lda_from_moments(moments, shrinkage, progress)
+
+    return blocks.solve(at_once=at_once, by_sums=by_sums)
 
 
 def fits_by_fold(

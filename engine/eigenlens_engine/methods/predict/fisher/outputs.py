@@ -8,7 +8,7 @@ from eigenlens_engine.maths.lda import LdaModel
 from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_input, lda_validation, training_accuracy
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.replicates.stages import kept_together
-from eigenlens_engine.prepare.writing import with_all_rows
+from eigenlens_engine.sources.streaming.writing import table_of_rows
 from eigenlens_engine.stages import Run
 
 
@@ -47,7 +47,7 @@ def scores_table(run: Run) -> ResultTable:
         scores = zip(discriminant_names(model), model.transform(block.values).T, strict=True)
         return [*row_columns(block.data), *scores, ("predicted when held out", named)]
 
-    return with_all_rows(ResultTable("Discriminant scores", columns(given.table)), given.blocks, columns)
+    return table_of_rows("Discriminant scores", given.blocks, columns)
 
 
 def confusion_table(run: Run) -> ResultTable:

@@ -113,7 +113,7 @@ def lda_scores(run: Run) -> Floats:
 @stage
 def training_accuracy(run: Run) -> float:
     given, model = lda_input(run), lda_fit(run)
-    n_right = None if given.blocks.is_one_chunk else lda_validation(run).n_fitted_right
+    n_right = lda_validation(run).n_fitted_right
     if n_right is None:
         n_right = given.blocks.sum(partial(_count_right, given.targets, model), run.progress, "Classifying all rows")
     return n_right / int(model.counts.sum())

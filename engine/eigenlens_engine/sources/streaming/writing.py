@@ -16,10 +16,9 @@ from eigenlens_engine.core.rows import Chunk, Rows
 from eigenlens_engine.core.tables import Cells, ResultTable, inert, is_ascii
 
 
-def with_all_rows(
-    sampled: ResultTable, rows: Rows[Chunk], columns: Callable[[Chunk], list[tuple[str, Cells]]]
-) -> ResultTable:
-    """`sampled` holds the `columns` of `rows.sample`. Saved as CSV, the result has those of all rows."""
+def table_of_rows(title: str, rows: Rows[Chunk], columns: Callable[[Chunk], list[tuple[str, Cells]]]) -> ResultTable:
+    """It holds the `columns` of `rows.sample`. Saved as CSV, it has those of all rows."""
+    sampled = ResultTable(title, columns(rows.sample))
 
     def write_all(path: Path, progress: Progress) -> None:
         with replacing(path) as draft, draft.open("wb") as file:
