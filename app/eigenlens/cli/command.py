@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -33,10 +34,13 @@ def print_answer(summary: str, facts: Mapping[str, object], notices: Sequence[No
     print(json.dumps(_plain({**facts, "notices": texts})) if as_json else summary)
 
 
-def positive_integer(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"“{text}” is not a whole number of 1 or more")
+def whole_number(text: str, least: int = 0) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise argparse.ArgumentTypeError(f"“{text}” is not a whole number of {least} or more")
     return int(text)
+
+
+positive_integer = partial(whole_number, least=1)
 
 
 def table_text(table: ResultTable, most_rows: int = 20) -> str:

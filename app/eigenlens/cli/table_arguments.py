@@ -5,6 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
+from eigenlens.cli.command import whole_number
 from eigenlens.cli.sheet_arguments import add_sheet_arguments, with_sheet_arguments
 from eigenlens.cli.streaming_arguments import add_streaming_arguments, compute_from
 from eigenlens_engine.core.dataset import Kind, Role
@@ -32,12 +33,13 @@ def add_table_arguments(
     add("--separator", metavar="CHAR", help="one character, or comma, semicolon, tab or space")
     add("--decimal", metavar="MARK", help="point or comma; the other one marks thousands")
     add("--encoding", metavar="NAME", help="such as utf-8, utf-16 or cp1252")
-    add("--header-row", type=_count, metavar="N", help="the row of names, from 1; 0 if there is none")
+    add("--header-row", type=whole_number, metavar="N", help="the row of names, from 1; 0 if there is none")
     add("--units-row", action=either_way, help="the row below the names holds units")
     add("--sheet", metavar="NAME", help="a workbook's sheet or an npz file's array, by name or number")
     add("--intensity", metavar="NAME", help="which of a program's measures, such as 'LFQ intensity'")
     add("--transpose", action=either_way, help="the file has variables in rows and samples in columns")
-    add("--annotation-rows", type=_count, metavar="N", help="with variables in rows: how many describe the samples")
+    meaning = "with variables in rows: how many describe the samples"
+    add("--annotation-rows", type=whole_number, metavar="N", help=meaning)
     add("--pivot", action=either_way, help="the table is long: each row holds one value of one sample")
     add("--names-from", metavar="COL", help="in a long table: the column that names the variables")
     add("--values-from", metavar="COL", help="in a long table: the column of values")
@@ -66,12 +68,6 @@ def table_recipe(arguments: argparse.Namespace) -> Recipe:
     kind = kind_of(paths) if options == ReadOptions() and all(path.exists() for path in paths) else "table"
     source = Source(kind, tuple(map(str, paths)), options=options)
     return with_sheet_arguments(Recipe(source, roles=tuple(roles.items()), compute=compute_from(arguments)), arguments)
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"“{text}” is not a whole number of 0 or more")
-    return int(text)
 
 
 def _kind(text: str) -> tuple[str, str]:

@@ -110,8 +110,7 @@ def pca_kept(run: Run) -> PcaModel:
 
 def chosen_rows(run: Run) -> Rows[Block]:
     """All rows, of which `chosen_features` is the sample."""
-    given = chosen_features(run)
-    sample = Block(given.data, given.values, given.features, given.units)
+    sample = chosen_features(run)
     return prepared_rows(run).map(partial(Block.keep, columns=_chosen_places(run)), sample)
 
 

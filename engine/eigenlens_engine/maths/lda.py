@@ -9,7 +9,7 @@ from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.errors import DataError, LimitError, SettingsError
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.maths.eigen import axis_signs
-from eigenlens_engine.maths.moments import Moments, centred_chunks, class_moments, rough_centre
+from eigenlens_engine.maths.moments import Moments, centred_chunks, check_squares, class_moments, rough_centre
 
 MOST_SHORT_SIDE = 10_000
 # A spread within the classes counts as at least this share of the whole spread, so that a perfect separator gets a
@@ -112,10 +112,7 @@ class _Classes:
         offsets, freedom = steps - shift, max(n_rows - n_present, 1)
         within = np.maximum(within_squares, 0) / freedom
         least = (within + counts @ offsets**2 / n_rows) * _LEAST_SPREAD**2
-        if not np.isfinite(least.sum()):
-            raise DataError(
-                "Some values are too large to square (beyond about 1e150). Take their logarithm or use a larger unit."
-            )
+        check_squares(least)
         spread = np.sqrt(np.maximum(within, least))
         return _Classes(counts, anchor + shift, offsets, np.where(spread > 0, spread, 1), within < least, freedom)
 

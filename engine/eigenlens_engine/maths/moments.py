@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.progress import Progress, silent
 
 _CHUNK_BYTES = 2**20  # stays in the processor's cache between centring and multiplying
@@ -35,6 +36,13 @@ class Moments:
         step = other.mean - self.mean
         between = np.outer(step, step) * (self.count * other.count / count)
         return Moments(count, self.mean + step * (other.count / count), self.scatter + other.scatter + between)
+
+
+def check_squares(squares: Floats) -> None:
+    if not np.isfinite(squares.sum()):
+        raise DataError(
+            "Some values are too large to square (beyond about 1e150). Take their logarithm or use a larger unit."
+        )
 
 
 def chunk_rows(n_columns: int) -> int:

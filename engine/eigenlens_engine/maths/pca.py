@@ -7,10 +7,19 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.errors import DataError, SettingsError
+from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.core.tables import Cells
 from eigenlens_engine.maths.eigen import axis_signs, leading_eigenpairs
-from eigenlens_engine.maths.moments import Moments, centred_chunks, centred_strips, chunk_rows, moments_of
+from eigenlens_engine.maths.moments import (
+    Moments,
+    centred_chunks,
+    centred_strips,
+    check_squares,
+    chunk_rows,
+    moments_of,
+)
 from eigenlens_engine.settings.pca import Scale
 
 Solver = Literal["covariance", "gram", "svd"]
@@ -214,10 +223,7 @@ def refined_from(model: PcaModel, folded: Floats) -> PcaModel:
 
 
 def _check_variances(variance: Floats) -> None:
-    if not np.isfinite(variance.sum()):
-        raise DataError(
-            "Some values are too large to square (beyond about 1e150). Take their logarithm or use a larger unit."
-        )
+    check_squares(variance)
     if not variance.any():
         raise DataError("No feature varies by more than about 1e-150, so there are no components to find.")
 
@@ -236,3 +242,9 @@ def _signed(axes: Floats) -> Floats:
 
 def component_title(model: PcaModel, position: int) -> str:
     return f"PC{position + 1} ({model.explained_variance_ratio[position]:.1%})"
+
+
+def variance_columns(model: PcaModel) -> list[tuple[str, Cells]]:
+    shares = model.explained_variance_ratio
+    columns = [("variance", model.explained_variance), ("share", shares), ("cumulative share", np.cumsum(shares))]
+    return [("component", component_names(len(shares))), *columns]

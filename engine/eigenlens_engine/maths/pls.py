@@ -10,9 +10,8 @@ from typing import Literal
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
-from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.progress import Progress, silent
-from eigenlens_engine.maths.moments import centred_chunks, chunk_rows
+from eigenlens_engine.maths.moments import centred_chunks, check_squares, chunk_rows
 from eigenlens_engine.settings.pca import Scale
 
 Kind = Literal["pls", "pcr"]
@@ -59,10 +58,7 @@ def projected(values: Floats, mean: Floats, directions: Floats) -> Floats:
 
 
 def scale_factors(variance: Floats, scale: Scale, span: Callable[[], Floats]) -> Floats:
-    if not np.isfinite(variance.sum()):
-        raise DataError(
-            "Some values are too large to square (beyond about 1e150). Take their logarithm or use a larger unit."
-        )
+    check_squares(variance)
     divisor = span() if scale == "range" else variance ** {"none": 0, "pareto": 0.25, "standard": 0.5}[scale]
     return np.divide(1, divisor, out=np.zeros_like(variance), where=variance > 0)
 

@@ -1,10 +1,9 @@
 """The prepared features that the methods work on: all, or a chosen few."""
 
-from dataclasses import dataclass
+import numpy as np
 
-from eigenlens_engine.core.arrays import Floats
-from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.stages import Run, stage
 
@@ -17,16 +16,8 @@ _CHOSEN = Notice(
 )
 
 
-@dataclass(frozen=True, eq=False)
-class ChosenFeatures:
-    data: Dataset  # the same rows as `values`
-    values: Floats
-    features: tuple[str, ...]
-    units: tuple[str, ...]
-
-
 @stage
-def chosen_features(run: Run) -> ChosenFeatures:
+def chosen_features(run: Run) -> Block:
     """The prepared features, or those of them that were carried over from feature selection."""
     table = prepared(run)
     wanted = run.read(lambda recipe: recipe.pca.features)
@@ -36,8 +27,8 @@ def chosen_features(run: Run) -> ChosenFeatures:
         text = f"{counted(len(gone), 'chosen feature')} no longer among the features: {listed(gone)}."
         run.note(Notice("features-gone", text if kept else f"{text} All features are used.", "warning", _ALL_FEATURES))
     if len(kept) in (0, len(table.features)):
-        return ChosenFeatures(table.data, table.values, table.features, table.units)
-    names = tuple(table.features[place] for place in kept)
-    text = f"Using {len(kept):,} of {counted(len(table.features), 'feature')}: {listed(names)}."
+        return table
+    chosen = table.keep(np.array(kept))
+    text = f"Using {len(kept):,} of {counted(len(table.features), 'feature')}: {listed(chosen.features)}."
     run.note(Notice("feature-subset", text, fix=_ALL_FEATURES), _CHOSEN)
-    return ChosenFeatures(table.data, table.values[:, kept], names, tuple(table.units[place] for place in kept))
+    return chosen

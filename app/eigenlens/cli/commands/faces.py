@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from eigenlens.cli.command import positive_integer
+from eigenlens.cli.command import positive_integer, whole_number
 from eigenlens.cli.method_command import method_command
 from eigenlens.cli.table_arguments import add_table_arguments, table_recipe
 from eigenlens_engine.core.errors import SettingsError
@@ -41,13 +41,13 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--align", action="store_true", help="find each face, and cut it out upright at one size")
     add("--crop", type=_crop, metavar="LEFT,TOP,WIDTH,HEIGHT", help="in pixels from the top left corner")
     add("--resize", type=_amount, default=1.0, metavar="FACTOR", help="after cropping, such as 0.5 or 50%%")
-    add("--trim", type=_whole_number, default=0, metavar="N", help="after resizing, cut N pixels from every side")
+    add("--trim", type=whole_number, default=0, metavar="N", help="after resizing, cut N pixels from every side")
     add("--equalise", action="store_true", help="equalise each picture's histogram")
     add("--width", type=positive_integer, metavar="N", help="of the pictures in a table of pixel columns")
 
     add = parser.add_argument_group("comparing").add_argument
     add("--components", type=positive_integer, default=40, metavar="K", help="how many to use (default: 40)")
-    add("--skip", type=_whole_number, default=0, metavar="N", help="ignore the first N of them (lighting)")
+    add("--skip", type=whole_number, default=0, metavar="N", help="ignore the first N of them (lighting)")
     add("--distance", choices=get_args(Distance), default="euclidean", help="default: euclidean")
     add("--method", choices=get_args(Method), default="eigenfaces", help="default: eigenfaces")
 
@@ -61,10 +61,6 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--validate", choices=get_args(Scheme), help="by folds, the first pictures of each person, or leave-one-out")
     add("--folds", type=positive_integer, default=5, metavar="N", help="for kfold (default: 5)")
     add("--first", type=positive_integer, default=5, metavar="N", help="for first: pictures fitted (default: 5)")
-
-
-def _whole_number(text: str) -> int:
-    return 0 if text == "0" else positive_integer(text)
 
 
 def _amount(text: str) -> float:

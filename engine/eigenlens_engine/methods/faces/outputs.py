@@ -8,7 +8,7 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.files import file_paths, replacing
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.tables import ResultTable
-from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.maths.pca import PcaModel, variance_columns
 from eigenlens_engine.methods.faces.evaluation import curves, evaluation
 from eigenlens_engine.methods.faces.recognition import recognised
 from eigenlens_engine.methods.faces.stages import components_in_use, eigenfaces, gallery, model_in_use
@@ -19,10 +19,7 @@ MOST_CONFUSED_PEOPLE = 1000
 
 
 def variance_table(run: Run) -> ResultTable:
-    model = model_in_use(run)
-    shares = model.explained_variance_ratio
-    columns = [("variance", model.explained_variance), ("share", shares), ("cumulative share", np.cumsum(shares))]
-    return ResultTable("Eigenface variance", [("component", component_names(len(shares))), *columns])
+    return ResultTable("Eigenface variance", variance_columns(model_in_use(run)))
 
 
 def scores_table(run: Run) -> ResultTable:

@@ -3,13 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from eigenlens_engine.components import chosen_rows, pca_fit, pca_kept
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.tables import Cells, ResultTable, row_columns
-from eigenlens_engine.maths.pca import PcaModel
+from eigenlens_engine.maths.pca import PcaModel, variance_columns
 from eigenlens_engine.methods.pca.meaning.reading import read_plane, shown_axes
 from eigenlens_engine.methods.pca.relatives import sentences as relatives
 from eigenlens_engine.methods.pca.stages import is_pca
@@ -41,17 +39,7 @@ def plane_sentence(run: Run) -> str:
 
 
 def variance_table(run: Run) -> ResultTable:
-    fit = pca_fit(run)
-    shares = fit.explained_variance_ratio
-    return ResultTable(
-        "Variance",
-        [
-            ("component", component_names(fit.n_components)),
-            ("variance", fit.explained_variance),
-            ("share", shares),
-            ("cumulative share", np.cumsum(shares)),
-        ],
-    )
+    return ResultTable("Variance", variance_columns(pca_fit(run)))
 
 
 def loadings_table(run: Run) -> ResultTable:
