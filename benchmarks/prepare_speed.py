@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 
 from eigenlens_engine.core.dataset import build_dataset
 from eigenlens_engine.core.rows import Rows
-from eigenlens_engine.prepare.duplicates import duplicates
+from eigenlens_engine.health.duplicates import duplicates
 from eigenlens_engine.prepare.preparer import prepare
 from eigenlens_engine.settings.preparation import FixedOrder
 

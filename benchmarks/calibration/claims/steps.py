@@ -7,9 +7,9 @@ import numpy as np
 
 from calibration.claim import Claim
 from calibration.tables import GAPPY, REPLICATED, SKEWED, TALL, WIDE, Shape, Table
+from eigenlens_engine.health.artefacts import FALSE_ALARMS, artefact_checks
 from eigenlens_engine.methods.predict.fisher.stages import lda_validation
 from eigenlens_engine.methods.predict.stages import is_doubtful
-from eigenlens_engine.prepare.artefacts import FALSE_ALARMS, artefact_checks
 from eigenlens_engine.prepare.steps import parse_step
 from eigenlens_engine.settings.predict import PredictSettings
 from eigenlens_engine.settings.preparation import Marking

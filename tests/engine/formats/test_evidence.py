@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from eigenlens_engine.formats.reading import is_question
-from eigenlens_engine.prepare.health import health
+from eigenlens_engine.health.stages import health
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run

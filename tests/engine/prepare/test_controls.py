@@ -11,11 +11,11 @@ from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.rows import Rows, merged
 from eigenlens_engine.export.gathering import gather
 from eigenlens_engine.export.script.writing import save_script
+from eigenlens_engine.health.stages import health
 from eigenlens_engine.methods.pca.figures import full_score_figure
 from eigenlens_engine.methods.pca.stages import kept_scores
 from eigenlens_engine.methods.predict.fisher.stages import lda_validation
 from eigenlens_engine.prepare import stages
-from eigenlens_engine.prepare.health import health
 from eigenlens_engine.prepare.stages import full_table, prepared, table
 from eigenlens_engine.prepare.steps import parse_step
 from eigenlens_engine.prepare.trace import step_trace

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenlens_engine.prepare.duplicates import duplicates
-from eigenlens_engine.prepare.health import health
+from eigenlens_engine.health.duplicates import duplicates
+from eigenlens_engine.health.stages import health
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run

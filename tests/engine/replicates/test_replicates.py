@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from eigenlens_engine.core.errors import SettingsError
-from eigenlens_engine.prepare.health import health
+from eigenlens_engine.health.stages import health
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.recipe import Recipe

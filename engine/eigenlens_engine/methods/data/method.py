@@ -2,6 +2,7 @@
 
 from eigenlens_engine.core.notices import counted, listed
 from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.health.stages import health
 from eigenlens_engine.method import (
     Chart,
     Details,
@@ -18,7 +19,6 @@ from eigenlens_engine.method import (
 from eigenlens_engine.methods.data.figures import missing_figure
 from eigenlens_engine.methods.data.sentences import preparation_steps
 from eigenlens_engine.prepare.facts import columns_table, source_facts
-from eigenlens_engine.prepare.health import health
 from eigenlens_engine.prepare.outputs import prepared_table
 from eigenlens_engine.prepare.stages import full_rows, full_table, prepared, prepared_rows
 from eigenlens_engine.prepare.steps.references import REFERENCES

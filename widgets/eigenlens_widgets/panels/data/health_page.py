@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from eigenlens_engine.core.arrays import Ints
-from eigenlens_engine.prepare.health import Check, Health, health
+from eigenlens_engine.health.checks import Check
+from eigenlens_engine.health.stages import Health, health
 from eigenlens_widgets.controls.labels import plain_label, push_button, without_flags
 from eigenlens_widgets.page import Page
 from eigenlens_widgets.session import Session

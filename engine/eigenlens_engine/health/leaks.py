@@ -8,6 +8,9 @@ from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.progress import Progress, silent
 from eigenlens_engine.maths.columns import means_and_deviations, spread_rows
+from eigenlens_engine.validate.crossing import held_out
+from eigenlens_engine.validate.folds import leave_one_out
+from eigenlens_engine.validate.scores import balanced_accuracy
 
 NEAR_PERFECT = 0.98
 _LEAST_ROWS = 12
@@ -71,16 +74,16 @@ def _accuracy(values: Floats, codes: Ints, column: Column) -> float:
 
     # Trees work in single precision, which ranks survive.
     ranks = np.unique(values, return_inverse=True)[1][:, None]
-    sizes = np.bincount(codes)
     fold_of = np.empty(len(codes), dtype=np.intp)
     fold_of[np.argsort(codes, kind="stable")] = np.arange(len(codes)) % _FOLDS
-    leaves = None if column.is_categorical else 2 * len(sizes)
-    right = np.zeros(len(codes))
-    for fold in range(_FOLDS):
-        held = fold_of == fold
+    leaves = None if column.is_categorical else 2 * (int(codes.max()) + 1)
+
+    def named(training: Ints, test: Ints, _: Progress) -> Ints:
         tree = DecisionTreeClassifier(max_leaf_nodes=leaves, class_weight="balanced", random_state=0)
-        right[held] = tree.fit(ranks[~held], codes[~held]).predict(ranks[held]) == codes[held]
-    return float(np.mean(np.bincount(codes, right) / sizes))
+        return tree.fit(ranks[training], codes[training]).predict(ranks[test])
+
+    found = held_out(leave_one_out(len(codes), fold_of).splits, named)
+    return float(balanced_accuracy(codes[found.rows], found.predicted))
 
 
 def _explained(values: Floats, target: Floats, column: Column) -> float:

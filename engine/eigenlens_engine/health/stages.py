@@ -11,11 +11,11 @@ from eigenlens_engine.core.dataset import Column, Dataset, Role
 from eigenlens_engine.core.notices import Fix, counted, listed
 from eigenlens_engine.edits import excluding
 from eigenlens_engine.formats.guess.suspects import codes_among_answers, gaps_by_class
+from eigenlens_engine.health.artefacts import artefact_checks
+from eigenlens_engine.health.checks import Check
+from eigenlens_engine.health.duplicates import duplicates
+from eigenlens_engine.health.leaks import leaks
 from eigenlens_engine.maths.columns import means_and_deviations, missing_counts, missing_in_rows, varying
-from eigenlens_engine.prepare.artefacts import artefact_checks
-from eigenlens_engine.prepare.checks import Check
-from eigenlens_engine.prepare.duplicates import duplicates
-from eigenlens_engine.prepare.leaks import leaks
 from eigenlens_engine.prepare.replicates.stages import replication
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.recipe import Recipe

@@ -1,0 +1,1 @@
+"""Checks for the faults of a table that would mislead an analysis."""
