@@ -68,3 +68,13 @@ def test_the_last_feature_is_never_taken_out():
 def test_classes_of_one_size_after_many_small_counts_get_a_warning():
     data = table({**{f"n{at}": RNG.poisson(2, 30) for at in range(8)}, "last": np.tile([0, 1, 2], 10)})
     assert notice(data, "doubtful-feature").fix.roles == (("last", "target"),)
+
+
+def test_numbers_among_the_descriptions_of_a_wide_table_are_not_taken_for_measurements():
+    peaks = {f"m{at}": RNG.normal(size=30).round(3) for at in range(70)}
+    described = {"pooled": np.tile([0, 0, 1], 10), "Batch": np.ones(30, int), "BMI": RNG.normal(25, 3, 30).round(1)}
+    data = table({**described, "class": np.tile(["a", "b"], 15), **peaks})
+    assert features(data) == ["BMI", *peaks]
+    assert notice(data, "guessed-role").fix.roles == (("pooled", "feature"), ("Batch", "feature"))
+    assert notice(data, "doubtful-feature").fix.roles == (("BMI", "annotation"),)
+    assert "pooled" in features(table({**described, "class": np.tile(["a", "b"], 15), **MEASURED}))

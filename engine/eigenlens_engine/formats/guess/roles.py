@@ -25,6 +25,8 @@ _MOST_CLASSES = 60
 _MOST_CODED_COLUMNS = 4  # more, and small whole numbers are simply how this table measures
 _FEWEST_RUNNING = 8  # fewer rows count up by chance
 _FEWEST_WAVELENGTHS = 20
+_MOST_DESCRIPTIONS = 40
+_MEASURED_PER_DESCRIPTION = 20
 _FEWEST_SETS = 10
 _MOST_REPEATS = 10
 _FEWEST_QUESTIONS = 3
@@ -52,6 +54,8 @@ def with_guessed_roles(data: Dataset, found: ReadOptions) -> Dataset:
         if found.transpose and not as_version_1:
             guess.codes_on_top()
         guess.beside_spectrum()
+        if not as_version_1:
+            guess.among_descriptions()
         guess.class_codes()
     return replace(data, columns=tuple(guess.columns.values()), notices=(*data.notices, *guess.notices))
 
@@ -296,6 +300,21 @@ class _Guess:
             role: Role = "target" if len(others) == 1 and not self.has_target else "annotation"
             verb = "stand" if others[1:] else "stands"
             self._take_out(others, role, f"{verb} beside a spectrum of {n_wavelengths:,} points")
+
+    def among_descriptions(self) -> None:
+        """A wide table describes its samples first, in words and a few numbers, and the measurements follow."""
+        described = [at for at, column in enumerate(self.data.columns[:_MOST_DESCRIPTIONS]) if column.kind != "number"]
+        before = [self.columns[column.name] for column in self.data.columns[: max(described, default=0)]]
+        before = [column for column in before if column.role == "feature"]
+        if not self.has_target or not before or len(self.features) < _MEASURED_PER_DESCRIPTION * len(before):
+            return
+        codes = [column for column in before if self.is_whole[column.slot] and self.has_few_values[column.slot]]
+        where = "among the descriptions of the samples"
+        if codes:
+            self._take_out(codes, "annotation", f"{'are codes' if codes[1:] else 'is a code'} {where}", True)
+        doubted = {name for notice in self.notices if notice.fix for name, _ in notice.fix.roles}
+        if amounts := [column for column in before if column not in codes and column.name not in doubted]:
+            self._doubt(amounts, "annotation", f"{'stand' if amounts[1:] else 'stands'} {where}")
 
     def class_codes(self) -> None:
         features = self.features
