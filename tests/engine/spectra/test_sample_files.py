@@ -15,7 +15,7 @@ from eigenlens_engine.sources.spectra.naming import described
 from eigenlens_engine.stages import Run
 from support.cli import json_of, refusal_of, run_command
 from support.spectra import GRID, curve, jcamp, opus, study, text, write
-from support.tables import cells, codes, features, notice, numbers, read_files
+from support.tables import cells, codes, features, fixed_options, notice, numbers, read_files
 
 
 @pytest.mark.parametrize(
@@ -164,3 +164,39 @@ def test_a_zip_from_the_finder_keeps_its_names_and_deflate64_is_named(tmp_path):
     path.write_bytes(content[:method] + b"\x09" + content[method + 1 :])
     with pytest.raises(ReadError, match="Deflate64"):
         read_files(path)
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("Wavenumber\tCounts\n", "{:.1f}\t{:,.0f}\n"),
+        ("Wavenumber;Counts\n", "{:,.1f};{:,.1f}\n"),
+        ("Wavenumber,Counts\n", '"{:,.1f}","{:,.1f}"\n'),
+        ("Wavenumber;Counts\n", "{:.0f};{:,.0f}\n"),
+        ("", "{1:.0f},{0:.1f}\n"),
+    ],
+)
+@pytest.mark.parametrize("marks", [{}, {44: ".", 46: ","}])
+def test_thousands_marks_and_counts_in_front_leave_the_values_alone(tmp_path, head, row, marks):
+    counts, is_ambiguous = np.round([500 + 4000 * curve(seed) for seed in range(3)]), "{:.0f};" in row
+    marks = marks if ",.1f" in row and ";" in row else {}
+    write(
+        tmp_path,
+        {f"s{at}.txt": text(GRID, y, head, row).decode().translate(marks).encode() for at, y in enumerate(counts)},
+    )
+    data = read_files(tmp_path)
+    assert ("spectrum-commas" in codes(data)) == is_ambiguous
+    if is_ambiguous:
+        data = read_files(tmp_path, **fixed_options(notice(data, "spectrum-commas")))
+    assert numbers(data) == counts.tolist()
+
+
+def test_spectra_that_are_stacked_as_tables_get_a_warning_and_the_parts_of_a_series_do_not(tmp_path):
+    def stacked(folder, step):
+        (tmp_path / folder).mkdir()
+        files = {f"s{at}.csv": text(GRID + step * at, curve(at), "x,y,flag\n", "{},{},ok\n") for at in range(3)}
+        write(tmp_path / folder, files)
+        return codes(read_files(tmp_path / folder))
+
+    assert "stacked-curves" in stacked("anew", 0)
+    assert "stacked-curves" not in stacked("continued", -800)

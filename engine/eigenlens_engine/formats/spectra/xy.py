@@ -11,7 +11,7 @@ import polars as pl
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.axis import known_unit
-from eigenlens_engine.formats.reading import Reading, quoted
+from eigenlens_engine.formats.reading import Reading, option_fix, quoted
 from eigenlens_engine.formats.spectra.spectrum import Spectrum, chosen_block, damaged, measure_of
 
 FEWEST_POINTS = 16
@@ -24,6 +24,9 @@ _RUN = 10  # lines of numbers in a row: a header has fewer
 _CELL = r"(?:[-+]?+(?:\d++(?:\.\d*+)?+|\.\d++)(?:e[-+]?+\d++)?+|[-+]?+(?:nan|inf(?:inity)?+)|n/?a|#\S++)"
 _ROW = re.compile(rf'(?i)[\s"]*+(?=[-+.\d]){_CELL}(?:[\s,;|"]++{_CELL})++[\s,;|"]*+')
 _STARTS_ROW = re.compile(rf'(?i)[\s"]*+(?=[-+.\d]){_CELL}[\s,;|"]')
+_POINT_FOR_THOUSANDS = re.compile(r"\.\d{3},\d")
+_DECIMAL_COMMA = re.compile(r",(?!\d{3}(?![\deE]))|\d{4},|(?<!\d)0,")
+_DECIMAL_POINT = re.compile(r",\d{3}\.|\.(?!\d{3}\b)\d|\d{4}\.|\b0\.")
 _AXIS_WORD = re.compile(
     r"(?i)wave.?(len|num|$)|wave\b|wellen|longueur d|raman ?shift|lambda|λ|^wvl|chemical shift|2.?(theta|θ)"
 )
@@ -44,6 +47,10 @@ class XyText:
     def x_column(self) -> int:
         """A pixel's number may stand before its wavelength, and that before its Raman shift."""
         named = [at for at in range(len(self.names)) if self.names_axis(at)]
+        if not named and len(self.columns) == 2 and not any(self.names):
+            steps = np.diff(self.columns[0])
+            wavers = min(np.mean(steps > 0), np.mean(steps < 0)) > 0.1
+            return int(wavers and runs_along(self.columns[1]))
         return next((at for at in named if "shift" in self.names[at].lower()), named[0] if named else 0)
 
     @cached_property
@@ -91,6 +98,12 @@ class XyText:
         return bool(max(rising, falling) >= 0.9 * known > 0)
 
 
+def runs_along(values: Floats) -> bool:
+    """Whether they only rise or only fall, as positions do, and are more than the numbers of the rows."""
+    steps = np.diff(values)
+    return bool((np.all(steps > 0) or np.all(steps < 0)) and not (values[0] in (0, 1) and np.all(steps == 1)))
+
+
 def xy_text(text: str, reading: Reading) -> XyText | None:
     """None if the text holds no run of lines with a few numbers each."""
     if (start := _start(text)) is None:
@@ -101,9 +114,11 @@ def xy_text(text: str, reading: Reading) -> XyText | None:
     separator = next((mark for mark in ";|\t" if mark in first), None)
     if separator is None and "," in first and not re.search(r'[\d"] +["\d.+-]', first):
         separator = ","
-        body = re.sub(r'"(-?\d+),(\d[^",]*)"', r"\1.\2", body) if '"' in body else body
-    else:
-        body = body.replace(",", ".")
+        if '"' in body:
+            tabbed = re.sub(r'"([^"\r\n]*)"|,', lambda found: "\t" if found[1] is None else found[1], body)
+            body = _with_points(tabbed, reading).replace("\t", ",")
+    elif "," in body:
+        body = _with_points(body, reading)
     width = len(_cells(next(_LINE.finditer(body))[0].strip("\r\n"), separator))
     if not 2 <= width <= MOST_COLUMNS:
         return None
@@ -114,6 +129,18 @@ def xy_text(text: str, reading: Reading) -> XyText | None:
     if is_bad_row and (_STARTS_ROW.match(header[-2]) or _AXIS_WORD.search(_names(header[:-1], separator, width)[0])):
         reading.warn("spectrum-cells", f"The numbers of {reading.name} were read from below {quoted(header.pop())}.")
     return XyText(header, _names(header, separator, width), rows.T) if len(rows) >= FEWEST_POINTS else None
+
+
+def _with_points(body: str, reading: Reading) -> str:
+    """Numbers whose commas are no separators, with a decimal point and no mark for thousands."""
+    if _POINT_FOR_THOUSANDS.search(body):
+        return body.replace(".", "").replace(",", ".")
+    if "," in body and reading.options.decimal != "," and not _DECIMAL_COMMA.search(body):
+        if reading.options.decimal == "." or _DECIMAL_POINT.search(body):
+            return body.replace(",", "")
+        text = f"Commas, as in {reading.name}, were read as decimal marks. For thousands, use --decimal point."
+        reading.warn("spectrum-commas", text, option_fix("Commas mark thousands", decimal="."))
+    return body.replace(",", ".")
 
 
 def _rows(body: str, separator: str | None, width: int, reading: Reading) -> Floats:

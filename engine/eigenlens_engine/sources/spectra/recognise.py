@@ -13,9 +13,10 @@ from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.formats.decoding import decoded
 from eigenlens_engine.formats.known import SNIFFED_BYTES, format_of
 from eigenlens_engine.formats.packing import unpacked
-from eigenlens_engine.formats.reading import Reading
+from eigenlens_engine.formats.parsing.cells import Cells
+from eigenlens_engine.formats.reading import Reading, quoted
 from eigenlens_engine.formats.spectra.counts import count_text
-from eigenlens_engine.formats.spectra.xy import XyText, xy_text
+from eigenlens_engine.formats.spectra.xy import XyText, runs_along, xy_text
 from eigenlens_engine.maths.resampling import is_smooth
 from eigenlens_engine.settings.reading import LAYOUT
 from eigenlens_engine.sources.spectra.grid import fitted_axis
@@ -29,6 +30,7 @@ _PROBED_SUFFIXES = 8
 _PROBED_BYTES = 1 << 17
 _FEWEST_UNNAMED_POINTS = 50
 _INSTRUMENT_LINES = 3
+_MOST_CURVE_COLUMNS = 4
 _NOTES = re.compile(
     r"(?i)read.?me|licen[cs]e|manifest|(notes?|meta(data)?|labels|classes|samples)$|sample.?(sheet|info)"
 )
@@ -57,6 +59,25 @@ def sample_files(parts: Sequence[Part], reading: Reading) -> SampleFiles | None:
         if own := _recognised(group, len(parts) > 1 and (found is not None or len(group) > 1), quiet):
             found = _joined(found, own) if found else own
     return found
+
+
+def axis_columns(cells: Cells) -> dict[str, float]:
+    """Of a long and narrow table: the columns that run one way, each with its first value."""
+    if cells.n_rows < _FEWEST_UNNAMED_POINTS or len(cells.names) > _MOST_CURVE_COLUMNS:
+        return {}
+    columns = {name or f"column {at + 1}": cells.column(at) for at, name in enumerate(cells.names)}
+    return {name: float(values[0]) for name, values in columns.items() if runs_along(values)}
+
+
+def warn_if_curves(axes: Sequence[dict[str, float]], reading: Reading) -> None:
+    """For files that were stacked as tables, though each starts anew along the same axis."""
+    shared = [name for name, at in axes[0].items() if all(np.isclose(own.get(name, np.nan), at, 0.01) for own in axes)]
+    if shared and axes[1:]:
+        reading.warn(
+            "stacked-curves",
+            f"Each file runs along {quoted(shared[0])}, as a spectrum does, yet they were stacked, so every point is a "
+            "sample. For one sample from each file, export only the column of positions and that of values.",
+        )
 
 
 def _joined(found: SampleFiles, more: SampleFiles) -> SampleFiles:

@@ -23,7 +23,7 @@ from eigenlens_engine.formats.refused import refuse_known
 from eigenlens_engine.settings.reading import ResolvedReading
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.spectra.gather import gathered
-from eigenlens_engine.sources.spectra.recognise import sample_files
+from eigenlens_engine.sources.spectra.recognise import axis_columns, sample_files, warn_if_curves
 from eigenlens_engine.sources.tables.alike import read_alike
 from eigenlens_engine.sources.tables.parts import Part, listed_parts, opened
 from eigenlens_engine.sources.tables.stacking import Stack
@@ -45,26 +45,30 @@ def parsed_cells(source: Source, reading: Reading) -> Cells:
     paths = [part.path for part in parts]
     stack = Stack(reading)
     progress, like, first = reading.progress, reading.like, None
+    axes: list[dict[str, float]] = []
     for index, (part, label) in enumerate(zip(parts, part_labels(paths), strict=True)):
         if index and reading.has_enough(stack.cells.n_rows * len(stack.cells.names)):
             break
         reading.progress = within(progress, index / len(paths), (index + 1) / len(paths))
         n_notices = len(reading.notices)
         cells = _read_file(part, reading)
-        first = first or _resolved(cells, reading)
+        first = first or resolved_for_stack(cells, reading)
         if like is None and not index:
             reading.like, reading.wanted = first, first.names
+        axes.append(axis_columns(cells))
         stack.add(label, cells)
         reading.notices[n_notices:] = [
             replace(notice, text=f"{label}: {notice.text}") for notice in reading.notices[n_notices:]
         ]
     _keep_first_of_each_kind(reading)
+    if like is None:
+        warn_if_curves(axes, reading)
     reading.progress, reading.name, reading.like = progress, source.title, like
     reading.found = first.found if first else reading.found
     return stack.cells
 
 
-def _resolved(cells: Cells, reading: Reading) -> ResolvedReading:
+def resolved_for_stack(cells: Cells, reading: Reading) -> ResolvedReading:
     """As far as the files below need it: kinds, labels and limits are settled for the whole stack."""
     names = unique_names(cells.names, replace(reading, notices=[]))
     own = zip(names, cells.units, cells.names, cells.is_filled(), strict=True)
