@@ -12,14 +12,17 @@ from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.progress import silent
 from eigenlens_engine.formats.guess import layout, roles
 from eigenlens_engine.methods.pca.new_data import new_scores
+from eigenlens_engine.methods.selection.shift.stages import sides
 from eigenlens_engine.prepare.intake import source_reading
 from eigenlens_engine.project.models import open_model, save_model
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.derived import DerivedColumn
 from eigenlens_engine.settings.reading import ReadOptions, ResolvedReading
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.sources.tables.table import read_source
 from eigenlens_engine.stages import Run
+from support.cli import json_of
 from support.tables import cells, codes, features, numbers, read_files
 
 FIT = np.random.default_rng(0).normal(10, 2, (20, 3)).round(2)
@@ -176,3 +179,14 @@ def test_a_stored_reading_outlasts_another_guess(tmp_path, monkeypatch):
     assert (read_source(source).n_samples, features(read_source(source))[0]) == (21, "id")
     data = read_source(replace(source, resolved=stored))
     assert (numbers(data), data.column("a").unit, "as-saved" in codes(data)) == (FIT.tolist(), "g", True)
+
+
+def test_streamed_stacks_and_the_second_side_of_a_shift_follow_the_first_decimal_mark(tmp_path):
+    first, second = tmp_path / "first.csv", tmp_path / "second.csv"
+    first.write_text("a;b;c\n" + "".join(f"1.{100 + n % 800};{n % 7},5;{n % 5},25\n" for n in range(12_000)))
+    second.write_text("a;b;c\n" + "".join(f"1.{100 + n % 800};{n % 7};{n % 5}\n" for n in range(12_000)))
+    found = json_of("inspect", first, second, "--memory-limit", "1MB")
+    assert found["columns"][0]["mean"] == pytest.approx(1499.5)
+    recipe = Recipe(Source(paths=(str(first),))).changed({"selection.shift.source": Source(paths=(str(second),))})
+    other = sides(Run(recipe))[1].data
+    assert other.values(other.column("a")).mean() == pytest.approx(1499.5)

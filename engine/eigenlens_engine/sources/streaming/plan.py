@@ -22,7 +22,7 @@ from eigenlens_engine.formats.text_files import pieces_of
 from eigenlens_engine.sources.streaming.budget import Budget
 from eigenlens_engine.sources.streaming.files import File
 from eigenlens_engine.sources.streaming.spans import DAMAGE, Part, Span, damaged, typed_cells
-from eigenlens_engine.sources.tables.files import part_labels
+from eigenlens_engine.sources.tables.files import part_labels, resolved_for_stack
 from eigenlens_engine.sources.tables.stacking import Stack
 
 TEXT_SPAN_BYTES = 64_000_000
@@ -54,17 +54,19 @@ def plan_for(files: Sequence[File], reading: Reading, budget: Budget) -> Plan:
     if not budget.holds_moments(width := files[0].n_columns):
         raise CannotStream(f"the covariances of its {width:,} columns would not fit either")
     parts, stack, decimal = [], Stack(reading), None
+    like = reading.like
     for number, (file, label) in enumerate(zip(files, part_labels([file.path for file in files]), strict=True)):
         reading.progress(number / len(files), f"Looking at {file.path.name}")
         own = Reading(file.path.name, reading.options, enough_cells=1, is_streamed=True)
-        own.like = reading.like
+        own.like = like
         part, head = _head(Part(file, number, reading.options), own)
         reading.notices += own.notices
         decimal = decimal or own.found.decimal
         if len(files) == 1:
             reading.found = own.found
         else:
-            part = replace(part, label=label, order=stack.add(label, head))
+            like = like or resolved_for_stack(head, own)
+            part = replace(part, like=own.like, label=label, order=stack.add(label, head))
             head = stack.cells
         parts.append(part)
     header, labelled = without_rows(head), _labelled(head, Reading(reading.name, reading.options, like=reading.like))

@@ -27,7 +27,7 @@ from eigenlens_engine.formats.parsing.spellings import strings
 from eigenlens_engine.formats.parsing.typed import cells_of_frames
 from eigenlens_engine.formats.reading import Reading
 from eigenlens_engine.formats.text_files import pieces_of
-from eigenlens_engine.settings.reading import ReadOptions
+from eigenlens_engine.settings.reading import ReadOptions, ResolvedReading
 from eigenlens_engine.sources.streaming.files import File
 
 CHUNK_CELLS = 500_000
@@ -49,6 +49,7 @@ class Part:
     layout: Layout | None = None  # of text
     label: str = ""  # among several files, what the last column calls it
     order: Ints | None = None  # among several files, its columns in the order of the first
+    like: ResolvedReading | None = None  # below the first file: its decimal marks hold where these numbers do not tell
     labelled: tuple[int, ...] = ()  # the columns of labels, in that order
     state: int | None = None  # of the file, when it was opened
     has_total: bool = False  # its last row is the sum of the others
@@ -79,7 +80,7 @@ def read_span(span: Span, consume: Consume, progress: Progress) -> list[Notice]:
     """Hand on each chunk's numbers and words, in the columns of the whole table."""
     part, file = span.part, span.part.file
     options = part.options if span.is_last else replace(part.options, keep_footer=True)
-    reading = Reading(file.path.name, options, progress, is_streamed=True)
+    reading = Reading(file.path.name, options, progress, like=part.like, is_streamed=True)
     outlet = _Outlet(part, consume)
     try:
         _check_unchanged(part)

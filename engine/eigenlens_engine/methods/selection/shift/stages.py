@@ -9,6 +9,7 @@ from eigenlens_engine.core.arrays import Bools, Floats, Ints
 from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.errors import DataError, EigenlensError, SettingsError
 from eigenlens_engine.core.notices import Notice, counted, listed
+from eigenlens_engine.formats.reading import Reading
 from eigenlens_engine.methods.selection.distributions import Variable
 from eigenlens_engine.methods.selection.shift.measures import (
     MOST_TOLD_ROWS,
@@ -19,6 +20,7 @@ from eigenlens_engine.methods.selection.shift.measures import (
     telling_apart,
 )
 from eigenlens_engine.picking.filters.significance import LEVEL
+from eigenlens_engine.prepare.intake import source_reading
 from eigenlens_engine.prepare.replicates.keeping import with_selection_group
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.stages import table
@@ -68,9 +70,14 @@ def has_other_side(run: Run) -> bool:
 @stage
 def _second_table(run: Run, source: Source) -> tuple[Dataset]:
     """In a tuple, so that its notices are not taken for those of the open table."""
-    from eigenlens_engine.sources.tables.table import read_source
+    from eigenlens_engine.sources.tables.table import checked, read_any_table, read_source
 
-    data = read_source(source, run.progress)
+    if source.kind == "table" and not source.options.as_version_1 and (like := source_reading(run)):
+        # Or else a difference in units or in the decimal mark would pass for one in the data.
+        reading = Reading(source.title, source.options, run.progress, like=like, wanted=like.names)
+        data = checked(read_any_table(source, reading))
+    else:
+        data = read_source(source, run.progress)
     run.note(
         *(Notice("second-file", f"{data.name}: {notice}", notice.level) for notice in data.notices if not notice.fix)
     )
