@@ -252,3 +252,23 @@ def test_an_empty_sheet_before_the_table_is_passed_over(tmp_path):
         for row, values in enumerate([["mass", "len", "depth"], *VALUES]):
             sheet.write_row(row, 0, values)
     assert numbers(read_files(tmp_path / "second.xlsx")) == VALUES
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "a,b,c,kind\n\nc,c,c,d\n,,meta,class",
+        "a,b,c,kind\nc,c,c,d\n,,,\n,,meta,class",
+        "a,b,c,kind,Remarks\nc,c,c,d,checked\n,,meta,class,redo",
+    ],
+)
+def test_the_header_of_orange_bears_an_empty_row_or_a_remark(head):
+    rest = "," * ("Remarks" in head)
+    data = read_text(head + "".join(f"\n{n % 5}.5,{n % 3}.25,{n}.1,{n % 2}{rest}" for n in range(8)))
+    assert (data.n_samples, features(data), data.target.name) == (8, ["a", "b"], "kind")
+
+
+def test_a_row_of_units_below_the_samples_names_is_no_feature():
+    data = read_text(matrix("gene,k,l,m,n\n,reads,reads,reads,reads", "g{n},{counts}") + "\n__no_feature,1,2,3,4")
+    assert [column.name for column in data.columns] == ["sample", *(f"g{n}" for n in range(1, 9))]
+    assert "units-row" in codes(data)

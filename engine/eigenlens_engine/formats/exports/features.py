@@ -99,7 +99,11 @@ class FeatureRows:
         on_top: Sequence[list[str]] = (),
     ) -> Cells:
         """`titles` are what people call the features. Each of `on_top` is a name and a text for every sample."""
-        reading, columns, kept = self._reading, np.array(list(self._samples)), np.flatnonzero(self.is_kept)
+        reading, columns = self._reading, np.array(list(self._samples))
+        if not re.search(r"\w", names[0]) and np.isnan(self._cells.parts[0][:1, columns]).all():
+            self.is_kept[0] = False
+            reading.note("units-row", "The row below the header, with neither a name nor a number, left out.")
+        kept = np.flatnonzero(self.is_kept)
         words = self._cells.all_words()
         words = words.where(self.is_kept[words.rows] & np.isin(words.columns, columns))
         words = Words(

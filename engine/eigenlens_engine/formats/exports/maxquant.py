@@ -59,7 +59,10 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
         gene or "".join(re.findall(r" GN=([^ ;]+)", header)[:1])
         for gene, header in zip(rows.texts("gene names"), headers, strict=True)
     ]
-    abouts = [name or header for name, header in zip(rows.texts("protein names"), headers, strict=True)]
+    abouts = [
+        name.strip("; ") or header.strip("; ")
+        for name, header in zip(rows.texts("protein names"), headers, strict=True)
+    ]
     titles = [(gene or key).partition(";")[0] for gene, key in zip(genes, ids, strict=True)]
     return rows.turned("MaxQuant's protein groups", ids, titles, abouts)
 

@@ -31,8 +31,8 @@ _SEEN_COLUMNS = 50
 def header_of(top: Rows, row: int) -> int | None:
     if row > _MOST_TITLE_ROWS:
         return None
-    for header in range(max(row - 2, 0), row + 1):
-        if _has_three_rows(top, header):
+    for header in range(max(row - 4, 0), row + 1):
+        if _rows_below(top, header):
             return header
     names = list(filter(None, top.row(row, _SEEN_COLUMNS)))
     return row if 2 * sum(bool(re.match(r"[cmi]?[CDST]#\D", name)) for name in names) > len(names) else None
@@ -40,9 +40,9 @@ def header_of(top: Rows, row: int) -> int | None:
 
 def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
     names, start = top.row(header), header + 1
-    if _has_three_rows(top, header):
-        kinds, flags = ((top.row(row) + [""] * len(names))[: len(names)] for row in (start, start + 1))
-        start += 2
+    if below := _rows_below(top, header):
+        kinds, flags = ((top.row(row) + [""] * len(names))[: len(names)] for row in below)
+        start = below[1] + 1
     else:
         flags, kinds, names = map(list, zip(*(_PREFIXED.findall(name)[0] for name in names), strict=True))
     cells = Cells(names, [""] * len(names))
@@ -64,14 +64,21 @@ def read(top: Rows, header: int, later: Runs, reading: Reading) -> Cells:
     return read_body(chain([top.part(start)], later), Layout(names, cells.units, 0), reading, cells)
 
 
-def _has_three_rows(top: Rows, header: int) -> bool:
-    if header + 2 >= len(top) or not top.n_filled[header]:
-        return False
-    kinds, flags = (list(filter(None, top.row(row, _SEEN_COLUMNS))) for row in (header + 1, header + 2))
+def _rows_below(top: Rows, header: int) -> tuple[int, int] | None:
+    """Those of the kinds and of the roles. The second may be empty, and someone may have added a column of remarks."""
+    filled = [row for row in range(header, min(header + 5, len(top))) if top.n_filled[row]]
+    if len(filled) < 3 or filled[0] != header:
+        return None
+    kinds, flags = (list(filter(None, top.row(row, _SEEN_COLUMNS))) for row in filled[1:3])
     n_named = sum(kind in _KINDS for kind in kinds)
-    are_kinds = n_named > 0 and all(kind in _KINDS or len(_words(kind)) > 1 for kind in kinds)
-    are_flags = all(word in _ROLES or "=" in word for flag in flags for word in _words(flag.casefold()))
-    return are_kinds and are_flags and (n_named > 1 or len(kinds) == min(top.n_filled[header], _SEEN_COLUMNS))
+    n_spare = int(n_named > 2 and kinds[-1] not in _KINDS)
+    are_kinds = n_named > 0 and all(kind in _KINDS or len(_words(kind)) > 1 for kind in kinds[: len(kinds) - n_spare])
+    if not are_kinds or not (n_named > 1 or len(kinds) == min(top.n_filled[header], _SEEN_COLUMNS)):
+        return None
+    are_flags = [all(word in _ROLES or "=" in word for word in _words(flag.casefold())) for flag in flags]
+    if all(are_flags) or (n_spare and len(flags) > 1 and all(are_flags[:-1])):
+        return filled[1], filled[2]
+    return (filled[1], filled[1] + 1) if filled[2] > filled[1] + 1 else None
 
 
 def _words(text: str) -> list[str]:
