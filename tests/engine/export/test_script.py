@@ -215,3 +215,16 @@ def test_a_step_that_cannot_be_computed_is_named_and_the_rest_runs(tmp_path, cap
 def test_an_unknown_table_of_a_project_is_refused_with_the_known_ones():
     with pytest.raises(SettingsError, match=r"There are Data, Prepared, .*Variance"):
         eigenlens_engine.project_table("any.eigenlens", "Nothing")
+
+
+def test_the_analyses_that_it_does_not_repeat_come_as_tables(tmp_path):
+    from scipy.stats import ttest_ind
+
+    frame = study().drop(columns="amount")
+    assert "tables" not in exported(study_recipe(tmp_path, frame), tmp_path)
+    save_script(
+        Run(study_recipe(tmp_path, frame, compare__compared="bee", compare__reference="cod")), tmp_path / "s.py"
+    )
+    (found,) = script_results(tmp_path / "s.py")["tables"].values()
+    sides = (frame.loc[frame["kind"] == label, found["feature"]] for label in ("bee", "cod"))
+    np.testing.assert_allclose(found["p"], ttest_ind(*sides, equal_var=False).pvalue)

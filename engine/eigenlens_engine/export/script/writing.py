@@ -12,12 +12,14 @@ from eigenlens_engine.catalogue import all_methods
 from eigenlens_engine.core.errors import EigenlensError, ReadError
 from eigenlens_engine.core.files import replacing
 from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.export.gathering import ALWAYS
 from eigenlens_engine.export.script.components import components, eigenfaces
 from eigenlens_engine.export.script.discriminant import discriminant
 from eigenlens_engine.export.script.literals import Code, literal
 from eigenlens_engine.export.script.preparation import Step, preparation, rows
 from eigenlens_engine.export.script.reading import TableCall, place_of, table_call
 from eigenlens_engine.export.script.selection import selection, validation
+from eigenlens_engine.method import Table
 from eigenlens_engine.prepare.stages import full_rows, full_table
 from eigenlens_engine.project.contents import PROJECT_SUFFIX, Project
 from eigenlens_engine.project.links import checksum_as_read, has_changed
@@ -78,10 +80,17 @@ def save_script(run: Run, path: Path) -> Written:
             found[step.__name__] = step(run) if key in held else None
         except EigenlensError as error:
             found[step.__name__] = problems[f"A step is left out of the script. {error}"] = None
+    further = _further_tables(run, problems)
     call = table_call(run, path) if full_rows(run).is_one_chunk else None
     recipe = run.read(lambda recipe: recipe)
     body = _TEMPLATES.get_template("steps.py.jinja").render(
-        found, recipe=recipe, read=call, rows=rows(run), target=target and target.name, problems=list(problems)
+        found,
+        recipe=recipe,
+        read=call,
+        rows=rows(run),
+        target=target and target.name,
+        further=further,
+        problems=list(problems),
     )
     project_path = path.with_name(f"{path.stem}_steps{PROJECT_SUFFIX}")
     own = _imports(_OWN_IMPORTS, body)
@@ -106,6 +115,19 @@ def save_script(run: Run, path: Path) -> Written:
     with replacing(path) as draft:
         draft.write_text(re.sub(r"\n{4,}", "\n\n\n", head + body), encoding="utf-8")
     return Written(files, notices)
+
+
+def _further_tables(run: Run, problems: dict[str, None]) -> list[str]:
+    """Of the report's analyses that the script does not repeat itself."""
+    left_out, titles = run.read(lambda recipe: recipe.paper.left_out), []
+    methods = [method for method in all_methods() if method.key not in _STEPS and method.applies(run)]
+    for part in (part for method in methods for part in method.parts if part.title not in (*ALWAYS, *left_out)):
+        try:
+            if part.applies(run) and part.reported(run):
+                titles += [table.id for table in part.outputs if isinstance(table, Table) and table.build(run)]
+        except EigenlensError as error:
+            problems[f"A step is left out of the script. {error}"] = None
+    return titles
 
 
 def _checksums(run: Run, call: TableCall | None, script: Path) -> list[tuple[Code, str | None]]:
