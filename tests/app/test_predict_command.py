@@ -106,3 +106,20 @@ def test_four_rows_and_a_class_of_one_still_get_an_answer(tmp_path, frame, metho
 )
 def test_a_refusal_names_its_cause(tmp_path, frame, change, words, cause):
     assert cause in refusal_of("predict", saved(tmp_path, change(frame)), *words)
+
+
+@pytest.mark.parametrize("steps", [("--step", "log"), ("--step", "pqn")])
+def test_a_panel_asks_new_samples_for_its_features_alone_or_says_why_not(tmp_path, steps):
+    values = np.random.default_rng(0).lognormal(size=(40, 12))
+    values[:28, :5] *= 20
+    frame = pd.DataFrame(values).add_prefix("m").assign(group=["Patient"] * 28 + ["Control"] * 12)
+    frame.to_csv(tmp_path / "fit.csv", index=False)
+    frame.iloc[[0, 39], :5].to_csv(tmp_path / "new.csv", index=False)
+    model = tmp_path / "panel.eigenmodel"
+    words = ("predict", tmp_path / "fit.csv", *steps, "--select", 5, "--select-by", "f", *QUICK)
+    status, _, said = run_command(*words, "--save-model", model)
+    assert status == 0 and ("new samples need 12" in said) == ("pqn" in steps)
+    if "pqn" in steps:
+        assert "lacks" in refusal_of("apply", model, tmp_path / "new.csv")
+    else:
+        assert "1 “Control”, 1 “Patient”" in run_command("apply", model, tmp_path / "new.csv")[1]

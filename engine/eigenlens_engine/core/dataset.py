@@ -122,7 +122,10 @@ class Dataset:
 
     def required_target(self, purpose: str) -> Column:
         if self.target is None:
-            raise DataError(f"{purpose} needs a target. Give one column that role on the Data tab, or use --target.")
+            text = f"{purpose} needs a target. Give one column that role on the Data tab, or use --target."
+            if not any(column.is_categorical for column in self.columns):
+                text += " Classes can come from the samples' names or a sample sheet, on the Samples page."
+            raise DataError(text)
         return self.target
 
     def values(self, column: Column) -> Floats:

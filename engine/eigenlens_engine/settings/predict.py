@@ -74,7 +74,7 @@ class PredictSettings:
     ] = 0.5
     further_targets: Annotated[tuple[str, ...], NAMES_COLUMN] = ()
     shown_target: str | None = None  # the one that is drawn, of several
-    positive: str | None = None  # the class to find; by default the rarest
+    positive: str | None = None  # the class to find; by default the rarest that is no control
     against: str | None = None  # if given, only these two classes take part
     test_column: Annotated[str | None, NAMES_COLUMN] = None  # the rows that have `test_value` in it are the test set
     test_value: str = ""

@@ -24,7 +24,7 @@ from eigenlens_engine.methods.predict.models.fitting import N_TREES, Spec
 from eigenlens_engine.methods.predict.nesting import Nested, settings_of, softmax
 from eigenlens_engine.methods.predict.new_samples import saved_predictor
 from eigenlens_engine.methods.predict.sentences import headline
-from eigenlens_engine.methods.predict.setting_up import spec_of, task_of
+from eigenlens_engine.methods.predict.setting_up import class_to_find, spec_of, task_of
 from eigenlens_engine.methods.predict.validation import repeats_of, validation
 from eigenlens_engine.prepare.steps import parse_step
 from eigenlens_engine.project.models import open_model, save_model
@@ -253,3 +253,15 @@ def test_dealt_folds_hold_whole_groups_and_even_classes_and_differ_by_repeat():
         assert set(groups[training]).isdisjoint(groups[test])
         assert np.bincount(np.unique(groups[test]) < 10).tolist() == [4, 2]
     assert set(first[0][1]) != set(second[0][1])
+
+
+@pytest.mark.parametrize(
+    ("sizes", "expected"),
+    [
+        ({"Control": 23, "Patient": 50}, "Patient"),
+        ({"BN": 40, "GC": 39, "HE": 30, "QC": 9}, "GC"),
+        ({"a": 5, "b": 5}, "b"),
+    ],
+)
+def test_the_class_to_find_is_not_the_control(sizes, expected):
+    assert list(sizes)[class_to_find(list(sizes), np.array(list(sizes.values())))] == expected

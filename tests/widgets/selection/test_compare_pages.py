@@ -74,3 +74,12 @@ def test_the_kept_interval_is_shaded_on_the_spectrum(page_on, session):
     click(page.use)
     settle(session)
     assert session.recipe.pca.features == tuple(f"{place} nm" for place in range(1040, 1080, 2))
+
+
+def test_the_largest_class_is_compared_first_and_classes_go_with_their_data(page_on, session, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 4))).add_prefix("x")
+    page = page_on(ComparePage, frame.assign(y=["biopsy"] * 5 + ["cancer"] * 10 + ["normal"] * 5))
+    assert (page.compared.currentText(), page.reference.currentText()) == ("cancer", "normal")
+    frame.to_csv(tmp_path / "plain.csv", index=False)
+    open_data(session, tmp_path / "plain.csv")
+    assert page.compared.count() == 0 and "Samples page" in page.pane.message_text

@@ -1,6 +1,5 @@
 """The two sides of a comparison: which classes, which values, and one row for each independent sample or pair."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -8,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Floats, Ints
+from eigenlens_engine.core.class_names import is_pool, is_reference
 from eigenlens_engine.core.dataset import Dataset, Groups
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
@@ -18,12 +18,6 @@ from eigenlens_engine.settings.replicates import Replicates
 from eigenlens_engine.sources.loading import note_sample_only
 from eigenlens_engine.stages import Run, stage
 
-_CONTROL = re.compile(
-    r"(control|ctrl?|ctl|healthy|he|hc|normal|wt|wild.?type|untreated|placebo|vehicle|mock|sham|baseline|before|pre"
-    r"|ref(erence)?|no|neg(ative)?|false)s?(?![a-z])",
-    re.IGNORECASE,
-)
-_POOL = re.compile(r"(qc|pool(ed)?|blank)s?(?![a-z])", re.IGNORECASE)
 _MOSTLY_PAIRED = 0.8
 _UNPAIR = Fix("Do not pair", (("compare.paired_by", None),))
 
@@ -67,7 +61,9 @@ def classes(run: Run) -> Groups:
 
 @stage
 def chosen_classes(run: Run) -> tuple[str, str]:
-    labels = classes(run).labels
+    """Unless chosen: the largest class, against one that is named like a control."""
+    groups = classes(run)
+    labels, sizes = groups.labels, dict(zip(groups.labels, np.bincount(groups.codes[groups.codes >= 0]), strict=True))
     asked = run.read(lambda recipe: (recipe.compare.compared, recipe.compare.reference))
     if gone := [f"“{label}”" for label in asked if label is not None and label not in labels]:
         fix = Fix("Forget it", (("compare.compared", None), ("compare.reference", None)))
@@ -75,9 +71,10 @@ def chosen_classes(run: Run) -> tuple[str, str]:
     compared, reference = (label if label in labels else None for label in asked)
     if compared is not None and compared == reference:
         raise SettingsError(f"“{compared}” cannot be compared with itself. Choose two different classes.")
-    free = sorted((label for label in labels if label not in asked), key=lambda label: bool(_POOL.match(label)))
-    reference = reference or next(filter(_CONTROL.match, free), free[0])
-    return compared or next(label for label in free if label != reference), reference
+    free = sorted((label for label in labels if label not in asked), key=is_pool)
+    reference = reference or next(filter(is_reference, free), free[0])
+    others = (label for label in free if label != reference)
+    return compared or min(others, key=lambda label: (is_pool(label), -sizes[label])), reference
 
 
 @stage

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenlens_engine.methods.predict.setting_up import MOST_CLASSES, rarest, test_sets
+from eigenlens_engine.methods.predict.setting_up import MOST_CLASSES, class_to_find, test_sets
 from eigenlens_engine.prepare.stages import full_table, table
 from eigenlens_engine.stages import Run
 
@@ -16,7 +16,7 @@ _MOST_MARKS = 3
 class Offers:
     target: str | None
     classes: tuple[str, ...]  # the target's
-    rarest: str | None
+    to_find: str | None
     categories: tuple[str, ...]  # the columns that could be a target
     amounts: tuple[str, ...]
     batches: tuple[str, ...]
@@ -30,7 +30,7 @@ def offers(run: Run) -> Offers:
     positive = None
     if target and target.is_categorical and len((groups := data.groups(target).present()).labels) <= MOST_CLASSES:
         classes, sizes = tuple(groups.labels), np.bincount(groups.codes[groups.codes >= 0])
-        positive = classes[rarest(sizes)] if classes else None
+        positive = classes[class_to_find(classes, sizes)] if classes else None
     described = (one for one in columns if one.role != "target" and (one.is_categorical or one.role == "annotation"))
     levels = {one.name: data.groups(one).present().labels for one in described}
     marks = [(name, label) for name, labels in levels.items() if 1 < len(labels) <= _MOST_MARKS for label in labels]

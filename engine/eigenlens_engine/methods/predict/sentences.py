@@ -12,6 +12,7 @@ from eigenlens_engine.settings.selection import METHOD_TITLES
 from eigenlens_engine.stages import Run
 from eigenlens_engine.validate.sentences import group_sizes_text, refitting
 
+_MOST_NAMED = 20
 _SCALES = {"none": "centred", "standard": "standardised", "pareto": "Pareto-scaled", "range": "scaled by their range"}
 
 
@@ -109,14 +110,16 @@ def methods_text(run: Run) -> str:
     if task.plan:
         method = METHOD_TITLES[task.plan.method]
         sentences.append(
-            f"The features were selected from {len(task.block.features):,} ({method}), again in each fold."
+            f"The features were selected from {len(task.block.features):,} ({method}), again in each fold. From all "
+            f"the samples, they were {listed(stages.final(run).block.features, _MOST_NAMED)}."
         )
     if len(spec.path) > 1:
         setting = "number of components" if spec.has_components else "cost C"
         low, high = np.quantile(found.fold_choices, [0, 1])
+        chosen = f"{low:g} to {high:g}" if low < high else f"{low:g} each time"
         sentences.append(
             f"The {setting} ({spec.path[0]:g} to {spec.path[-1]:g}) was chosen in inner folds, as the least whose "
-            f"error was within one standard error of the best. The folds chose {low:g} to {high:g}, and the final "
+            f"error was within one standard error of the best. The folds chose {chosen}, and the final "
             f"model has {_setting_text(found)}."
         )
     elif spec.has_components:

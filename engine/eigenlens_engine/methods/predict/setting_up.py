@@ -1,10 +1,12 @@
 """From the recipe to the task, the model and the folds."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Ints
+from eigenlens_engine.core.class_names import is_pool, is_reference
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError, LimitError, SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
@@ -41,9 +43,9 @@ def test_sets(data: Dataset) -> list[tuple[str, str]]:
     return [(column.name, label) for column in few for label in column.labels if label.lower() in _TEST_WORDS]
 
 
-def rarest(sizes: Ints) -> int:
-    """The last of equals, since controls are usually listed first."""
-    return len(sizes) - 1 - int(np.argmin(sizes[::-1]))
+def class_to_find(labels: Sequence[str], sizes: Ints) -> int:
+    """The rarest that is not named like a control. The last of equals, since controls are usually listed first."""
+    return min(range(len(labels)), key=lambda at: (is_pool(labels[at]), is_reference(labels[at]), sizes[at], -at))
 
 
 def is_tested(run: Run) -> Bools:
@@ -87,8 +89,7 @@ def _labels(run: Run, data: Dataset) -> tuple[str, ...]:
 def task_of(run: Run) -> Task:
     whole, names = table(run), _target_names(run)
     kept_together(run)
-    if not (rows := table_rows(run)).is_one_chunk:
-        run.note(*sample_notices("The model", whole.n_samples, rows.count(run.progress)))
+    run.note(*sample_notices("The model", whole.n_samples, table_rows(run).count(run.progress)))
     apart = {*names[1:], *run.read(lambda recipe: (recipe.predict.test_column, recipe.predict.leave_out))}
     raw, tested = whole, is_tested(run)
     if any(column.name in apart for column in whole.features):

@@ -15,7 +15,14 @@ from eigenlens_engine.maths.sampling import affordable_rows, sampled_rows
 from eigenlens_engine.methods.predict.models.fits import Fit
 from eigenlens_engine.methods.predict.predictor import Likeness, Naming
 from eigenlens_engine.methods.predict.scoring import Scored, evidence
-from eigenlens_engine.methods.predict.setting_up import NO_TEST_SET, is_tested, rarest, spec_of, task_of, test_sets
+from eigenlens_engine.methods.predict.setting_up import (
+    NO_TEST_SET,
+    class_to_find,
+    is_tested,
+    spec_of,
+    task_of,
+    test_sets,
+)
 from eigenlens_engine.methods.predict.task import responses_of
 from eigenlens_engine.methods.predict.validation import n_permutations, refitted_permutations, validation
 from eigenlens_engine.prepare.block import Block
@@ -45,7 +52,14 @@ def final(run: Run) -> Final:
     if task.plan:
         block = block.keep(task.picked(block.values, block.features, np.arange(task.n_rows), run.progress))
     (fit,) = found.spec.fits(block.values, task.responses, [found.choice], run.progress)
-    return Final(block, task.preparer.only(block.features), fit)
+    preparer = task.preparer.only(block.features)
+    if task.plan and len(preparer.inputs) > len(block.features):
+        text = (
+            f"The model uses {counted(len(block.features), 'feature')}, but new samples need {len(preparer.inputs):,}, "
+            "since a step of the preparation works across each row. Without that step, the panel alone would do."
+        )
+        run.note(Notice("panel-needs-more", text))
+    return Final(block, preparer, fit)
 
 
 def positive_code(run: Run) -> int:
@@ -53,7 +67,7 @@ def positive_code(run: Run) -> int:
     target, asked = task_of(run).target, run.read(lambda recipe: recipe.predict.positive)
     if asked in target.labels:
         return target.labels.index(asked)
-    return rarest(target.class_sizes) if target.is_class else 0
+    return class_to_find(target.labels, target.class_sizes) if target.is_class else 0
 
 
 def naming(run: Run) -> Naming:

@@ -147,7 +147,7 @@ class PredictPage(Page):
         }
         self.further.set_options({None: ", ".join(chosen.further_targets) or "Nothing else", **others})
         self.further.show_value(None)
-        positive = chosen.positive if chosen.positive in found.classes else found.rarest
+        positive = chosen.positive if chosen.positive in found.classes else found.to_find
         self.positive.set_options({label: label for label in found.classes})
         self.positive.show_value(positive)
         self.against.set_options({None: "All others", **{one: one for one in found.classes if one != positive}})

@@ -9,6 +9,7 @@ from eigenlens_engine.methods.compare.figures import box_figure, volcano_figure
 from eigenlens_engine.methods.compare.outputs import features_table, finding
 from eigenlens_engine.methods.compare.sides import chosen_classes, classes
 from eigenlens_engine.methods.compare.stages import comparison
+from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.replicates import add_replicates_field
@@ -89,6 +90,8 @@ class ComparePage(SelectionPage):
 
 
 def _classes(run: Run) -> tuple[tuple[str, ...], tuple[str, str]]:
+    if not (target := full_table(run).target) or not target.is_categorical:
+        return (), ("", "")
     return tuple(classes(run).labels), chosen_classes(run)
 
 
