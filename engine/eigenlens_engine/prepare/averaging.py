@@ -11,8 +11,9 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError, SettingsError
-from eigenlens_engine.core.notices import Fix
+from eigenlens_engine.core.notices import Fix, Notice, counted
 from eigenlens_engine.core.rows import Rows
+from eigenlens_engine.edits import excluding
 from eigenlens_engine.prepare.refusals import refuse_rows
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
@@ -70,7 +71,7 @@ def unaveraged(data: Dataset) -> Dataset:
     return replace(data, numbers=taken.numbers, codes=taken.codes, row_ids=taken.row_ids, averaged=None)
 
 
-def averaged_rows(run: Run, rows: Rows[Dataset]) -> Rows[Dataset]:
+def averaged_rows(run: Run, rows: Rows[Dataset], everything: Dataset) -> Rows[Dataset]:
     """What `average` will make of the rows. If it cannot apply, that is left to the step, or said in its name."""
     names = run.read(_averaged_by)
     if not names or rows.count() > rows.sample.n_samples:
@@ -86,7 +87,19 @@ def averaged_rows(run: Run, rows: Rows[Dataset]) -> Rows[Dataset]:
         raise DataError(
             f"The step “average” cannot be used. {error}", Fix("Switch it off", (("preparation.steps", off),))
         ) from None
+    _note_partly_excluded(run, everything, rows.sample, names[0])
     return Rows(means)
+
+
+def _note_partly_excluded(run: Run, everything: Dataset, used: Dataset, name: str) -> None:
+    """A mean is picked in a plot by its first row, so excluding that leaves the point, nearly where it was."""
+    is_excluded = np.isin(everything.row_ids, run.read(lambda recipe: recipe.excluded_rows))
+    sets = sets_of(everything, name)[1]
+    is_left = np.isin(sets, sets[is_excluded]) & np.isin(everything.row_ids, used.row_ids)
+    if count := len(np.unique(sets[is_left])):
+        changes = run.read(lambda recipe: tuple(excluding(recipe, everything.row_ids[is_left]).items()))
+        text = f"In {counted(count, 'set')} of “{name}”, only some replicates are excluded, and the rest are averaged."
+        run.note(Notice("partly-excluded", text, "warning", Fix("Exclude the rest too", changes), "headline"))
 
 
 def _averaged_by(recipe: Recipe) -> list[str]:

@@ -20,14 +20,18 @@ MOST_CELLS = 300_000_000
 class OneHot:
     column: str
     levels: tuple[str, ...]
+    other: str | None = None  # of two levels, the one that has no column
 
     @property
     def names(self) -> list[str]:
         return [f"{self.column} = {level}" for level in self.levels]
 
     def coded(self, data: Dataset) -> Floats:
-        """Levels are matched by their text. A missing or unknown one is 0 throughout."""
+        """Levels are matched by their text. A missing or unknown one is 0 throughout, or midway between two."""
         groups = data.groups(data.column(self.column))
+        if self.other is not None:
+            known = {self.other: 0.0, self.levels[0]: 1.0}
+            return np.array([*(known.get(label, 0.5) for label in groups.labels), 0.5])[groups.codes][:, None]
         places = {level: place for place, level in enumerate(self.levels)}
         # Code -1, for missing, picks the last entry.
         place_of_code = np.array([*(places.get(label, -1) for label in groups.labels), -1])
@@ -49,7 +53,8 @@ def fit_one_hot(
         else:
             # Of two levels, one says it all; both would count twice in PCA.
             labels = found.labels(column)
-            codings.append(OneHot(column.name, labels[1:] if len(labels) == 2 and not found.n_missing else labels))
+            is_pair = len(labels) == 2 and not found.n_missing
+            codings.append(OneHot(column.name, labels[1:], labels[0]) if is_pair else OneHot(column.name, labels))
             gappy += [column.name] if found.n_missing else []
             numeric += [column.name] if column.coded else []
     width = sum(len(coding.levels) for coding in codings)

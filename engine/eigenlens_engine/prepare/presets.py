@@ -1,5 +1,6 @@
 """The usual preparation of each field, and a guess at the one that suits the open data. None is applied unasked."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from eigenlens_engine.core.axis import SpectralAxis
 from eigenlens_engine.maths.columns import spread_rows
 from eigenlens_engine.prepare.controls import NOUNS, suggested
+from eigenlens_engine.prepare.intake import source_reading
 from eigenlens_engine.prepare.preview import axis_as_read, first_block
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.prepare.step_files import StepList
@@ -15,6 +17,7 @@ from eigenlens_engine.settings.pca import Scale
 from eigenlens_engine.stages import Run
 
 _JUDGED_ROWS = 200
+_PROTEIN_INTENSITY = re.compile("LFQ|iBAQ|Top3|Intensity$")
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,9 @@ LC_MS = Preset(
 NMR = Preset("NMR", "PQN against dilution; Pareto scaling.", "pqn", "pareto")
 PROTEOMICS = Preset(
     "label-free proteomics",
-    "A filter by gaps, medians made equal, logarithms and filling from below; centred only.",
-    "filter-missing:percent=30 normalise:by=median log:base=2 fill:method=down-shift",
+    "A filter by gaps, normalising by the median ratio, logarithms and filling from below; centred only.",
+    # A sample's own median would rise with its gaps, since the weak proteins go missing first.
+    "filter-missing:percent=30 pqn log:base=2 fill:method=down-shift",
 )
 RNA_SEQ = Preset("RNA-seq", "A filter by low counts, then log-CPM with TMM; centred only.", "filter-low log-cpm")
 SPECIES = Preset("species table", "The Hellinger transformation; centred only.", "hellinger")
@@ -60,6 +64,8 @@ def suggested_preset(run: Run) -> tuple[Preset, str] | None:
     present, width = values[~np.isnan(values)], len(block.features)
     if not present.size or len(set(block.units)) > 1:
         return None
+    if (read := source_reading(run)) and _PROTEIN_INTENSITY.match(read.found.intensity or ""):
+        return PROTEOMICS, "These are protein intensities."
     if axis := axis_as_read(run):
         return _for_spectra(axis, float(present.max()))
     if present.min() < 0 or present.max() == 0 or block.features[0].lower().startswith("pixel"):

@@ -231,7 +231,7 @@ def table_rows(run: Run) -> Rows[Dataset]:
         raise DataError(f"Fewer than two {rows.sample.row_noun}s are left. {told}", fix=causes[-1].fix)
     if found := suggestion(rows.sample, [kind for kind, _ in sieve.controls]):
         run.note(found)
-    return averaged_rows(run, rows)
+    return averaged_rows(run, rows, full_table(run))
 
 
 def table(run: Run) -> Dataset:

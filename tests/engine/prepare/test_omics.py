@@ -209,3 +209,13 @@ def test_a_step_that_cannot_apply_names_itself_and_a_way_out(step, cause):
 )
 def test_an_order_that_undoes_itself_is_warned_of(steps, clashes):
     assert bool(order_notices([parse_step(step) for step in steps.split()])) == clashes
+
+
+@pytest.mark.parametrize(("classes", "is_uneven"), [("a" * 18 + "b" * 20 + "a" * 2, True), ("ab" * 20, False)])
+def test_combat_says_when_it_takes_away_part_of_the_classes_difference(classes, is_uneven):
+    data = table_of(np.random.default_rng(0).normal(size=(40, 6)), b=list("x" * 20 + "y" * 20), s=list(classes))
+    data = replace(data, columns=tuple(replace(c, role="target") if c.name == "s" else c for c in data.columns))
+    found = [
+        one for one in fit(data, "combat:batch=b", onlooker=Onlooker())[0].notices if one.code == "batch-confounded"
+    ]
+    assert [one.fix.changes[0][1] for one in found] == [(parse_step("combat:batch=b,keep=s"),)] * is_uneven

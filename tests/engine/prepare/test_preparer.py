@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.prepare import preparer as preparing
-from eigenlens_engine.settings.preparation import FixedOrder, Missing, Normalisation, Transform
+from eigenlens_engine.settings.preparation import FixedOrder, Missing, Normalisation, Preparation, Transform
 from support.preparing import dataset_of
 
 nan = np.nan
@@ -205,3 +205,9 @@ def test_a_preparer_holds_only_plain_data(missing):
 
     columns = {**pd.DataFrame(low_rank()[1]), "kind": ["a", "b", "c"] * 40}
     assert is_plain(prepare(columns, missing=missing, transform="log")[0])
+
+
+def test_a_third_label_is_neither_of_the_two_that_were_fitted():
+    preparer, _ = prepare(Rows(dataset_of({"site": ["north", "south", "north"]})), Preparation())
+    new = dataset_of({"site": ["south", "east", "north", None]})
+    assert preparer.transform(new).ravel().tolist() == [1, 0.5, 0, 0.5]

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 
+from eigenlens_engine.prepare.steps import parse_step
 from eigenlens_engine.settings.preparation import Marking
 from eigenlens_widgets.controls.control_rows import add_control_fields
 from eigenlens_widgets.panels.data.health_page import HealthPage
@@ -25,3 +26,12 @@ def test_health_offers_to_set_the_controls_apart_and_the_fields_follow(session, 
     assert session.recipe.preparation.qc == Marking("kind")
     assert "Control rows" not in page.cards
     assert page.fields["qc"].currentText() == "8 by kind"
+
+
+def test_the_field_shows_the_qc_samples_that_a_step_has_found(session, show, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(100, size=(40, 12)), columns=list("abcdefghijkl"))
+    frame["kind"] = ["on", "off", "on", "off", "QC"] * 8
+    session.open_recipe(recipe_of(tmp_path, frame, target="kind", preparation__steps=(parse_step("filter-rsd"),)))
+    settle(session)
+    fields = show(WithFields).fields
+    assert (fields["qc"].currentText(), fields["blanks"].currentText()) == ("Automatic: 8 by kind", "Not set")

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from eigenlens_engine.prepare.controls import NOUNS, marked_rows
+from eigenlens_engine.prepare.controls import NOUNS, asked_for, marked_rows, suggested
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.settings.preparation import Control, Marking
 from eigenlens_engine.stages import Run
@@ -28,6 +28,8 @@ def _options(kind: Control, run: Run) -> dict[Marking, str]:
     data, chosen = full_table(run), run.read(lambda recipe: getattr(recipe.preparation, kind))
     texts = [column for column in data.columns if column.kind in ("category", "text")]
     options = {Marking(): "Not set"}
+    if (kind, None) in run.read(lambda recipe: asked_for(recipe.preparation)) and (found := suggested(data, kind)):
+        options[Marking()] = f"Automatic: {int(marked_rows(data, found, kind).sum()):,} by {found.column}"
     for marking in (Marking(column.name) for column in texts):
         if count := int(marked_rows(data, marking, kind).sum()):
             options[marking] = f"{count:,} by {marking.column}"

@@ -15,6 +15,7 @@ from eigenlens_engine.prepare.refusals import places_among, refuse_rows
 from eigenlens_engine.prepare.step import State, Step, Training
 
 _MOST_KEPT_CLASSES = 100
+_UNEVEN = 0.45  # Cramér's V, at which the batch accounts for a fifth of the classes
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class Combat(Step):
                 "with another batch."
             )
         covariates = self._covariates(training)
+        if training.may_fit_labels and not self.keep:
+            self._warn_if_confounded(training, batches)
         try:
             found = batch_effects(values, batches, covariates)
         except np.linalg.LinAlgError:
@@ -67,6 +70,20 @@ class Combat(Step):
             text = f"ComBat left {counted(n_flat, 'feature')} uncorrected, for being constant within a batch."
             training.warn("uncorrected-features", text)
         return state
+
+    def _warn_if_confounded(self, training: Training, batches: Ints) -> None:
+        from scipy.stats.contingency import association, chi2_contingency, crosstab
+
+        data = training.rows.sample.data
+        if not data.target or not data.target.is_categorical or data.target.name == self.batch:
+            return
+        classes = data.groups(data.target).codes
+        counts = crosstab(classes[classes >= 0], batches[classes >= 0]).count
+        if min(counts.shape) > 1 and association(counts) > _UNEVEN and chi2_contingency(counts).pvalue < 0.01:
+            name = data.target.name
+            text = f"“{name}” is uneven over “{self.batch}”, so ComBat has removed part of its effect too."
+            fix = training.fix(f"Keep the effect of {name}", replace(self, keep=name))
+            training.warn("batch-confounded", text, fix)
 
     def _covariates(self, training: Training) -> Floats:
         data = training.rows.sample.data

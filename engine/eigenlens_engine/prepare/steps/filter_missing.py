@@ -40,6 +40,7 @@ class FilterMissing(Filter):
         training.notices += self.notices(list(compress(training.features, sparse)))
         if sparse.any():
             training.did = f"{int(sparse.sum()):,} of {counted(len(sparse), 'feature')} left out: {self._fault}"
+            training.sentences.append(f"That left out {int(sparse.sum()):,} of {counted(len(sparse), 'feature')}.")
         training.is_same_in_folds = not training.profile.gaps.any()
         return {"kept": np.flatnonzero(~sparse)}
 
