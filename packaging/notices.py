@@ -87,7 +87,7 @@ def _conda_packages(libraries: Sequence[Path]) -> list[tuple[str, str]]:
         package = json.loads(_read(record))
         if set(libraries) & {Path(sys.base_prefix, file) for file in package["files"]}:
             files = sorted(Path(package["extracted_package_dir"], "info", "licenses").rglob("*"))
-            texts = [_read(file) for file in files if file.is_file() and file.suffix.lower() != ".rtf"]
+            texts = [_read(file) for file in files if file.is_file() and file.suffix.lower() in {"", ".txt", ".md"}]
             sections.append((f"{package['name']} {package['version']}", "\n\n".join([package["license"], *texts])))
     return sections
 
