@@ -14,7 +14,7 @@ jobs:
       fail-fast: false
       matrix:
         # The oldest Ubuntu on offer, since the package needs a C library at least as new as the build's.
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        system: [ubuntu-22.04, macos-latest]
     runs-on: ${{ matrix.system }}
     defaults:
       run:
@@ -25,10 +25,6 @@ jobs:
         with:
           python-version: "3.11"
       - run: pip install uv
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y $(cat packaging/linux/build-needs.txt) xvfb xdotool
-      - if: runner.os == 'Windows'
-        run: choco install innosetup --no-progress
       - run: scripts/package
       - if: runner.os == 'Linux'
         run: sudo scripts/check-package dist/*.deb
@@ -44,6 +40,20 @@ jobs:
           path: |
             dist/*.deb
             dist/*.tar.gz
-            dist/*.exe
-            dist/*.zip
             dist/*.dmg
+
+  windows:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y bzip2 ca-certificates
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: scripts/package-windows
+      - run: scripts/package-windows check
+      - uses: actions/upload-artifact@v4
+        with:
+          name: eigenlens-Windows
+          path: |
+            dist/windows/*.exe
+            dist/windows/*.zip
