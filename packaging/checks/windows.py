@@ -71,7 +71,8 @@ def check_files(program: Program) -> None:
     passed(f"a path of {len(str(deep))} characters, and a pattern with a backslash")
 
     for name in ("what?.eigenlens", "con.eigenlens"):
-        expect(name in program.run("pca", "table.csv", "--save-project", name, status=2), f"{name} is not named.")
+        refusal = program.run("pca", "table.csv", "--save-project", name, status=2)
+        expect("does not allow" in refusal, f"{name} gives: {refusal}")
     passed("names that Windows forbids are refused")
 
     # Python opens a file as Excel does: others may not replace it.

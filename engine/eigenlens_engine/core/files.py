@@ -5,6 +5,7 @@ import platform
 import re
 import secrets
 import shutil
+import sys
 import time
 import zlib
 from collections.abc import Collection, Iterable, Iterator
@@ -20,6 +21,8 @@ Paths = Collection[Path] | Collection[str]
 
 _DRAFT = f".eigenlens-{zlib.crc32(os.fsencode(platform.node())):08x}"  # of this computer; the process follows
 _DRAFT_SECONDS = 24 * 3600
+_DEVICE = r"con|prn|aux|nul|(com|lpt)[\d¹²³]"  # on Windows, whatever suffix follows
+_NOT_ON_WINDOWS = re.compile(rf'[<>:"|?*]|^({_DEVICE})(\.|$)', re.IGNORECASE)
 
 
 class FileInUseError(WriteError):
@@ -63,9 +66,17 @@ def sparing(paths: Paths) -> Iterator[None]:
         spare(reader, ())
 
 
+def forbidden_name(path: Path) -> str | None:
+    """The first part of the path that this system cannot give to a file."""
+    names = path.parts[bool(path.anchor) :] if sys.platform == "win32" else ()
+    return next(filter(_NOT_ON_WINDOWS.search, names), None)
+
+
 def check_targets(paths: Iterable[Path]) -> None:
     """`replacing` does this for its own file. Whoever writes several calls it first, so that a refusal writes none."""
     for path in paths:
+        if name := forbidden_name(path):
+            raise WriteError(f"Windows does not allow the name “{name}”. Choose another.")
         real = Path(os.path.realpath(path))  # "new/../data.csv" leads nowhere until "new" is made
         if any(inputs.include(real) for inputs in list(_inputs.values())):
             text = f"{path} is the data itself, or another input, and would be overwritten. Choose another place."
@@ -117,7 +128,7 @@ def _clear_drafts(folder: Path) -> None:
 def file_stem(title: str) -> str:
     """A user's text as a file name that is safe on every system."""
     stem = re.sub(r"[\W_]+", "_", title.lower()).strip("_")[:60] or "untitled"
-    return f"{stem}_" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", stem) else stem  # devices, on Windows
+    return f"{stem}_" if re.fullmatch(_DEVICE, stem) else stem
 
 
 def file_paths(folder: Path, titles: Iterable[str], suffix: str) -> list[Path]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from eigenlens_engine.core.errors import LimitError, ReadError, WriteError
+from eigenlens_engine.core.files import forbidden_name
 from eigenlens_engine.core.progress import Progress
 from eigenlens_engine.formats.collection import members
 from eigenlens_engine.project.documents import Body, Format
@@ -99,6 +100,9 @@ def _extract(archive: zipfile.ZipFile, name: str, target: Path, progress: Progre
     infos = [info for info in archive.infolist() if f"{info.filename}/".startswith(f"{name}/") and not info.is_dir()]
     for done, info in enumerate(infos):
         file = target / _inside(info.filename).relative_to(name)
+        if forbidden_name(file) or file.exists():  # names that differ only in case are one name to Windows
+            text = f"The included file “{info.filename}” cannot keep its name on this system, which forbids it or"
+            raise ReadError(f"{text} takes it for another. Rename it where the project was made, and save that again.")
         file.parent.mkdir(parents=True, exist_ok=True)
         with archive.open(info) as packed, file.open("wb") as plain:
             while block := packed.read(_BLOCK):

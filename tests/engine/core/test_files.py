@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from eigenlens_engine.core.errors import WriteError
-from eigenlens_engine.core.files import FileInUseError, file_paths, replacing, sparing
+from eigenlens_engine.core.files import FileInUseError, check_targets, file_paths, replacing, sparing
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
 
@@ -87,3 +87,11 @@ def test_titles_become_names_that_windows_allows_and_tells_apart(tmp_path):
     titles = ["AaBb", "aabb", "aabb 2", "NUL", "com1", "CD4+", "CD4-", 'a:b/c?"', "..."]
     names = [path.stem for path in file_paths(tmp_path, titles, ".csv")]
     assert names == ["aabb", "aabb_2", "aabb_2_2", "nul_", "com1_", "cd4", "cd4_2", "a_b_c", "untitled"]
+
+
+@pytest.mark.parametrize("name", ["what?.csv", "dose 1:10/a.csv", "CON.csv", "nul", "lpt1/a.csv"])
+def test_a_name_that_windows_forbids_is_refused_there(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(sys, "platform", "win32")
+    check_targets([tmp_path / "control" / "com10.csv"])
+    with pytest.raises(WriteError, match="Windows does not allow"):
+        check_targets([tmp_path / name])

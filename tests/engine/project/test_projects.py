@@ -228,6 +228,18 @@ def test_included_names_cannot_lead_out_of_the_cache(project, tmp_path):
     assert not list(tmp_path.rglob("escaped"))
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows refuses these names")
+@pytest.mark.parametrize("name", ["P1/1.png", "dose 1:10/1.png"])
+def test_an_included_name_that_windows_cannot_keep_is_named(name, tmp_path):
+    recipe = Recipe(source_for([write_files(tmp_path / "faces", {"p1/1.png": np.eye(8, dtype=np.uint8)})]))
+    save_project(Project(recipe, includes_data=True), path := tmp_path / "a.eigenlens")
+    with zipfile.ZipFile(path, "a") as archive:
+        picture = next(each for each in archive.namelist() if each.endswith("p1/1.png"))
+        archive.writestr(picture.replace("p1/1.png", name), b"another")
+    with pytest.raises(ReadError, match=f"{name}” cannot keep its name"):
+        open_project(path)
+
+
 def test_a_missing_setting_takes_its_default_and_an_unknown_one_is_named(saved):
     rewrite(saved, lambda d: d["recipe"].update(pca={"n_components": 2, "sclae": "none"}))
     opened = open_project(saved)
