@@ -90,6 +90,8 @@ METHOD = Method(
         "Cortes and Vapnik, 1995": "Cortes C, Vapnik V (1995). Support-vector networks. Machine Learning 20, 273–297.",
         "DeLong et al., 1988": "DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more "
         "correlated receiver operating characteristic curves: a nonparametric approach. Biometrics 44, 837–845.",
+        "Newcombe, 2006": "Newcombe RG (2006). Confidence intervals for an effect size measure based on the "
+        "Mann–Whitney statistic. Part 2: asymptotic methods and evaluation. Statistics in Medicine 25, 559–573.",
         "Nadeau and Bengio, 2003": "Nadeau C, Bengio Y (2003). Inference for the generalization error. Machine "
         "Learning 52, 239–281.",
         "Obuchowski, 1997": "Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data. Biometrics 53, "

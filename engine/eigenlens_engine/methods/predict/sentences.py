@@ -133,7 +133,8 @@ def methods_text(run: Run) -> str:
         grouped = "; Obuchowski, 1997" * (task.groups is not None)
         sentences.append(
             f"The AUC's interval is DeLong's (DeLong et al., 1988{grouped}), in cross-validation widened for the "
-            "overlap of the training sets (Nadeau and Bengio, 2003)."
+            "overlap of the training sets (Nadeau and Bengio, 2003). Where few samples were ranked wrongly, it was "
+            "extended to hold the score interval (Newcombe, 2006)."
         )
     if test:
         what = "the test set's target" if is_tested else "the target, each with the whole procedure run again"
