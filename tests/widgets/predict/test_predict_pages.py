@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from eigenlens_engine.core.figure import Bars, Curve, Heat, Points
 from eigenlens_engine.methods.predict import stages
 from eigenlens_engine.project.models import open_model
-from eigenlens_widgets.panels.predict import HowWellPage, NewSamplesPage, WhichModelPage, WhyPage
+from eigenlens_widgets.panels.predict import EachSamplePage, HowWellPage, NewSamplesPage, WhichModelPage, WhyPage
 from support.cli import json_of
 from support.ui import button, choose, click, click_at, drag, layers, open_data, settle, type_in, wait_until
 
@@ -113,6 +113,11 @@ def test_dragging_the_threshold_trades_specificity_for_sensitivity(session, show
     click_at(page.confusion, 0, 1)
     settle(session)
     assert len(session.selection.ids) == false and set(study.kind[session.selection.ids]) == {"well"}
+
+
+def test_each_sample_is_listed_under_the_same_headline(show, study):
+    page = show(EachSamplePage)
+    assert page.table.model().rowCount() == len(study) and "Better than chance" in page.sentence.text()
 
 
 def test_why_names_the_feature_that_matters_for_every_kind_of_model(session, show, study):

@@ -2,14 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget
-
 from eigenlens_engine.core.figure import Figure, Heat
 from eigenlens_engine.methods.predict import outputs, sentences
 from eigenlens_engine.methods.predict.figures import quality
 from eigenlens_engine.methods.predict.offers import Offers
 from eigenlens_engine.recipe import Recipe
-from eigenlens_widgets.controls.fields import Choice
 from eigenlens_widgets.controls.result_view import ResultView
 from eigenlens_widgets.page import beside, stacked
 from eigenlens_widgets.panels.predict.base import PredictPage
@@ -19,9 +16,7 @@ from eigenlens_widgets.session import Session
 _PERMUTATIONS = {None: "Where it is quick", 0: "None", 99: "99", 199: "199", 999: "999", 9999: "9,999"}
 
 
-class HowWellPage(PredictPage):
-    title = "How well"
-
+class _ScoredPage(PredictPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         form = self.form
@@ -42,6 +37,17 @@ class HowWellPage(PredictPage):
         # The score is said at once, and the verdict joins it when the permutation test has ended.
         self.watch(sentences.score_sentence, lambda text: self.say(self._verdict.value or text))
         self._verdict = self.watch(sentences.headline, self.say)
+
+    def _follow_targets(self, found: Offers, recipe: Recipe) -> None:
+        self.shown.set_options({None: found.target or "", **{name: name for name in recipe.predict.further_targets}})
+
+
+class HowWellPage(_ScoredPage):
+    title = "How well"
+    view_title = "Plots"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.predicted, self.residuals, self.roc, self.threshold, self.confusion, self.tuning = map(
             self.optional_plot,
             (
@@ -55,26 +61,11 @@ class HowWellPage(PredictPage):
         )
         self.chance = Plot(chart_id="predict.permutations")
         self.watch(quality.permutation_figure, self._show_chance, self.chance)
-        self.table = ResultView("Held-out predictions")
-        self.watch(outputs.held_out_table, self.table.show_table)
         self.tuning.guide_moved.connect(self._move_components)
         self.threshold.guide_moved.connect(self._move_threshold)
         self.confusion.clicked.connect(self._select_cell)
         top = beside(self.predicted, self.residuals, self.roc, self.threshold)
-        self._views = QStackedWidget()
-        self._views.addWidget(stacked(top, beside(self.confusion, self.tuning, self.chance), shares=(5, 4)))
-        self._views.addWidget(self.table)
-        self.set_content(self._views)
-        self.view = Choice({0: "Plots", 1: "Each sample"})
-        self.view.setAccessibleName("View")
-        self.view.setFixedWidth(130)
-        self.view.show_value(0)
-        self.view.edited.connect(self._views.setCurrentIndex)
-        if row := self.headline.layout():
-            row.addWidget(self.view)
-
-    def _follow_targets(self, found: Offers, recipe: Recipe) -> None:
-        self.shown.set_options({None: found.target or "", **{name: name for name in recipe.predict.further_targets}})
+        self.set_content(stacked(top, beside(self.confusion, self.tuning, self.chance), shares=(5, 4)))
 
     def _show_chance(self, figure: Figure | None) -> None:
         if figure:
@@ -92,3 +83,14 @@ class HowWellPage(PredictPage):
     def _select_cell(self, heat: Heat, cell: int) -> None:
         true, named = divmod(cell, len(heat.values))
         self.session.perform(partial(outputs.confused_row_ids, true=true, named=named), self.session.selection.select)
+
+
+class EachSamplePage(_ScoredPage):
+    title = "Each sample"
+    within = HowWellPage.title
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = ResultView("Held-out predictions")
+        self.watch(outputs.held_out_table, self.table.show_table)
+        self.set_content(self.table)
