@@ -30,7 +30,7 @@ def flour_spectra(name: str) -> Dataset:
         bands((1200, 40, 0.15), (1560, 110, 0.35), (1770, 50, 0.2), (2100, 65, 0.6), (2300, 55, 0.55), (2490, 70, 0.7)),
     )
     absorbed = np.column_stack([protein, water, 100 - protein - water]) / 100 @ np.array(pure)
-    stretch, shift = rng.normal([[1], [0.25]], [[0.12], [0.05]], (2, count))[:, :, None]
+    stretch, shift = rng.normal([[1.0], [0.25]], [[0.12], [0.05]], (2, count))[:, :, None]
     values = stretch * absorbed + shift + rng.normal(0, 4e-4, absorbed.shape)
     measured = (protein + rng.normal(0, 0.2, count)).round(2)
     names = [f"{wavelength} nm" for wavelength in wavelengths]
