@@ -53,6 +53,6 @@ CLAIMS = (
     Claim("One stretched cloud has clusters", 0.05, _stretched, (TALL, WIDE, SKEWED, REPLICATED)),
     Claim("An even gradient has clusters", 0.05, _gradient, (GAPPY, WIDE)),
     Claim("Counts from one community have clusters by Bray–Curtis", 0.05, _counts, (SKEWED,)),
-    Claim("Four planted clusters are counted as four", 0.95, _four, (TALL, WIDE, _FORTY_SUBJECTS)),
-    Claim("The same, with gaps or only 20 subjects", 0, _four, (GAPPY, REPLICATED), is_bound=False),
+    Claim("Four planted clusters are counted as four", 0.95, _four, (TALL, WIDE, _FORTY_SUBJECTS), trials=20),
+    Claim("The same, with gaps or only 20 subjects", 0, _four, (GAPPY, REPLICATED), 20, is_bound=False),
 )

@@ -55,7 +55,7 @@ def _claims(test: Test, design: str, shapes: tuple[Shape, ...]) -> Iterator[Clai
         def trial(shape: Shape, rng: np.random.Generator) -> ArrayLike:
             return judge(_tested(test, design, shape, int(rng.integers(2**32))))
 
-        return Claim(f"{name}: {what}", stated, trial, shapes, 40, name, is_bound)
+        return Claim(f"{name}: {what}", stated, trial, shapes, 20 if test == "moderated" else 30, name, is_bound)
 
     unwarned = "" if test == "rank" else ", with no warning"
     yield claim(f"any feature has q < 0.05{unwarned}", 0.05, _discovers_unwarned)

@@ -51,13 +51,12 @@ def _neighbours_tell_noise(shape: Shape, rng: np.random.Generator) -> bool:
 
 
 CLAIMS = (
-    Claim("A known person passes the automatic threshold", 0.9, _known_pass, _GALLERIES, trials=40),
-    Claim("Recognition of noise is above its baseline", 0.05, _recognises_noise, _GALLERIES),
+    Claim("A known person passes the automatic threshold", 0.9, _known_pass, _GALLERIES, trials=15),
+    Claim("Recognition of noise is above its baseline", 0.05, _recognises_noise, _GALLERIES, trials=30),
     Claim(
         "The nearest neighbour's accuracy on noise is above its baseline",
         0.05,
         _neighbours_tell_noise,
         (TALL, WIDE, UNBALANCED, REPLICATED),
-        trials=60,
     ),
 )

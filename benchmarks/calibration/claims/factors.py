@@ -33,5 +33,5 @@ def _misfit(shape: Shape, rng: np.random.Generator) -> bool:
 CLAIMS = (
     Claim("Bartlett's test finds unrelated items correlated", 0.05, _bartlett, _SHAPES),
     Claim("A factor is advised for unrelated items", 0.05, _advised, _SHAPES),
-    Claim("One true factor is called too few", 0.05, _misfit, (TALL, TINY, _BARELY_TESTED, SKEWED)),
+    Claim("One true factor is called too few", 0.05, _misfit, (TALL, TINY, _BARELY_TESTED, SKEWED), trials=80),
 )

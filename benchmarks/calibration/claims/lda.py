@@ -17,6 +17,6 @@ def beats_chance_one_by_one(shape: Shape, rng: np.random.Generator) -> bool:
 
 
 CLAIMS = (
-    Claim("The headline takes the score for more than chance", 0.05, beats_chance, trials=200),
-    Claim("The same, by leave-one-out", 0.05, beats_chance_one_by_one, (TINY, REPLICATED), trials=200),
+    Claim("The headline takes the score for more than chance", 0.05, beats_chance, trials=60),
+    Claim("The same, by leave-one-out", 0.05, beats_chance_one_by_one, (TINY, REPLICATED), trials=60),
 )

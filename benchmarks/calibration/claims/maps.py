@@ -55,9 +55,9 @@ def _arrows(shape: Shape, rng: np.random.Generator) -> list[bool]:
 CLAIMS = (
     Claim("PERMANOVA finds a difference in noise", 0.05, partial(_differ, 0.05), _SHAPES),
     Claim("PERMANOVA's p is at most 0.25 in noise", 0.25, partial(_differ, 0.25), (SKEWED, REPLICATED)),
-    Claim("PERMANOVA finds a difference in counts by Bray–Curtis", 0.05, _counts_differ, (UNBALANCED, REPLICATED)),
+    Claim("PERMANOVA finds a difference in counts by Bray–Curtis", 0.05, _counts_differ, (UNBALANCED, REPLICATED), 100),
     Claim("PERMANOVA finds a trend with a number in noise", 0.05, _trend, (SKEWED, REPLICATED)),
     Claim("The spreads of groups differ in noise", 0.05, partial(_spreads_differ, 0), _SHAPES),
     Claim("The spreads differ of groups that only lie apart", 0.05, partial(_spreads_differ, 1), _SHAPES),
-    Claim("An annotation of noise goes with the map", 0.05, _arrows),
+    Claim("An annotation of noise goes with the map", 0.05, _arrows, trials=30),
 )

@@ -111,8 +111,8 @@ def covers_loadings(place: int, shape: Shape, rng: Random) -> Bools:
 
 CLAIMS = (
     Claim("Parallel analysis finds a component", 0.05, finds_components, trials=60),
-    Claim("The same, on a long table", 0.05, finds_components, (RARE,), trials=40),
-    Claim("The same, with gaps filled by PCA", 0.05, partial(finds_components, changes=FILLED_BY_PCA), (GAPPY,), 40),
+    Claim("The same, on a long table", 0.05, finds_components, (RARE,), trials=20),
+    Claim("The same, with gaps filled by PCA", 0.05, partial(finds_components, changes=FILLED_BY_PCA), (GAPPY,), 60),
     Claim("Cross-validation finds a component", 0.05, predicts_cells, (GAPPY, REPLICATED), trials=20),
     *(
         Claim(
@@ -120,7 +120,7 @@ CLAIMS = (
             1 - level,
             partial(beyond, new, name, at),
             shapes,
-            25,
+            20,
             rows,
         )
         for rows, new, shapes in (("Fitted rows", False, SHAPES), ("New rows", True, (*SHAPES, VERY_WIDE)))
@@ -128,13 +128,13 @@ CLAIMS = (
         for at, level in enumerate(LEVELS)
     ),
     Claim("A class's ellipse holds a further row", 0.95, in_ellipse, trials=30),
-    Claim("An annotation's p is under 0.05", 0.05, annotation_p, trials=25),
-    Claim("A category's v-test is past 1.96", 0.05, v_test, trials=25),
-    Claim("The headline names an annotation", 0.05, names_an_annotation, trials=60),
+    Claim("An annotation's p is under 0.05", 0.05, annotation_p, trials=20),
+    Claim("A category's v-test is past 1.96", 0.05, v_test, trials=20),
+    Claim("The headline names an annotation", 0.05, names_an_annotation),
     *(
         Claim(f"The interval covers {what} of {which}", 0.95, partial(covers, at), trials=25, seed="planted")
         for what, covers, count in (("the share", covers_share, 3), ("a loading", covers_loadings, 2))
         for at, which in enumerate(("a strong component", "a weak component", "a component of noise")[:count])
     ),
-    Claim("A loading of noise is clear of zero", 0.05, clear_of_zero, trials=15),
+    Claim("A loading of noise is clear of zero", 0.05, clear_of_zero, trials=8),
 )

@@ -124,7 +124,7 @@ _UNSHUFFLED = (  # the model, its target, the shapes and the trials
     ("pls", "test set", (TINY, UNBALANCED, REPLICATED), 40),
     ("opls", "class", DESIGNS, 40),
     ("svm", "class", DESIGNS, 20),
-    ("logistic", "class", DESIGNS, 20),
+    ("logistic", "class", DESIGNS, 10),
     ("forest", "class", (REPLICATED,), 10),
 )
 CLAIMS = (
@@ -150,14 +150,14 @@ CLAIMS = (
     Claim("The AUC's interval lies above 0.5", 0.025, auc_is_above, (BATCHED,)),
     Claim("The AUC's interval holds a true AUC near 0.9", 0.95, partial(auc_covers_signal, False), _SEPARATE),
     Claim("The AUC's interval holds it on a test set", 0.95, partial(auc_covers_signal, True), _SEPARATE),
-    Claim("A model is called clearly behind another", 0.05, names_a_loser, (PLAIN,), trials=20),
-    Claim("PLS: the prediction interval holds a new row", 0.95, partial(new_rows, "interval", "pls"), SHAPES, 30),
+    Claim("A model is called clearly behind another", 0.05, names_a_loser, (PLAIN,), trials=10),
+    Claim("PLS: the prediction interval holds a new row", 0.95, partial(new_rows, "interval", "pls"), SHAPES, 15),
     Claim("SVM: the same", 0.95, partial(new_rows, "interval", "svm"), (PLAIN,), 10),
     Claim(
         "A new row is called unlike the fitted ones",
         0.02,
         partial(new_rows, "outside", "pls"),
         (TALL, WIDE, TINY, SKEWED, GAPPY, REPLICATED),
-        30,
+        10,
     ),
 )

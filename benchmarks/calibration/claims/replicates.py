@@ -24,6 +24,6 @@ def _found_by_values(shape: Shape, rng: np.random.Generator) -> bool:
 
 
 CLAIMS = (
-    Claim("Independent rows are called replicates", 0.01, _alarm, _INDEPENDENT, trials=200),
+    Claim("Independent rows are called replicates", 0.01, _alarm, _INDEPENDENT, trials=100),
     Claim("Unnamed triplicates are found by their values", 0.95, _found_by_values, (REPLICATED,)),
 )

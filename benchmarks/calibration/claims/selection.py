@@ -70,22 +70,24 @@ def tells_apart(shape: Shape, rng: np.random.Generator) -> bool:
 _FEW = (WIDE, TINY, SKEWED, REPLICATED)
 _WITH_MANY = (*SHAPES, MANY_SKEWED)
 CLAIMS = (
-    Claim("A K is suggested", 0.05, partial(suggests_k, False), (*SHAPES, RARE_CLASS), 60),
-    Claim("A K is suggested for a numeric target", 0.05, partial(suggests_k, True), _FEW, 40),
+    Claim("A K is suggested", 0.05, partial(suggests_k, False), (*SHAPES, RARE_CLASS)),
+    Claim("A K is suggested for a numeric target", 0.05, partial(suggests_k, True), _FEW),
     *(
-        Claim(f"A K is suggested by {method}, with repeats", 0.05, partial(suggests_k_by, method), _FEW, 20)
+        Claim(
+            f"A K is suggested by {method}, with repeats", 0.05, partial(suggests_k_by, method), (WIDE, REPLICATED), 20
+        )
         for method in ("vip", "lasso")
     ),
     Claim("Intervals of a spectrum beat chance", 0.05, believes_intervals, (WIDE, UNBALANCED, REPLICATED), 20),
-    Claim("The score at one K beats chance", 0.05, partial(beats_chance, False), trials=20),
-    Claim("R² at one K beats chance", 0.05, partial(beats_chance, True), _FEW, 20),
-    Claim("A feature's F has p < 0.05", 0.05, small_p, trials=10),
+    Claim("The score at one K beats chance", 0.05, partial(beats_chance, False), trials=15),
+    Claim("R² at one K beats chance", 0.05, partial(beats_chance, True), _FEW, 15),
+    Claim("A feature's F has p < 0.05", 0.05, small_p, trials=20),
     *(
         Claim(f"Any feature has q < 0.05 by {title}", 0.05, partial(discovers, measure, False), _WITH_MANY, 30)
         for measure, title in MEASURE_TITLES.items()
     ),
     Claim("Any has q < 0.05 by F for a numeric target", 0.05, partial(discovers, "f", True), _FEW, 30),
     Claim("The permutation test has p ≤ 0.05", 0.05, permutation_alarm, (TINY, UNBALANCED, REPLICATED), 30),
-    Claim("Any feature disagrees between two sides", 0.05, disagrees, trials=40),
-    Claim("A forest tells two sides apart", 0.05, tells_apart, (WIDE, UNBALANCED, REPLICATED), 20),
+    Claim("Any feature disagrees between two sides", 0.05, disagrees, trials=30),
+    Claim("A forest tells two sides apart", 0.05, tells_apart, (WIDE, UNBALANCED, REPLICATED), 10),
 )

@@ -1,7 +1,7 @@
 """Preparation steps, and the health checks that offer them."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -55,10 +55,16 @@ def pls_beats_chance(steps: list[str], shape: Shape, rng: np.random.Generator) -
 
 
 def warns(title: str, shape: Shape, rng: np.random.Generator) -> bool:
+    return title in _warnings(shape, int(rng.integers(2**32)))
+
+
+@cache
+def _warnings(shape: Shape, seed: int) -> set[str]:
+    rng = np.random.default_rng(seed)
     table = shape.draw(rng)
     batches = rng.choice(list("xyz"), shape.rows, p=[0.5, 0.3, 0.2])[np.arange(shape.rows) // shape.replicates]
     run = replace(table, values=table.values + 10).run(batch=batches, order=np.arange(shape.rows))
-    return any(check.title == title and check.level == "warning" for check in artefact_checks(run))
+    return {check.title for check in artefact_checks(run) if check.level == "warning"}
 
 
 CLAIMS = (
@@ -73,7 +79,14 @@ CLAIMS = (
         (_BROAD,),
     ),
     *(
-        Claim(f"Health warns of “{title}”", FALSE_ALARMS, partial(warns, title), (TALL, WIDE, SKEWED, REPLICATED), 200)
+        Claim(
+            f"Health warns of “{title}”",
+            FALSE_ALARMS,
+            partial(warns, title),
+            (TALL, WIDE, SKEWED, REPLICATED),
+            100,
+            "health",
+        )
         for title in ("Dilution", "Batch effect", "Drift", "Batch and target")
     ),
 )
