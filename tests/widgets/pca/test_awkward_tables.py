@@ -5,8 +5,9 @@ import pytest
 
 from eigenlens_widgets.panels.pca import PAGES
 from eigenlens_widgets.tab import Tab
+from support.audit import offered_buttons
 from support.components import AWKWARD, saved_awkward
-from support.ui import open_data, settle
+from support.ui import click, open_data, settle
 
 EVERYTHING_ON = {
     "pca_view.ellipses": True,
@@ -37,3 +38,19 @@ def test_every_page_draws_or_says_why_not(session, show, tmp_path, name):
     n_rows, rank = len(values := AWKWARD[name][0]), np.linalg.matrix_rank(values - values[0])
     excused = {"Pairs", "3D"} if rank < 3 else set()
     assert set(refusals) <= excused | ({"Annotations", "Stability"} if n_rows == 2 else set()), refusals
+
+
+def test_plots_get_their_axes_however_few_components_are_kept(session, show, tmp_path):
+    open_data(session, saved_awkward(tmp_path / "noise.csv", "one class"))
+    session.edit("Rotate", {"pca_view.meaning.varimax": True, "pca.n_components": 1})
+    tab = show(Tab(session, "PCA", "pca", PAGES))
+    tab.show_page("3D")
+    settle(session)
+    assert [plot.figure.y.label[:3] for plot in tab.page.flat] == ["PC2", "PC3", "PC3"]
+    session.edit("Keep two", {"pca.n_components": 2})
+    settle(session)
+    [button] = offered_buttons(tab.page)
+    assert button.text() == "Keep 3"
+    click(button)
+    settle(session)
+    assert [plot.figure.y.label[:3] for plot in tab.page.flat] == ["RC2", "RC3", "RC3"]

@@ -8,6 +8,7 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.names import feature_title
+from eigenlens_engine.core.notices import Fix
 from eigenlens_engine.methods.pca.meaning.reading import read_plane, shown_axes, shown_scores
 from eigenlens_engine.methods.pca.stages import fitted_rank, shown_component
 from eigenlens_engine.prepare.chosen import chosen_features
@@ -58,8 +59,11 @@ def _shows_features(run: Run) -> bool:
 
 
 def _of_components(run: Run, which: tuple[int, ...], least: int) -> Space:
+    if len(which) < least <= fitted_rank(run):
+        text = f"This view needs {least} components, and varimax turns only the {len(which)} that are kept."
+        raise DataError(text, Fix(f"Keep {least}", (("pca.n_components", least),)))
     if len(which) < least:
-        raise DataError(f"This view needs {least} components, and there are only {len(which)}. See “Two axes”.")
+        raise DataError(f"This view needs {least} components, and the fit has {len(which)}. See “Two axes”.")
     return Space([shown_axes(run).title(place) for place in which], shown_scores(run, which), True)
 
 

@@ -24,7 +24,8 @@ _LEAST_TELLING_CORRELATION = 0.3
 
 
 def is_rotated(run: Run) -> bool:
-    return is_pca(run) and run.read(lambda recipe: recipe.pca_view.meaning.varimax)
+    """One kept component cannot be turned, and the plots then keep their second axis."""
+    return is_pca(run) and run.read(lambda recipe: recipe.pca_view.meaning.varimax) and len(rotated(run).rotation) > 1
 
 
 def reading(run: Run) -> Reading:
