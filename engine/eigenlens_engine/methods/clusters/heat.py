@@ -119,7 +119,7 @@ def _linked(run: Run, points: Floats, noun: str) -> Ordering:
         text = f"Some {noun} have no correlation, since they have under three values or all the same."
         raise DataError(text, fix=Fix("Use Euclidean distance", (("clusters.heat_map.distance", "euclidean"),)))
     if len(points) <= MOST_LEAVES:
-        tree = Dendrogram.of(row_distances(points, distance, run.progress), linkage)
+        tree = Dendrogram.of(row_distances(points, distance, run.progress), linkage, run.progress)
         return Ordering(tree.order, Tree(*tree.links()))
     points = coordinates(points, distance)
     bundles = _bundles(run, points)

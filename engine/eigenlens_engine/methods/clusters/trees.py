@@ -6,7 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats, Ints
+from eigenlens_engine.core.progress import Progress, silent
+from eigenlens_engine.methods.clusters.linking import linked_in_steps
 from eigenlens_engine.settings.clusters import Linkage
+
+_MOST_PAIRS_AT_ONCE = 2_000_000  # about 2,000 rows, which scipy links in a tenth of a second
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,10 +18,11 @@ class Dendrogram:
     merges: Floats  # scipy's linkage matrix: the two nodes, the height and the size; heights rise
 
     @classmethod
-    def of(cls, pairs: Floats, method: Linkage) -> "Dendrogram":
+    def of(cls, pairs: Floats, method: Linkage, progress: Progress = silent) -> "Dendrogram":
         from scipy.cluster.hierarchy import linkage
 
-        return cls(linkage(pairs, method))
+        is_long = progress is not silent and len(pairs) > _MOST_PAIRS_AT_ONCE
+        return cls(linked_in_steps(pairs, method, progress) if is_long else linkage(pairs, method))
 
     @property
     def heights(self) -> Floats:
