@@ -30,6 +30,7 @@ _NUMBERED = re.compile(r"(|\D+?(?<=[ _=])|\D+)(-?(?:\d+(?:[.,]\d+)?|[.,]\d+)(?:[
 _FEWEST_POINTS = 3
 _NEIGHBOURS = 4  # on each side of a step, to say what is usual there
 _GAP = 1.5  # times the usual step
+_MOST_LONE_CUTS = 4
 _MOST_DECIMALS = 12
 
 
@@ -64,7 +65,11 @@ class SpectralAxis:
         around = sliding_window_view(np.pad(steps, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
         # Rounded names make steps uneven by one in the last digit.
         slack = 0.75 * 10.0 ** -_decimals(self.positions, 1e-6 * steps.min())
-        starts = np.flatnonzero(steps > _GAP * np.median(around, axis=1) + slack) + 1
+        excess = steps - _GAP * np.median(around, axis=1)
+        # Rounding recurs along the axis. A few lone long steps are points that were cut out.
+        n_doubtful = np.count_nonzero((excess > 0) & (excess <= slack))
+        is_rounding = n_doubtful > min(_MOST_LONE_CUTS, len(steps) // 10)
+        starts = np.flatnonzero(excess > slack * is_rounding) + 1
         return tuple(slice(*ends) for ends in pairwise([0, *starts.tolist(), len(self.positions)]))
 
     def broken(self, values: Floats) -> Floats:

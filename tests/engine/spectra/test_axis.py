@@ -31,6 +31,8 @@ def test_gaps_are_told_from_rounding_and_from_a_change_of_step():
         return [each.stop - each.start for each in SpectralAxis.of_points(np.array(positions, float), "").stretches]
 
     assert lengths(np.round(np.arange(50) * 1.2)) == [50]
+    assert lengths([*range(20), *range(21, 40), *range(41, 60)]) == [20, 19, 19]
+    assert lengths(np.round(np.arange(500) * 1.02)) == [500]
     assert lengths([*range(20), *range(20, 220, 10)]) == [40]
     assert lengths([0, *range(100, 140, 2), *range(142, 160, 2)]) == [1, 20, 9]
 
