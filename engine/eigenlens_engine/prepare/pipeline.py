@@ -77,7 +77,8 @@ class Pipeline:
         self._onlooker, self._data = onlooker, rows.sample.data
         self._history: tuple[Hashable, ...] = ()
 
-    def run(self) -> None:
+    def run(self, spares_constants: bool = False) -> None:
+        """If it spares constants, only a column of zeros is left out."""
         plan = [(place, step_of(use)) for place, use in enumerate(self._uses) if use.on]
         steps = [step for _, step in plan]
         filling = _filling_place(steps)
@@ -86,18 +87,19 @@ class Pipeline:
         changing = [at for at, (_, step) in enumerate(plan) if not isinstance(step, Filter)]
         # A constant column still counts in its row's sum or mean.
         along_rows = [at for at in changing if not plan[at][1].is_cellwise and not isinstance(plan[at][1], Fill)]
+        drop_constant = partial(self._drop_constant, COMPUTED_ROUNDING if along_rows else ROUNDING, spares_constants)
         for at, (place, step) in enumerate(plan):
             if at == filling:
                 self._fit(FilterMissing(100), len(self._uses))
                 if max(along_rows, default=-1) < at:
-                    self._drop_constant(COMPUTED_ROUNDING if along_rows else ROUNDING)
+                    drop_constant()
             n_told = len(self.notices)
             self._fit(step, place)
             if at == filling and len(self.notices) > n_told and any(isinstance(s, Fill) for _, s in plan[at + 1 :]):
                 text = f"“{plan[at + 1][1].title}” needs rows without gaps, so the later filling has nothing to do."
                 self.notices.append(Notice("late-filling", f"{text} Put the filling before it.", "warning"))
             if at == changing[-1] > filling:
-                self._drop_constant(COMPUTED_ROUNDING if along_rows else ROUNDING)
+                drop_constant()
 
     def _fit(self, step: Step, place: int) -> None:
         if not self.rows.sample.features:
@@ -146,9 +148,9 @@ class Pipeline:
         lacking = np.column_stack([gaps.get(name, np.zeros(data.n_samples, bool)) for name in block.features])
         return replace(block, values=np.where(lacking, np.nan, block.values))
 
-    def _drop_constant(self, tolerance: float) -> None:
+    def _drop_constant(self, tolerance: float, only_zeros: bool) -> None:
         self._profile = profile = Training(self.rows, self._progress, known_profile=self._profile).profile
-        varies = differ(profile.low, profile.high, tolerance)
+        varies = differ(profile.low, profile.high, tolerance) | (only_zeros & (abs(profile.high) > 0))
         self.constant += [self.rows.sample.features[place] for place in np.flatnonzero(~varies)]
         self._keep(np.flatnonzero(varies))
 

@@ -129,6 +129,7 @@ def prepare(
     progress: Progress = silent,
     categories: bool = True,
     onlooker: Onlooker | None = None,
+    spares_constants: bool = False,
 ) -> tuple[Preparer, Rows[Block]]:
     """The preparer and the prepared rows. Without `categories` it takes only numbers, and may be left with none."""
     data = rows.sample
@@ -141,7 +142,7 @@ def prepare(
     singles = Rows(unaveraged(data)) if data.averaged else rows
     blocks, first = singles.map(partial(Block.of, names)), census(singles) if data.averaged else profile
     line = Pipeline(blocks, first, settings, progress, onlooker)
-    line.run()
+    line.run(spares_constants)
 
     limit = missing_limit(settings)
     sparse = [name for name, found in levels.items() if limit.too_sparse(np.array(found.n_missing), profile.n_rows)]

@@ -3,6 +3,7 @@
 from eigenlens_engine.core.notices import counted, joined
 from eigenlens_engine.maths.distances import OF_AMOUNTS, TITLES
 from eigenlens_engine.methods.clusters import counting, heat, partition, stages
+from eigenlens_engine.prepare.chosen import constants_sentences
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.stages import Run
@@ -60,7 +61,8 @@ def methods_text(run: Run) -> list[str]:
     on = f"the first {counted(space.n_components, 'principal component')} of {on}" if space.n_components else on
     group = kept_together(run)
     texts = [
-        f"Samples were clustered by {_IN_METHODS[settings.method]}, with {TITLES[space.distance]} distance on {on}."
+        f"Samples were clustered by {_IN_METHODS[settings.method]}, with {TITLES[space.distance]} distance on {on}.",
+        *constants_sentences(run, space.distance, settings.scale),
     ]
     if suggested.evidence:
         form = _TESTED_ON.get(space.distance, "")

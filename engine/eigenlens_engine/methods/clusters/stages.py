@@ -22,7 +22,7 @@ from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
 from eigenlens_engine.methods.clusters import counting, partition
 from eigenlens_engine.methods.clusters.trees import Dendrogram
-from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.chosen import chosen_features, compared_features
 from eigenlens_engine.prepare.circular import note_if_circular
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.prepare.stages import prepared_rows
@@ -58,8 +58,8 @@ def is_tree(run: Run) -> bool:
 
 @stage
 def _space(run: Run) -> Space:
-    given = chosen_features(run)
     distance, scale = run.read(lambda recipe: (recipe.clusters.distance, recipe.clusters.scale))
+    given = compared_features(run, distance, scale)
     run.note(*sample_notices("Clustering", len(given.values), prepared_rows(run).count(run.progress)))
     if not (asked := run.read(lambda recipe: recipe.clusters.components)):
         if not can_square(given.values):
@@ -107,7 +107,7 @@ def dendrogram(run: Run) -> Dendrogram:
     assert method != "kmeans"
     pairs = _pairs(run, space(run).data.n_samples)
     run.progress(None, "Linking the rows")
-    return Dendrogram.of(pairs, method)
+    return Dendrogram.of(pairs, method, run.progress)
 
 
 @stage

@@ -8,7 +8,7 @@ from eigenlens_engine.associations.stages import MOST_ROWS, Measured
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.core.notices import Fix, Notice, listed
+from eigenlens_engine.core.notices import Fix, listed
 from eigenlens_engine.maths.distances import (
     OF_AMOUNTS,
     TITLES,
@@ -20,7 +20,7 @@ from eigenlens_engine.maths.distances import (
     scaled,
 )
 from eigenlens_engine.maths.sampling import sample_notices, sampled_rows
-from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.chosen import chosen_features, compared_features
 from eigenlens_engine.prepare.order import scaling_notices
 from eigenlens_engine.prepare.stages import prepared_rows
 from eigenlens_engine.settings.clusters import Distance
@@ -67,19 +67,6 @@ def metric(run: Run) -> Metric:
     return found
 
 
-def _with_constants(run: Run, data: Dataset, values: Floats) -> Floats:
-    """A species that is the same everywhere makes all sites more alike. The preparation leaves such columns out."""
-    if run.read(lambda recipe: recipe.pca.features or any(use.on for use in recipe.preparation.steps)):
-        return values
-    kept = set(chosen_features(run).features)
-    others = data.matrix([each for each in data.features if each.kind == "number" and each.name not in kept])
-    constants = others[:, (np.ptp(others, axis=0) == 0) & (others[0] != 0)]
-    if not constants.size:
-        return values
-    run.note(Notice("constants-counted", "The constant columns still count in this distance."))
-    return np.hstack([values, constants])
-
-
 def _refuse_empty(run: Run, data: Dataset, values: Floats, distance: Distance) -> None:
     if len(empty := np.flatnonzero(~values.any(axis=1))):
         excluded = tuple(sorted({*run.read(lambda recipe: recipe.excluded_rows), *data.row_ids[empty].tolist()}))
@@ -92,14 +79,12 @@ def _refuse_empty(run: Run, data: Dataset, values: Floats, distance: Distance) -
 
 @stage
 def _measured(run: Run, by: Metric) -> Measured:
-    given = chosen_features(run)
+    given = compared_features(run, by.distance, by.scale)
     data, values = given.data, given.values
     if len(values) < FEWEST_ROWS:
         raise DataError(f"A map needs at least {FEWEST_ROWS} rows; there are {len(values)}.")
     if not can_square(values):
         raise DataError(TOO_LARGE)
-    if by.distance != "euclidean" and by.scale == "none":
-        values = _with_constants(run, data, values)
     if by.distance in OF_AMOUNTS:
         _refuse_empty(run, data, values, by.distance)
     values = scaled(values, by.scale)

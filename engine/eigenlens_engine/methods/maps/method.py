@@ -9,6 +9,7 @@ from eigenlens_engine.core.tables import ResultTable, row_columns
 from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table
 from eigenlens_engine.methods.maps import figures, sentences, stages
 from eigenlens_engine.methods.maps.measuring import metric
+from eigenlens_engine.prepare.chosen import constants_sentences
 from eigenlens_engine.prepare.replicates.stages import kept_together
 from eigenlens_engine.settings.maps import MapSettings
 from eigenlens_engine.stages import Run
@@ -59,6 +60,7 @@ _OUTPUTS = [
     Finding("map.negative", sentences.negative_eigenvalues),
     Facts("map.places", _facts),
     Sentence("map.method", sentences.methods_text),
+    Sentence("map.constants", lambda run: constants_sentences(run, metric(run).distance, metric(run).scale)),
     Chart("map", figures.ordination_figure, sentences.caption),
     Chart("map-shepard", figures.shepard_figure, "Each pair of samples. The closer to the line, the truer the map."),
     Chart("map-eigenvalues", figures.eigenvalues_figure, "What each axis carries. No map can show a negative part."),

@@ -19,8 +19,8 @@ from eigenlens_engine.methods.pca.relatives.solution import (
     inertia_reading,
 )
 from eigenlens_engine.prepare.block import Block
-from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.stages import prepared, table
+from eigenlens_engine.prepare.chosen import with_constants
+from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.settings.pca import choosing
 from eigenlens_engine.stages import Run, stage
 
@@ -78,9 +78,8 @@ def _counts(run: Run) -> tuple[Block, Counting]:
     is_changed = run.read(lambda recipe: bool(recipe.pca.features) or any(use.on for use in recipe.preparation.steps))
     counting: Counting
     if is_changed or not given.features or np.isnan(given.values).any():
-        chosen = chosen_features(run)
-        given = Block(chosen.data, chosen.values, chosen.features, chosen.units)
-        counting = prepared(run).preparer.only(chosen.features).transform
+        given = chosen = with_constants(run)
+        counting = chosen.preparer.transform
         if not is_changed:
             text = "Empty cells were filled in, not counted as 0. If they mean “none”, write 0 in them."
             run.note(Notice("counts-filled", text, "warning", rank="headline"))
