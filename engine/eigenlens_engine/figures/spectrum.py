@@ -32,7 +32,7 @@ def curve_axis(run: Run) -> SpectralAxis | None:
     axis = None if style == "bars" else _detected_axis(run)
     if axis is None and style == "curves":
         places = np.arange(len(chosen_features(run).features))
-        return SpectralAxis(places + 1.0, places, unnamed="Feature number")
+        return SpectralAxis(places.astype(float) + 1, places, unnamed="Feature number")
     return axis
 
 

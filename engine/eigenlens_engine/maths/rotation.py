@@ -75,7 +75,7 @@ def oblimin(loadings: Floats, progress: Progress = silent) -> Rotated:
     for _ in range(10 * _MOST_SWEEPS):
         progress(None, _ACTIVITY)
         if (slope := float(np.linalg.norm(gradient))) < _SETTLED_SLOPE:
-            return _in_order(loadings, np.linalg.inv(axes).T)
+            return _in_order(loadings, np.linalg.inv(axes).T.astype(float))
         step *= 4
         for _ in range(30):
             step /= 2
@@ -84,7 +84,7 @@ def oblimin(loadings: Floats, progress: Progress = silent) -> Rotated:
             if value - (there := judged(tried))[0] > step * slope**2 / 2:
                 break
         axes, (value, gradient) = tried, there
-    return _in_order(loadings, np.linalg.inv(axes).T, _unsettled("Oblimin"))
+    return _in_order(loadings, np.linalg.inv(axes).T.astype(float), _unsettled("Oblimin"))
 
 
 def unrotated(loadings: Floats, progress: Progress = silent) -> Rotated:

@@ -28,25 +28,24 @@ def help_sections(name: str) -> dict[str, str]:
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
-@cache
-def labels_of(kind: type[Page]) -> list[str]:
+def labels_of(kind: type) -> list[str]:
     texts = _texts_of(kind)
     generated = [label for path in filter(_PATH.fullmatch, texts) for label in _generated_labels(path, texts)]
     return [text for text in dict.fromkeys([*texts, *generated]) if _LABEL.fullmatch(text)]
 
 
-def plots_of(kind: type[Page]) -> str:
+def plots_of(kind: type) -> str:
     """By the names of their builders, such as “scree” for `scree_figure`."""
     return " ".join(text.removesuffix(_BUILDER) for text in _texts_of(kind) if text.endswith(_BUILDER))
 
 
-def parts_of_labels(kind: type[Page]) -> str:
+def parts_of_labels(kind: type) -> str:
     """For the labels that are put together as the page is built, such as “First” and “ feature”."""
     return " ".join(text for text in _texts_of(kind) if len(text) <= _LONGEST_PART and "." not in text)
 
 
 @cache
-def _texts_of(kind: type[Page]) -> list[str]:
+def _texts_of(kind: type) -> list[str]:
     """Building every page would take seconds, so this follows what the constructor names, and collects its texts."""
     return list(dict.fromkeys(_texts(kind, kind, set())))
 

@@ -79,7 +79,7 @@ class Baseline(Step):
     ] = 2
 
     @property
-    def reference(self) -> str:  # type: ignore[override]
+    def reference(self) -> str:
         return _REFERENCES[self.method]
 
     def fit(self, training: Training) -> State:

@@ -109,8 +109,7 @@ class Savgol(Step):
         points = np.linspace(-1, 1, self.window)
         fit = np.linalg.pinv(legendre.legvander(points, self.order))
         derived = legendre.legder(fit, self.derivative, 2 / (self.window - 1))
-        weights: Floats = legendre.legvander(points, len(derived) - 1) @ derived
-        return weights
+        return np.asarray(legendre.legvander(points, len(derived) - 1) @ derived, dtype=float)
 
     def sentence(self) -> str:
         done = f"replaced by their {_RESULTS[self.derivative]} per point," if self.derivative else "smoothed"

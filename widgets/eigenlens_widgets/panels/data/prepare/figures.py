@@ -46,7 +46,8 @@ def offered_views(look: Look, run: Run) -> tuple[dict[View, str], View]:
     """What can be shown, and what is."""
     block = first_block(run)
     views: dict[View, str] = {CURVES: "The spectra"} if axis_as_read(run) else {}
-    views |= {BOXES: "A box for each sample", POOLED: "All values together", **{name: name for name in block.features}}
+    views |= {BOXES: "A box for each sample", POOLED: "All values together"}
+    views.update((name, name) for name in block.features)
     if look.view is not None and look.view in views:
         return views, look.view
     is_mixed = 0 < len(block.features) < _BOXES_FROM or len(set(block.units)) > 1
@@ -106,7 +107,9 @@ def _classes(data: Dataset) -> list[tuple[Ints, Colour, str]]:
     if groups is None or len(groups.labels) > MOST_OVERLAID:
         return [(np.arange(data.n_samples), 0, "")]
     return [
-        (np.flatnonzero(groups.codes == code), *((code, groups.labels[code]) if code >= 0 else ("muted", "missing")))
+        (np.flatnonzero(groups.codes == code), code, groups.labels[code])
+        if code >= 0
+        else (np.flatnonzero(groups.codes < 0), "muted", "missing")
         for code in np.unique(groups.codes).tolist()
     ]
 

@@ -34,7 +34,9 @@ class Lists:
         menu.addAction("Save this list…", self._save)
         menu.addAction("Remove all steps", lambda: session.edit("Remove all steps", {"preparation.steps": ()}))
         self.reason = form.note("")
-        self.suggestion = form.button("", lambda: self._suggested and self._use(self._suggested), "", "primary")
+        self.suggestion = form.button(
+            "", lambda: self._use(self._suggested) if self._suggested else None, "", "primary"
+        )
         self._suggest(None)
         Watch(session, form, _suggestion, self._suggest)
 
