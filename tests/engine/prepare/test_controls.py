@@ -67,7 +67,7 @@ def test_controls_are_drawn_and_told_but_are_in_no_model_or_class():
     plain = Run(recipe_of(frame))
     np.testing.assert_allclose(pca_fit(plain).mean, frame[FEATURES][:48].mean())
     report = gather(run, with_figures=False)
-    assert "QC and blanks were set apart (12 QC samples and 2 blanks)" in report.methods
+    assert "We set 12 QC samples and 2 blanks apart" in report.methods
     assert {"Broadhurst", "Dieterle"} <= {reference.split()[0] for reference in report.references}
 
 

@@ -23,7 +23,7 @@ def _row_steps(run: Run) -> list[str]:
         which = described(full_table(run), excluded) if is_whole else ""
         steps.append(f"{_were(count, 'sample')} excluded by hand{which and f' ({which})'}.")
     if size := controls_size(table(run)):
-        steps.append(f"QC and blanks were set apart ({size}) and left out of all models, classes and validation.")
+        steps.append(f"We set {size} apart, outside all models, classes and validation.")
     if tests := joined([f"“{each}”" for each in filters]):
         steps.append(f"Only samples with {tests} were kept, which left out {counts[RowState.FILTERED]:,}.")
     if count := counts[RowState.INCOMPLETE]:
