@@ -123,3 +123,18 @@ def test_a_panel_asks_new_samples_for_its_features_alone_or_says_why_not(tmp_pat
         assert "lacks" in refusal_of("apply", model, tmp_path / "new.csv")
     else:
         assert "1 “Control”, 1 “Patient”" in run_command("apply", model, tmp_path / "new.csv")[1]
+
+
+def test_new_samples_in_columns_find_their_batch_even_alone_and_fitted_ones_are_no_test(tmp_path):
+    names = [f"GSM{at:02}" for at in range(30)]
+    matrix = pd.DataFrame(np.random.default_rng(0).normal(8, size=(40, 30)), [f"{at}_at" for at in range(40)], names)
+    pd.DataFrame({"sample": names, "batch": list("pqr") * 10, "group": list("ab") * 15}).to_csv(
+        sheet := tmp_path / "samples.csv", index=False
+    )
+    for name, part in {"fit": names[:24], "test": names[22:], "one": names[-1:]}.items():
+        matrix[part].rename_axis("probe").to_csv(tmp_path / f"{name}.csv")
+    words = ("predict", tmp_path / "fit.csv", sheet, "--step", "combat:batch=batch", *QUICK)
+    out = run_command(*words, "--test", tmp_path / "test.csv", "--save-model", model := tmp_path / "m.eigenmodel")[1]
+    assert "2 of 8 test rows are among the fitted ones" in out
+    alone, among = (run_command("apply", model, tmp_path / name, sheet)[1] for name in ("one.csv", "test.csv"))
+    assert alone.splitlines()[-1].split()[1:] == among.splitlines()[-1].split()[1:] and "GSM29" in alone

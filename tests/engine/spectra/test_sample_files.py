@@ -200,3 +200,13 @@ def test_spectra_that_are_stacked_as_tables_get_a_warning_and_the_parts_of_a_ser
 
     assert "stacked-curves" in stacked("anew", 0)
     assert "stacked-curves" not in stacked("continued", -800)
+
+
+def test_a_sheet_that_cannot_be_joined_gets_the_true_cause(tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for at in range(3):
+            archive.writestr(f"s{at}.txt", text(GRID, curve(at)))
+        archive.writestr("samples.csv", "file,group\ns0,a\ns1,b\ns2,a\n")
+    assert "unpack the archive" in notice(read_files(tmp_path / "all.zip"), "other-files").text
+    write(tmp_path, {"table.csv": b"id,a,b\nk,1,2\nl,3,5\n", "sheet.csv": b"id,group\n"})
+    assert "no rows of data" in refusal_of("inspect", tmp_path / "table.csv", tmp_path / "sheet.csv")

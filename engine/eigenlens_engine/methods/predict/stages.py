@@ -102,7 +102,23 @@ def test_block(run: Run) -> Block:
         raise DataError(f"Every row of the test set has {lost}.", NO_TEST_SET)
     if n_lost := int((~is_known).sum()):
         run.note(Notice("untested-rows", f"{counted(n_lost, 'test row')} with {lost} left out.", "warning"))
-    return block.take(np.flatnonzero(is_known))
+    block = block.take(np.flatnonzero(is_known))
+    if source:
+        _note_fitted_rows(run, block)
+    return block
+
+
+def _note_fitted_rows(run: Run, tested: Block) -> None:
+    """Where few rows are equal, as among measurements, one that equals a fitted row is that row."""
+    inputs = final(run).preparer.inputs
+    fitted, new = (
+        [np.nan_to_num(row).astype(np.float32).tobytes() for row in Block.of(inputs, data).values]
+        for data in (final(run).block.data, tested.data)
+    )
+    known = set(fitted)
+    if len(known) == len(fitted) and (count := sum(row in known for row in new)):
+        text = f"{count:,} of {counted(len(new), 'test row')} are among the fitted ones: the score is optimistic."
+        run.note(Notice("test-rows-fitted", text, "warning", rank="headline"))
 
 
 @stage

@@ -31,6 +31,7 @@ _PROBED_BYTES = 1 << 17
 _FEWEST_UNNAMED_POINTS = 50
 _INSTRUMENT_LINES = 3
 _MOST_CURVE_COLUMNS = 4
+_VALUES = re.compile(r"(?i)count|reads|value|expr|abund|intens|tpm|[fr]pkm|^x$")
 _NOTES = re.compile(
     r"(?i)read.?me|licen[cs]e|manifest|(notes?|meta(data)?|labels|classes|samples)$|sample.?(sheet|info)"
 )
@@ -165,6 +166,9 @@ def _are_counts(texts: list[str], least: int, reading: Reading) -> bool | None:
     names = [{line.split(each.separator, 1)[0].strip() for line in each.lines} for each in found]
     first = max(names, key=len)
     if reading.like:
+        header, was_one_table = found[0].header, reading.like.found.header_row is not None
+        if was_one_table and len(texts) == 1 and len(header) == 2 and not _VALUES.search(header[1]):
+            return None  # a matrix of one sample, which its header names
         return (
             True if 2 * len(first.intersection(reading.like.names)) > min(len(first), len(reading.like.names)) else None
         )

@@ -1,6 +1,7 @@
 """A source's files, each handed to the reader of its format. The content decides, since names often lie."""
 
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -27,6 +28,8 @@ from eigenlens_engine.sources.spectra.recognise import axis_columns, sample_file
 from eigenlens_engine.sources.tables.alike import read_alike
 from eigenlens_engine.sources.tables.parts import Part, listed_parts, opened
 from eigenlens_engine.sources.tables.stacking import Stack
+
+_SHEET = re.compile(r"(?i)(sample|meta|label|class).*\.([ct]sv|xlsx?)$")
 
 
 def parsed_cells(source: Source, reading: Reading) -> Cells:
@@ -108,7 +111,10 @@ def tables_among(parts: list[Part], path: Path, reading: Reading) -> list[Part]:
 def _note_others(parts: list[Part], read: list[Part], reading: Reading, how: str) -> None:
     kept = set(read)
     if others := [part.path.name for part in parts if part not in kept]:
-        reading.note("other-files", f"{counted(len(others), 'file')} not read {how}: {listed(others)}.")
+        text = f"{counted(len(others), 'file')} not read {how}: {listed(others)}."
+        if any(part.member and _SHEET.search(part.path.name) for part in parts if part not in kept):
+            text += " To join a sample sheet, unpack the archive and open its folder."
+        reading.note("other-files", text)
 
 
 def part_labels(paths: Sequence[Path]) -> list[str]:

@@ -39,6 +39,8 @@ class Stack:
             self.cells.orders = {own.index(at): order for at, order in table.orders.items()}
             self.cells.annotations = table.annotations
         if keys.keys() != set(self._keys):
+            if not table.n_rows:
+                raise ReadError(f"{file} has a header but no rows of data. Save or export the table again.")
             raise self._mismatch(file, list(keys))
         order = np.array([keys[key] for key in self._keys], dtype=np.intp)
         for position, at in enumerate(order):
@@ -65,7 +67,7 @@ class Stack:
         for verb, names, others in (("lacks", self._keys, set(keys)), ("adds", keys, set(self._keys))):
             if odd := [quoted(name) for name in names if name not in others]:
                 faults.append(f"{verb} {listed(odd, 3)}")
-        return ReadError(
-            f"{file} cannot be stacked under {self._first_file}: it {' and '.join(faults)}. "
-            "Give the files the same columns, or open them one at a time."
-        )
+        advice = "Give the files the same columns, or open them one at a time."
+        if 2 * len(set(keys) & set(self._keys)) < len(keys):
+            advice += " A sample sheet is joined only as a file of its own, outside any archive."
+        return ReadError(f"{file} cannot be stacked under {self._first_file}: it {' and '.join(faults)}. {advice}")
