@@ -7,6 +7,7 @@ import pytest
 
 import eigenlens_engine
 from eigenlens_engine.core.errors import SettingsError
+from eigenlens_engine.export.gathering import gather
 from eigenlens_engine.export.script.writing import save_script
 from eigenlens_engine.methods.faces.evaluation import evaluation
 from eigenlens_engine.methods.faces.outputs import model_in_use
@@ -16,6 +17,7 @@ from eigenlens_engine.methods.predict.fisher.stages import lda_fit, lda_validati
 from eigenlens_engine.methods.selection.stages import selected_features
 from eigenlens_engine.methods.selection.validation.stages import verdict
 from eigenlens_engine.prepare.chosen import chosen_features
+from eigenlens_engine.prepare.presets import NMR
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.camera import SIMULATED_SHOWERS
@@ -228,3 +230,10 @@ def test_the_analyses_that_it_does_not_repeat_come_as_tables(tmp_path):
     (found,) = script_results(tmp_path / "s.py")["tables"].values()
     sides = (frame.loc[frame["kind"] == label, found["feature"]] for label in ("bee", "cod"))
     np.testing.assert_allclose(found["p"], ttest_ind(*sides, equal_var=False).pvalue)
+
+
+def test_a_preset_alone_puts_no_further_analysis_in_the_methods_or_the_script(tmp_path):
+    recipe = study_recipe(tmp_path, study().drop(columns="amount"))
+    recipe = recipe.changed(NMR.fitted_to(Run(recipe)).changes)
+    assert "clustered" not in gather(Run(recipe), with_figures=False).methods
+    assert "tables" not in exported(recipe, tmp_path)

@@ -11,9 +11,10 @@ from eigenlens_engine.stages import Run
 
 
 def _has_clusters(run: Run) -> bool:
-    """Changed settings stand for the work in a project that has just been opened."""
-    own = run.read(lambda recipe: replace(recipe.clusters, heat_map=HeatMapSettings(), classes=None))
-    return own != ClusterSettings() or run.has_computed(stages.clusters)
+    """Changed settings stand for the work in a project that has just been opened, but presets set the scaling."""
+    usual = ClusterSettings()
+    own = run.read(lambda recipe: replace(recipe.clusters, heat_map=usual.heat_map, classes=None, scale=usual.scale))
+    return own != usual or run.has_computed(stages.clusters)
 
 
 def _has_heat_map(run: Run) -> bool:
