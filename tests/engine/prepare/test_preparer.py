@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.prepare import preparer as preparing
-from eigenlens_engine.settings.preparation import FixedOrder, Missing, Normalisation, Preparation, Transform
+from eigenlens_engine.settings.preparation import FixedOrder, Missing, Normalisation, Transform
 from support.preparing import dataset_of
 
 nan = np.nan
@@ -208,6 +208,6 @@ def test_a_preparer_holds_only_plain_data(missing):
 
 
 def test_a_third_label_is_neither_of_the_two_that_were_fitted():
-    preparer, _ = prepare(Rows(dataset_of({"site": ["north", "south", "north"]})), Preparation())
+    preparer, _ = prepare({"site": ["north", "south", "north"]})
     new = dataset_of({"site": ["south", "east", "north", None]})
     assert preparer.transform(new).ravel().tolist() == [1, 0.5, 0, 0.5]

@@ -3,7 +3,16 @@
 from dataclasses import asdict, replace
 
 from PySide6.QtCore import QSettings, QSize, Qt
-from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDoubleSpinBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
 from eigenlens_engine.core.figure import Drawing
 from eigenlens_engine.core.tiles import Tiles
@@ -65,6 +74,7 @@ class ExportDialog(QDialog):
         self.remark = plain_label("", role="muted")
         self.preview = Preview()
         self.preview.setFixedSize(_PREVIEW)
+        self.preview.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
         buttons = QHBoxLayout()
         tip = "Put the figure on the clipboard, as a picture."
