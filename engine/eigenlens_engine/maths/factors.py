@@ -85,7 +85,7 @@ def fit_test(values: Floats, fit: FactorFit, progress: Progress = silent) -> Chi
     ratio = np.linalg.solve(modelled, columns @ columns.T)
     misfit = max(float(ratio.trace() - np.linalg.slogdet(ratio)[1] - size), 0)
     residuals = np.linalg.solve(modelled, columns)  # what the factors leave of each item, but for its scale
-    return _checked(effective * misfit, freedom, _unit_columns(residuals.T), progress)
+    return _checked(effective * misfit, freedom, _unit_columns(residuals.T.astype(float)), progress)
 
 
 def sphericity(values: Floats, progress: Progress = silent) -> ChiSquared | None:

@@ -14,6 +14,7 @@ from eigenlens_engine.maths.sampling import sampled_rows
 LEVELS = (0.95, 0.99)
 Limits = tuple[float, ...]  # at each of LEVELS
 _TELLING = 300  # rows and columns, for the skewness
+_FURTHEST = 2  # times the usual limit: distances near 0 must not put it out of reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,13 +90,20 @@ def distance_parts(model: PcaModel, row: Floats) -> tuple[Floats, Floats]:
     return scores / np.sqrt(model.explained_variance[: model.rank]) @ axes, scaled - scores @ axes
 
 
-def predicted_limits(distances: Floats, n_units: int) -> Limits:
-    """For one more row like these. Their cube roots are about normal, so Student's t allows for their being few."""
+def predicted_limits(distances: Floats, n_units: int, long_tailed: bool = False) -> Limits:
+    """For one more row like these. Their cube roots are about normal, so Student's t allows for their being few.
+
+    Skewed features give a longer tail, which the upper half of the logarithms describes.
+    """
     from scipy.special import stdtrit
 
     roots = np.cbrt(distances)
     steps = stdtrit(n_units - 1, LEVELS) * np.sqrt(1 + 1 / n_units)
-    return wider(tuple((roots.mean() + steps * roots.std(ddof=1)) ** 3), q_limits(distances))
+    limits = wider(tuple((roots.mean() + steps * roots.std(ddof=1)) ** 3), q_limits(distances))
+    if not long_tailed or (middle := np.median(distances)) <= 0:
+        return limits
+    spread = np.sqrt(np.mean(np.log(distances[distances >= middle] / middle) ** 2))
+    return wider(limits, tuple(np.minimum(middle * np.exp(steps * spread), _FURTHEST * np.array(limits))))
 
 
 def wider(first: Limits, second: Limits) -> Limits:

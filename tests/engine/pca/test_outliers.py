@@ -3,7 +3,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 from eigenlens_engine.core.errors import DataError
-from eigenlens_engine.maths.model_distances import q_limits, t2_and_q, t2_chance, t2_limits
+from eigenlens_engine.maths.model_distances import predicted_limits, q_limits, t2_and_q, t2_chance, t2_limits
 from eigenlens_engine.maths.pca import fit_pca
 from eigenlens_engine.methods.pca.new_data import new_distances, new_rows_table, new_scores
 from eigenlens_engine.methods.pca.outliers import explain_row, furthest_row, outliers
@@ -164,3 +164,13 @@ def test_only_skewed_features_widen_a_limit_and_a_gross_outlier_still_passes_it(
     found = outliers(run)
     assert (found.t2_limits != t2_limits(60, 2)) == bool(notice_text(run, "skewed-limit")) == is_skewed
     assert found.t2[7] > found.t2_limits[1]
+
+
+def test_the_far_limit_allows_for_a_long_tail():
+    random = np.random.default_rng(0)
+    known, new = ((random.lognormal(size=(150, rows, 6)) ** 2).sum(axis=2) for rows in (20, 200))
+    usual, raised = (
+        np.mean([later > predicted_limits(own, 20, long_tailed)[1] for own, later in zip(known, new, strict=True)])
+        for long_tailed in (False, True)
+    )
+    assert 0.01 < raised < 0.7 * usual

@@ -29,9 +29,10 @@ def new_row_limits(run: Run) -> tuple[Limits, Limits]:
     if not FEWEST_ROWS <= n_units < _AMPLE_ROWS_A_FEATURE * n_columns:
         return of_t2, fitted.q_limits
     (t2, q), n_units = _held_out_distances(run), measured(run).n_independent
-    if groups is not None or is_skewed(values):
+    skewed = is_skewed(values)
+    if groups is not None or skewed:
         of_t2 = wider(of_t2, predicted_limits(t2, n_units))
-    return of_t2, predicted_limits(q, n_units) if fitted.q.any() or n_rows <= n_columns else fitted.q_limits
+    return of_t2, predicted_limits(q, n_units, skewed) if fitted.q.any() or n_rows <= n_columns else fitted.q_limits
 
 
 def _held_out_distances(run: Run) -> Floats:
