@@ -175,7 +175,7 @@ def test_a_stored_reading_outlasts_another_guess(tmp_path, monkeypatch):
     stored = msgspec.json.decode(msgspec.json.encode(source_reading(Run(Recipe(source)))), type=ResolvedReading)
     assert codes(read_source(replace(source, resolved=stored))) == codes(read_source(source))
     monkeypatch.setattr(layout, "_is_units_row", lambda *_: False)
-    monkeypatch.setattr(roles._Guess, "identifiers", lambda _: None)
+    monkeypatch.setattr(roles.descriptions, "identifiers", lambda _: None)
     assert (read_source(source).n_samples, features(read_source(source))[0]) == (21, "id")
     data = read_source(replace(source, resolved=stored))
     assert (numbers(data), data.column("a").unit, "as-saved" in codes(data)) == (FIT.tolist(), "g", True)

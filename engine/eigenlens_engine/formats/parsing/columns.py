@@ -8,7 +8,8 @@ import polars as pl
 from eigenlens_engine.core.arrays import Bools, Ints
 from eigenlens_engine.core.dataset import Column, Kind, number_text
 from eigenlens_engine.core.notices import listed
-from eigenlens_engine.formats.guess.roles import ON_TOP, ROW_NAMES, UNNAMED, with_guessed_roles
+from eigenlens_engine.formats.guess.roles import with_guessed_roles
+from eigenlens_engine.formats.guess.roles.guess import ON_TOP, ROW_NAMES, UNNAMED
 from eigenlens_engine.formats.guess.suspects import codes_among_answers, gaps_by_class
 from eigenlens_engine.formats.guess.words import names_rows
 from eigenlens_engine.formats.parsing.answers import number_answers
