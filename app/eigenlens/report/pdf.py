@@ -6,8 +6,6 @@ from dataclasses import replace
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
-    QFont,
-    QGuiApplication,
     QPageSize,
     QPainter,
     QPalette,
@@ -20,7 +18,7 @@ from eigenlens.report.markup import SHEET, Block
 from eigenlens.report.pagination import Item, Piece, paginated
 from eigenlens_engine.figures.composite import Composite
 from eigenlens_resources import resource_path
-from eigenlens_widgets.plots.export import MM_AN_INCH, paint_figure
+from eigenlens_widgets.plots.export import MM_AN_INCH, paint_figure, paper_font
 from eigenlens_widgets.theme import LIGHT
 
 _DPI = 96  # pages are laid out in CSS pixels
@@ -106,24 +104,16 @@ def _print(painter: QPainter, piece: Piece, text: QTextDocument) -> None:
 
 def _print_foot(painter: QPainter, title: str, number: int) -> None:
     foot = QRectF(_TEXT.left(), _TEXT.bottom() + 6 * _MM, _TEXT.width(), 6 * _MM)
-    painter.setFont(_font(_FOOT_PIXELS))
+    painter.setFont(paper_font(_FOOT_PIXELS))
     painter.setPen(LIGHT.colour("muted"))
     title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, int(foot.width() * 0.8))
     painter.drawText(foot, Qt.AlignmentFlag.AlignLeft, title)
     painter.drawText(foot, Qt.AlignmentFlag.AlignRight, str(number))
 
 
-def _font(pixels: int) -> QFont:
-    font = QFont(QGuiApplication.font())
-    font.setPixelSize(pixels)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    font.setFeature(QFont.Tag("liga"), 0)  # a ligature would be copied into a paper as one odd letter
-    return font
-
-
 def _document(html: str, style: str) -> QTextDocument:
     document = QTextDocument()
-    document.setDefaultFont(_font(_FONT_PIXELS))
+    document.setDefaultFont(paper_font(_FONT_PIXELS))
     document.setDefaultStyleSheet(style)
     document.setDocumentMargin(0)
     document.setUseDesignMetrics(True)

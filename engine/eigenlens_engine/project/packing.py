@@ -16,6 +16,7 @@ from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_engine.project.method_settings import method_settings
+from eigenlens_engine.stages import work_name
 
 _PLAIN_ARRAYS = "biufU"
 
@@ -50,8 +51,8 @@ class Packing:
         kind = get_origin(hint) or hint
         if kind is Callable or kind in (Dataset, Fix):
             return
-        if isinstance(kind, type) and is_dataclass(kind) and _name(kind) not in self._classes:
-            self._classes[_name(kind)] = kind
+        if isinstance(kind, type) and is_dataclass(kind) and work_name(kind) not in self._classes:
+            self._classes[work_name(kind)] = kind
             for inner in get_type_hints(kind).values():
                 self._allow(inner)
         for inner in get_args(hint):
@@ -76,12 +77,12 @@ class Packing:
         if isinstance(value, Fix):
             is_modest = not value.roles and all(path in method_settings() for path, _ in value.changes)
             return ["fix", value.label, msgspec.to_builtins(dict(value.changes))] if is_modest else None
-        if _name(type(value)) not in self._classes:
+        if work_name(type(value)) not in self._classes:
             raise PackingError(f"{type(value).__name__} cannot be saved")
         # A function that has a default, such as a plot's hover text, can be done without.
         own = ((each, getattr(value, each.name)) for each in fields(value) if each.init)
         parts = {each.name: part for each, part in own if not callable(part) or each.default is MISSING}
-        return [_name(type(value)), {name: self._packed(part) for name, part in parts.items()}]
+        return [work_name(type(value)), {name: self._packed(part) for name, part in parts.items()}]
 
     def _rows_of(self, data: Dataset) -> Ints:
         if self._table is not None:
@@ -121,7 +122,3 @@ class Packing:
 def _are_alike(one: Dataset, other: Dataset) -> bool:
     arrays = ((one.row_ids, other.row_ids), (one.codes, other.codes), (one.numbers, other.numbers))
     return one.columns is other.columns and all(np.array_equal(a, b, equal_nan=True) for a, b in arrays)
-
-
-def _name(kind: type) -> str:
-    return f"{kind.__module__.partition('.')[2]}.{kind.__qualname__}"

@@ -113,7 +113,7 @@ def paint_figure(
 ) -> None:
     """Into a part of any device, such as a page of a report. `target` should have the sheet's proportions."""
     _check_pixels(sheet)
-    size, font = sheet.layout_size, _font()
+    size, font = sheet.layout_size, paper_font()
     scale = min(target.width() / size.width(), target.height() / size.height())
     fineness = sheet.pixels.width() / size.width()
     painter.save()
@@ -137,9 +137,9 @@ def paint_figure(
     painter.restore()
 
 
-def _font() -> QFont:
+def paper_font(pixels: int = _FONT_PIXELS) -> QFont:
     font = QFont(QGuiApplication.font())
-    font.setPixelSize(_FONT_PIXELS)
+    font.setPixelSize(pixels)
     # Hinted letters are fitted to the screen's pixels, and would be spaced unevenly at any other scale.
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setFeature(QFont.Tag("liga"), 0)  # a ligature would be one odd letter to whoever edits the text
@@ -153,7 +153,8 @@ def _sheet_of(composite: Composite) -> Sheet:
         return sheet
     width = sheet.layout_size.width()
     panels = min(max(sum(row_shares(composite)) * own.width_mm, 30), max(_HIGHEST_MM, 1.2 * own.width_mm))
-    return replace(sheet, height_mm=round(panels + caption_height(composite, width, _font()) * own.width_mm / width))
+    caption = caption_height(composite, width, paper_font()) * own.width_mm / width
+    return replace(sheet, height_mm=round(panels + caption))
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from eigenlens_engine.core.notices import counted
 from eigenlens_engine.core.tables import ResultTable, row_columns
 from eigenlens_engine.figures.by_feature import feature_figure
 from eigenlens_engine.figures.spectrum import curve_axis
+from eigenlens_engine.methods.pca.shares import share
 from eigenlens_engine.methods.pca.stages import kept_scores
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run, stage
@@ -40,7 +41,7 @@ def reconstruction_error(run: Run) -> ReconstructionError:
     n_rows, n_columns, count = kept.n_samples, len(kept.mean), kept.n_components
     left = 1 - np.concatenate([[0], np.cumsum(fit.explained_variance_ratio)])
     lost = kept.column_variance - kept.explained_variance @ kept.components**2
-    relative = np.divide(lost, kept.column_variance, out=np.zeros_like(lost), where=kept.column_variance > 0)
+    relative = share(lost, kept.column_variance)
     # These are differences of sums, so what is left of a perfect fit is rounding.
     left, relative = (np.sqrt(np.where(shares > 1e-13, shares, 0)) for shares in (left, relative))
     spread = np.sqrt(kept.column_variance * (n_rows - 1) / n_rows) * kept.divisor

@@ -147,10 +147,12 @@ def _coded_rows(run: Run) -> Coded:
 
 def _correlations(run: Run, features: Features) -> Correlations:
     source = _coded_rows(run)
-    if source.rows.is_one_chunk:
-        return correlate(features, run.progress)
-    moments = _moments(run).of_columns(source.features.columns_of(features.names))
-    return correlations_of_moments(moments, features.layout)
+
+    def by_sums() -> Correlations:
+        moments = _moments(run).of_columns(source.features.columns_of(features.names))
+        return correlations_of_moments(moments, features.layout)
+
+    return source.rows.solve(at_once=lambda: correlate(features, run.progress), by_sums=by_sums)
 
 
 @stage

@@ -77,9 +77,9 @@ def measure(amplitude: Images, time: Images, kept: Bools, telescope: Telescope, 
     return Hillas(pixels.astype(np.float64), *(np.where(pixels >= min_pixels, values, np.nan) for values in shape))
 
 
-def ellipse(images: Hillas, at: int, deviations: float = 2.0) -> Floats:
-    """Points around one image, that many standard deviations from its centre."""
+def ellipse(images: Hillas, at: int) -> Floats:
+    """Points around one image, two standard deviations from its centre."""
     turn = np.linspace(0, 2 * np.pi, 73)
-    shape = deviations * (images.length[at] * np.cos(turn) + 1j * images.width[at] * np.sin(turn))
+    shape = 2 * (images.length[at] * np.cos(turn) + 1j * images.width[at] * np.sin(turn))
     points = shape * np.exp(1j * np.radians(images.angle[at]))
     return np.column_stack([images.x[at] + points.real, images.y[at] + points.imag])
