@@ -54,3 +54,11 @@ def test_the_tables_of_a_project(inputs):
     json_of("select", "table.csv", "--target", "kind", "-k", 2, "--save-project", "a.eigenlens")
     for title, columns in RELEASED["tables"].items():
         assert set(columns.split("|")) <= set(project_table("a.eigenlens", title).columns), title
+
+
+def test_new_rows_keep_the_labels_of_a_categorical_feature(tmp_path):
+    path = tmp_path / "fit.csv"
+    path.write_text("a,b,site\n" + "".join(f"{row * 0.7},{row % 5 + 0.5},{'xy'[row % 2]}\n" for row in range(12)))
+    json_of("pca", path, "--feature", "site", "--components", 2, "--save-model", tmp_path / "m.eigenmodel")
+    json_of("apply", tmp_path / "m.eigenmodel", path, "--out", tmp_path / "out")
+    assert (tmp_path / "out" / "new_rows.csv").read_text("utf-8-sig").startswith("row,site,PC1,")

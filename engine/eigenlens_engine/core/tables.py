@@ -30,9 +30,17 @@ class ResultTable:
         return len(self.columns[0][1]) if self.columns else 0
 
 
-def row_columns(data: Dataset) -> list[tuple[str, Cells]]:
-    """What tells the rows of a result apart: their number in the source, their ids, target and annotations."""
-    described = [column for column in data.columns if column.role in ("id", "target", "annotation")]
+def row_columns(data: Dataset, *, with_labels: bool = False) -> list[tuple[str, Cells]]:
+    """What tells the rows of a result apart: their number in the source, their ids, target and annotations.
+
+    `with_labels` adds the features that hold labels, by which a reader knows a new row.
+    """
+    described = [
+        column
+        for column in data.columns
+        if column.role in ("id", "target", "annotation")
+        or (with_labels and column.role == "feature" and column.kind != "number")
+    ]
     return [("row", data.row_ids + 1), *((column.name, cells_of(data, column)) for column in described)]
 
 

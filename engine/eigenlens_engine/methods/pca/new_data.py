@@ -64,4 +64,5 @@ def new_rows_sentence(run: Run) -> str:
 def new_rows_table(run: Run) -> ResultTable:
     count = pca_kept(run).n_components
     scores = zip(component_names(count), new_scores(run, tuple(range(count))).T, strict=True)
-    return ResultTable("New rows", [*row_columns(new_rows(run).data), *scores, *distance_columns(new_distances(run))])
+    described = row_columns(new_rows(run).data, with_labels=True)
+    return ResultTable("New rows", [*described, *scores, *distance_columns(new_distances(run))])

@@ -52,7 +52,7 @@ class SavedPca:
         scores = self.pca.transform(values, progress=progress)
         named = zip(component_names(self.pca.n_components), scores.T, strict=True)
         beyond = int(found.beyond(0.99).sum())
-        table = ResultTable("New rows", [*row_columns(data), *named, *distance_columns(found)])
+        table = ResultTable("New rows", [*row_columns(data, with_labels=True), *named, *distance_columns(found)])
         return Applied(
             f"{counted(len(scores), 'row')} of {data.name} projected; {beyond:,} beyond a 99% limit for new rows.",
             table,
