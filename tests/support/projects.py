@@ -38,3 +38,11 @@ def busy_recipe(table):
             "selection.forced_in": (NAMES[1],),
         }
     )
+
+
+def leaves(value, path=()):
+    if isinstance(value, dict | list) and value:
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*path, key))
+    else:
+        yield path, repr(value)

@@ -26,9 +26,9 @@ class Composition:
     name: str = "Figure 1"
     panels: Annotated[tuple[Panel, ...], Meta(max_length=MOST_PANELS)] = ()
     columns: Annotated[int, Meta(ge=1, le=6)] = 2
-    width_mm: Annotated[float, Meta(ge=30, le=1000)] = 175
+    width_mm: Annotated[float, Meta(ge=30, le=1000)] = 175.0
     height_mm: Annotated[float, Meta(ge=30, le=1000)] | None = None  # None follows from the rows
-    font_points: Annotated[float, Meta(ge=4, le=48)] = 7
+    font_points: Annotated[float, Meta(ge=4, le=48)] = 7.0
     dpi: Annotated[int, Meta(ge=50, le=2400)] = 300
     titles: bool = False  # beside the letters; journals want them in the caption
     shared_legend: bool = True

@@ -20,16 +20,9 @@ from eigenlens_engine.project.opening import open_project
 from eigenlens_engine.project.schema import PROJECT
 from eigenlens_engine.settings.replicates import Replicates
 from eigenlens_engine.stages import Run
+from support.projects import leaves
 
 FOLDER = Path(__file__).with_name("version_1")
-
-
-def leaves(value, path=()):
-    if isinstance(value, dict | list) and value:
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from leaves(item, (*path, key))
-    else:
-        yield path, repr(value)
 
 
 def expected_scores(name):
