@@ -49,14 +49,14 @@ class Shape:
 @dataclass(frozen=True, eq=False)
 class Table:
     values: Floats
-    classes: Ints  # 0 or 1
+    classes: Ints  # as drawn, 0 or 1
     subjects: Ints | None
 
     def source(self, **further: np.ndarray) -> Source:
         """As pasted text: `subject` if there are replicates, the further columns, `class`, then x1, x2…"""
         labels = {} if self.subjects is None else {"subject": [f"S{subject:03}" for subject in self.subjects]}
         labels |= {name: [str(cell) for cell in cells] for name, cells in further.items()}
-        labels["class"] = ["ab"[code] for code in self.classes]
+        labels["class"] = ["abcde"[code] for code in self.classes]
         pattern = "\t".join(["%s"] * len(labels) + ["%.5f"] * self.values.shape[1])
         lines = ["\t".join([*labels, *(f"x{place + 1}" for place in range(self.values.shape[1]))])]
         lines += [pattern % (*cells, *row) for *cells, row in zip(*labels.values(), self.values.tolist(), strict=True)]

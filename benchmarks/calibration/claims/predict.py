@@ -28,6 +28,8 @@ def _noise(shape: Shape, rng: np.random.Generator, target: str = "class", **choi
     subjects = np.arange(shape.rows) // shape.replicates
     if target == "amount":
         return table.run({**changes, "roles": _OF_AMOUNT}, amount=rng.lognormal(size=shape.rows)[subjects])
+    if target == "five classes":
+        return replace(table, classes=(rng.permutation(subjects[-1] + 1) % 5)[subjects]).run(changes)
     if target == "test set":
         return _halves(shape, rng).run({**changes, **_TEST_SET}, set=np.repeat(["train", "test"], shape.rows))
     if shape is not BATCHED:
@@ -122,6 +124,7 @@ _UNSHUFFLED = (  # the model, its target, the shapes and the trials
     ("pls", "class", (*DESIGNS, TINY, UNBALANCED), 40),
     ("pls", "amount", (PLAIN, WIDE, REPLICATED), 40),
     ("pls", "test set", (TINY, UNBALANCED, REPLICATED), 40),
+    ("pls", "five classes", (PLAIN, REPLICATED), 40),
     ("opls", "class", DESIGNS, 40),
     ("svm", "class", DESIGNS, 20),
     ("logistic", "class", DESIGNS, 10),

@@ -32,6 +32,7 @@ def auc_with_interval(
     area, reach = float(np.mean(areas)), widening * _NORMAL_95 * float(np.sqrt(np.mean(variances)))
     low, high = max(area - reach, 0), min(area + reach, 1)
     fewer, more = min(sorted(len(np.unique(units[own])) for own in (side, ~side)) for side in sides.T)
+    fewer *= max(sides.shape[1] - 1, 1)  # a mean over classes rests on the samples of each
     if fewer * min(area, 1 - area) < _FEWEST_MISSES:
         least, most = _score_interval(area, fewer, more, widening * _NORMAL_95)
         low, high = min(low, least), max(high, most)

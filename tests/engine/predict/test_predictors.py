@@ -28,6 +28,8 @@ from eigenlens_engine.methods.predict.setting_up import class_to_find, spec_of, 
 from eigenlens_engine.methods.predict.validation import repeats_of, validation
 from eigenlens_engine.prepare.steps import parse_step
 from eigenlens_engine.project.models import open_model, save_model
+from eigenlens_engine.recipe import Recipe
+from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
 from eigenlens_engine.validate.chance import shuffles
 from eigenlens_engine.validate.folds import Folds, Target, make_folds
@@ -265,3 +267,13 @@ def test_dealt_folds_hold_whole_groups_and_even_classes_and_differ_by_repeat():
 )
 def test_the_class_to_find_is_not_the_control(sizes, expected):
     assert list(sizes)[class_to_find(list(sizes), np.array(list(sizes.values())))] == expected
+
+
+def test_many_classes_get_the_components_that_they_need():
+    random, codes = np.random.default_rng(0), np.arange(200) % 40
+    values = random.normal(size=(200, 3)) + 4 * random.normal(size=(40, 3))[codes]
+    frame = pd.DataFrame(values, columns=list("xyz")).assign(site=[f"site {code}" for code in codes])
+    recipe = Recipe(Source(pasted=frame.to_csv(sep="\t", index=False)), roles=(("site", "target"),))
+    run = Run(recipe.changed({"replicates.by": "none", "predict.repeats": 1, "predict.permutations": 0}))
+    _, low, high = stages.headline_scores(run).auc()
+    assert validation(run).choice == 3 and not stages.is_doubtful(run) and high - low < 0.1

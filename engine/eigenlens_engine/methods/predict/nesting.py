@@ -30,12 +30,12 @@ def softmax(outputs: Floats) -> Floats:
     return shares / shares.sum(axis=-1, keepdims=True)
 
 
-def simplest_good(losses: Floats, n_units: int) -> Ints:
+def simplest_good(losses: Floats, n_errors: int) -> Ints:
     """The first setting, along the last axis, whose loss is within a standard error of the least.
 
     A mean of squares has the relative variance 2/n, and folds that share their training rows double that.
     """
-    return np.asarray(np.argmax(losses <= losses.min(axis=-1, keepdims=True) * (1 + 2 / np.sqrt(n_units)), axis=-1))
+    return np.asarray(np.argmax(losses <= losses.min(axis=-1, keepdims=True) * (1 + 2 / np.sqrt(n_errors)), axis=-1))
 
 
 @dataclass(eq=False)
@@ -55,7 +55,7 @@ class Nested:
         places = np.full(self.responses.shape[1], self.settings.index(self.spec.path[0]))
         if len(self.spec.path) > 1 and (inner := self._inner_splits(training)):
             losses = np.sum(over_folds(inner, self._inner_loss, within(progress, 0, 0.8)), axis=0)
-            places += simplest_good(losses[:, places[0] :], self.task.n_units)
+            places += simplest_good(losses[:, places[0] :], self.task.n_errors)
         found = self._predicted(training, test, within(progress, 0.8, 1))
         chosen = found[:, np.arange(len(places)), places]
         if self._is_halved:

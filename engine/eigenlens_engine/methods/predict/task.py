@@ -44,6 +44,11 @@ class Task:
         return self.n_rows if self.groups is None else len(np.unique(self.groups))
 
     @property
+    def n_errors(self) -> int:
+        """How many independent errors a loss is the mean of: a sample makes one for each class but the last."""
+        return self.n_units * max(len(self.target.labels) - 1, 1)
+
+    @property
     def width(self) -> int:
         return min(len(self.block.features), self.plan.depth) if self.plan else len(self.block.features)
 

@@ -99,7 +99,7 @@ def validated(run: Run, spec: Spec, repeats: int) -> Validation:
     outputs, losses = np.array([one.outputs[:, 0] for one in passes]), np.array([one.losses for one in passes])
     sharpness = sharpness_of(outputs[0], task.responses) if spec.is_class and not spec.gives_probabilities else 1.0
     on_path = losses.mean(axis=(0, 2))[[settings.index(setting) for setting in spec.path]]
-    choice = spec.path[int(simplest_good(on_path, task.n_units))]
+    choice = spec.path[int(simplest_good(on_path, task.n_errors))]
     level = task.responses.mean(axis=0)
     outputs, widening = outputs * sharpness, overlap_widening(len(each[0]))
     scored = Scored(task.block.data, task.target, task.responses, outputs, task.groups, scheme, level, widening)
