@@ -136,3 +136,10 @@ def test_a_copy_is_on_white_in_the_dark_theme(plot, desktop):
     assert image.shape == (1299, 1890, 3) and share_of([255] * 3, image) > 0.6
     assert share_of([0x23, 0x28, 0x31], image) < 0.05
     QGuiApplication.clipboard().clear()
+
+
+def test_the_preview_lies_inside_the_dialog(plot):
+    dialog = dialog_of(plot)
+    wait_until(lambda: not dialog.preview.pixmap().isNull())
+    assert dialog.rect().contains(dialog.preview.geometry())
+    dialog.reject()
