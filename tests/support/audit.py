@@ -52,6 +52,7 @@ def texts_on(page):
 def faults_on(page):
     """Texts that no user should see, and results that are out of date. The page must have settled."""
     faults = [text for text in texts_on(page) if NOT_A_NUMBER.search(text) or _UNFINISHED.search(text)]
+    faults += ["a plot is empty" for plot in visible(page, Plot) if not (plot.figure or plot.message_text)]
     return faults + [f"stale: {watch._compute}" for watch in page.findChildren(Watch) if _is_stale(watch, page)]
 
 

@@ -33,6 +33,7 @@ class Page(QWidget):
     view_title: ClassVar[str] = ""  # its name among the views, where that is not its title
     is_lesson: ClassVar[bool] = False  # a lesson is in the row of pages only while it is shown
     help: ClassVar[str] = ""  # a help page's name, where it is not the tab's
+    guidance: ClassVar[str] = ""  # the sentence of a page that has no finding to tell
     needs_data: ClassVar[bool] = True
     invitation: ClassVar[str] = "Open a table with one row for each sample, or drop it on this window."
     example: ClassVar[Source] = Source(sample="wine")
@@ -51,6 +52,7 @@ class Page(QWidget):
         self.notice_bar.is_under_headline = True
         self.headline = Headline(session.apply)
         self.sentence = self.headline.label
+        self.say(self.guidance)
         self._source = session.recipe.source
         self._results = QVBoxLayout(results := QWidget())
         self._results.setContentsMargins(0, 0, 0, 0)
@@ -150,7 +152,7 @@ class Page(QWidget):
         # What was said of other data must not stand while the new is worked on.
         if self.needs_data and self._source != (source := self.session.recipe.source):
             self._source = source
-            self.say("")
+            self.say(self.guidance)
         self._stack.setCurrentIndex(int(self.needs_data and self.session.recipe.source is None))
 
     def _show_notices(self) -> None:

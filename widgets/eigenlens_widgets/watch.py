@@ -46,6 +46,7 @@ class Watch(QObject, Generic[Value]):
         self._outcome: Outcome[Value] | None = None
         self._running: Run | None = None
         self._drawn_source: Source | None = None
+        self._has_waited = False  # since the last result was drawn
         self._work = f"page.{type(owner).__name__}.{button}"
         session.changed.connect(self.refresh)
         owner.installEventFilter(self)
@@ -79,8 +80,9 @@ class Watch(QObject, Generic[Value]):
         if self._compute is None or (self._needs_data and recipe.source is None):
             self._say(self._hint)
         elif self._outcome and self._outcome.holds_for(recipe):
-            if self._pane:
-                self._pane.show_content()
+            # Otherwise the pane is left alone: what was drawn may be a message, with an older plot behind it.
+            if self._has_waited or recipe.source != self._drawn_source:
+                self._show(self._outcome)
         elif self._button and not self._session.cache.was_done(self._work, recipe):
             self._say(self._hint, {self._button: self.start})
         else:
@@ -91,6 +93,7 @@ class Watch(QObject, Generic[Value]):
         if compute is None:
             return
         self._running = run = Run(recipe, self._session.cache)
+        self._has_waited = True
         if self._pane:
             self._pane.show_waiting(keep_content=recipe.source == self._drawn_source)
 
@@ -130,7 +133,10 @@ class Watch(QObject, Generic[Value]):
             return
         if self._button:
             self._session.cache.note_done(self._work, outcome.reads)
-        self._outcome, self._drawn_source = outcome, self._session.recipe.source
+        self._show(outcome)
+
+    def _show(self, outcome: Outcome[Value]) -> None:
+        self._outcome, self._drawn_source, self._has_waited = outcome, self._session.recipe.source, False
         if self._pane:
             self._pane.show_content()
         self._draw(outcome.value)

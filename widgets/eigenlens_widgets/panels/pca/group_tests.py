@@ -30,7 +30,8 @@ class GroupTestsPage(PcaPage):
         self.set_content(beside(self.scores, self.closer, shares=(5, 3)))
 
     def _draw_closer(self, figure: Figure | None) -> None:
-        self.closer.draw(figure) if figure else self.closer.show_message("The test's plot comes here.")
+        hint = "Once a column is tested, this shows how its groups spread, or what shuffling gives."
+        self.closer.draw(figure) if figure else self.closer.show_message(hint)
 
 
 def _lead(run: Run) -> str:

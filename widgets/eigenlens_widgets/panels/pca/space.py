@@ -48,13 +48,13 @@ class _SpacePage(PcaPage):
 class PairsPage(_SpacePage):
     title = "Pairs"
     within = "Scores"
+    guidance = "Each axis against each other one, with its histogram and range on the diagonal."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.count = self.form.slider("How many", "pca_view.space.count", 2, _MOST_PAIRED, "The matrix's size.")
         self.form.heading("Points")
         self.colour = self.add_colour()
-        self.say("Each axis against each other one, with its histogram and range on the diagonal.")
         self.matrix = self.plot(pairs_figure)
         self.set_content(self.matrix)
 
@@ -62,6 +62,7 @@ class PairsPage(_SpacePage):
 class ThreeDPage(_SpacePage):
     title = "3D"
     within = "Scores"
+    guidance = "Drag the box, or use the arrow keys, to turn it. The flat views look along each of its axes."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -73,7 +74,6 @@ class ThreeDPage(_SpacePage):
         self.form.heading("View")
         self.colour = self.add_colour()
         self.reset = self.form.button("Reset the angle", self._reset, "Go back to the first view.")
-        self.say("Drag the box, or use the arrow keys, to turn it. The flat views look along each of its axes.")
 
         self._cloud: Cloud | None = None
         self._turn, self._tilt = _FIRST_ANGLES
