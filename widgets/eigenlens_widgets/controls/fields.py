@@ -45,6 +45,8 @@ class Choice(QComboBox):
         self._options = dict(options)
         self._labels.setStringList(list(options.values()))
         self.setEditable(len(options) >= _SEARCHABLE_FROM)
+        if typed := self.lineEdit():
+            typed.setPlaceholderText(self.placeholderText())
         if completer := self.completer():
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)

@@ -54,6 +54,8 @@ class ResultModel(QAbstractTableModel):
         name, cells = self.table.columns[section]
         if role == Qt.ItemDataRole.TextAlignmentRole and any(isinstance(cell, str) for cell in cells[:3]):
             return _LEFT
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(name)
         return name if role == Qt.ItemDataRole.DisplayRole else None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -110,6 +112,7 @@ class ResultView(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__(wordWrap=False)
         self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.result = ResultModel(self)
         self.setAccessibleName(name)
         self.setModel(self.result)
@@ -120,6 +123,7 @@ class ResultView(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         header.setResizeContentsPrecision(0)

@@ -18,6 +18,7 @@ from eigenlens_widgets.plots.legend_layout import Legend, fitted
 from eigenlens_widgets.plots.margins import Margins
 from eigenlens_widgets.plots.scale import Scale
 from eigenlens_widgets.plots.style import Style
+from eigenlens_widgets.plots.titles import cut_to_fit, title_height, title_span
 
 _MARGIN = 9
 _TICK = 4
@@ -36,6 +37,7 @@ class Frame(QGraphicsItem):
     def __init__(self, view: pg.ViewBox, figure: Figure, x: Scale, y: Scale, style: Style) -> None:
         super().__init__()
         self._view, self._figure, self._x, self._y, self._style = view, figure, x, y, style
+        self._in_full = x, y
         self._bold = QFont(style.font)
         self._bold.setWeight(QFont.Weight.DemiBold)
         self._line = style.metrics.height()
@@ -66,7 +68,9 @@ class Frame(QGraphicsItem):
         if corner and QFontMetricsF(self._bold).horizontalAdvance(figure.title) > 1.7 * width:
             rest.setTop(_TOOLS_HEIGHT)
             width = rest.width()
-        self._title = QRectF(rest.left(), rest.top(), width, _height(figure.title, QFontMetricsF(self._bold), width))
+        self._title = QRectF(
+            rest.left(), rest.top(), width, title_height(figure.title, QFontMetricsF(self._bold), width)
+        )
         rest.setTop(max(self._title.bottom() + 3 * bool(figure.title), _TOOLS_HEIGHT if corner else 0))
         rest = self._beside_legend(rest)
         if figure.framed:
@@ -113,8 +117,9 @@ class Frame(QGraphicsItem):
             self.legend.move(spare.width() * place.endswith("right"), spare.height() * place.startswith("bottom"))
 
     def _inside_axes(self, room: QRectF) -> QRectF:
-        figure, metrics = self._figure, self._style.metrics
-        y_title = _height(figure.y.label, metrics, room.height() - 2 * self._line)
+        figure, metrics, whole = self._figure, self._style.metrics, QRectF(room)
+        self._name_ticks(room)
+        y_title = title_height(figure.y.label, metrics, room.height())
         left = room.left()
         room = self._margins.inside(room.adjusted(y_title, 0, 0, 0))
         # The names below decide the height, and that decides the names beside, which at first get all they may need.
@@ -122,13 +127,23 @@ class Frame(QGraphicsItem):
         rest = self._beside_y_ticks(room)
         self.x_style = self._tick_style(self._x, self._view.viewRange()[0], rest.width())
         self._x_room = self._room_below(rest)
-        x_title = _height(figure.x.label, metrics, rest.width())
+        x_title = title_height(figure.x.label, metrics, whole.width() - y_title)
         room.setBottom(room.bottom() - x_title - self._x_room - _TICK - 4)
         self.y_style = self._names_style(room)
         rest = self._beside_y_ticks(room)
-        self._x_title = QRectF(rest.left(), rest.bottom() + _TICK + self._x_room + 4, rest.width(), x_title)
-        self._y_title = QRectF(-rest.bottom() - self._line, left - 2, rest.height() + 2 * self._line, y_title)
+        start, length = title_span(figure.x.label, metrics, rest.center().x(), left + y_title, whole.right())
+        self._x_title = QRectF(start, rest.bottom() + _TICK + self._x_room + 4, length, x_title)
+        start, length = title_span(figure.y.label, metrics, -rest.center().y(), -whole.bottom(), -whole.top())
+        self._y_title = QRectF(start, left - 2, length, y_title)
         return rest
+
+    def _name_ticks(self, room: QRectF) -> None:
+        """Names that would be cut first lose the words that they all share."""
+        x, y = self._in_full
+        across, up = (self._widest(scale, [0, 1], self._style) if scale.axis.names else 0 for scale in (x, y))
+        is_turned = across * len(x.axis.names or ()) > 0.7 * room.width()
+        self._x = x.shortened if is_turned and across > 0.2 * room.height() else x
+        self._y = y.shortened if up > (0.25 if y.axis.every_name else _NAMES_SHARE) * room.width() else y
 
     def _beside_y_ticks(self, room: QRectF) -> QRectF:
         widest = max(self._widest(self._y, self._view.viewRange()[1], self.y_style), self._margins.names_width)
@@ -183,7 +198,7 @@ class Frame(QGraphicsItem):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(self._style.colour("ink"))
         painter.setFont(self._bold)
-        painter.drawText(self._title, _WRAP, self._figure.title)
+        painter.drawText(self._title, _WRAP, cut_to_fit(self._figure.title, QFontMetricsF(self._bold), self._title))
         if not self.inset:
             self.legend.paint(painter)
         if self._figure.framed:
@@ -195,8 +210,9 @@ class Frame(QGraphicsItem):
             self._margins.paint(painter, self._area, self._y_room)
             painter.setFont(self._style.font)
             painter.setPen(self._style.colour("ink"))
-            painter.drawText(self._x_title, _CENTRED, self._figure.x.label)
-            _draw_turned(painter, self._y_title, _CENTRED, self._figure.y.label)
+            metrics = self._style.metrics
+            painter.drawText(self._x_title, _CENTRED, cut_to_fit(self._figure.x.label, metrics, self._x_title))
+            _draw_turned(painter, self._y_title, _CENTRED, cut_to_fit(self._figure.y.label, metrics, self._y_title))
             if not self._figure.is_matrix:
                 painter.setPen(self._style.colour("muted"))
                 painter.drawPolyline([self._area.topLeft(), self._area.bottomLeft(), self._area.bottomRight()])
@@ -260,12 +276,6 @@ class Frame(QGraphicsItem):
             painter.drawLine(across.p2(), across.p2() + outwards)
         if is_named:
             painter.setPen(self._style.colour("ink"))
-
-
-def _height(text: str, metrics: QFontMetricsF, width: float) -> float:
-    """Of a text that wraps, up to three lines."""
-    wrapped = metrics.boundingRect(QRectF(0, 0, max(width, 1), 0), _WRAP, text).height()
-    return min(wrapped, 3 * metrics.lineSpacing() + 1) if text else 0
 
 
 def _draw_turned(painter: QPainter, box: QRectF, flags: int, text: str) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.figure import Colour, Curve, Figure, Guide, Labels, Points, Values
 from eigenlens_widgets.plots.placing import MOST_LED, Ink, Room, Wanted, leader_ends, place
+from eigenlens_widgets.plots.shortening import without_shared_ends
 from eigenlens_widgets.plots.style import Style
 
 OnScreen = Callable[[Values, Values], Floats]
@@ -63,10 +64,13 @@ def placed_labels(
     room = Room(area, Ink(area, spots), radius, lines, taken)
     points = np.array([label.point.toTuple() for label in labels])
     offsets = np.array([figure.look.moved.get(label.key, (np.nan, np.nan)) for label in labels])
+    widest, names = min(_WIDEST * style.metrics.height(), 0.6 * area.width()), [label.key[0] for label in labels]
+    if max(map(style.metrics.horizontalAdvance, names)) > widest:
+        names = _shortened(names, layers)
     for share in _SHRINKING if len(labels) <= MOST_LED else _SHRINKING[1:2]:
         small = style.sized(max(round(share * style.font.pixelSize()), 1))
         metrics = small.metrics
-        texts = [small.elided(label.key[0], min(_WIDEST * metrics.height(), 0.6 * area.width())) for label in labels]
+        texts = [small.elided(name, min(_WIDEST * metrics.height(), 0.6 * area.width())) for name in names]
         halves = np.array([(metrics.horizontalAdvance(text) + 1, 0.85 * metrics.height()) for text in texts]) / 2
         corners = np.array([area.topLeft().toTuple(), area.bottomRight().toTuple()])
         pinned = np.clip(points + offsets * style.metrics.height(), corners[0] + halves, corners[1] - halves)
@@ -82,6 +86,13 @@ def placed_labels(
     for label, text, centre, half, is_led in zip(labels, texts, centres, halves, led.tolist(), strict=True):
         label.text, label.box, label.is_led = text, QRectF(*(centre - half), *(2 * half)), is_led
     return [label for label, centre in zip(labels, centres, strict=True) if not np.isnan(centre[0])], small
+
+
+def _shortened(names: list[str], layers: list[Labels]) -> list[str]:
+    short: dict[str, str] = {}
+    for layer in layers:
+        short.update(zip(layer.texts, without_shared_ends(layer.texts), strict=True))
+    return [short[name] for name in names]
 
 
 def _in_view(

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QTransform
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Bars, ClassMark, Colour, Curve, Figure, Heat, Layer, Points, Shades, Strip
 from eigenlens_engine.figures.marks import RASTER_FROM, finite_span
+from eigenlens_widgets.plots.shortening import without_shared_ends
 from eigenlens_widgets.plots.style import SYMBOL_SCALES, Style, heat_limits, ramp, shape_symbol
 
 _MOST_GROUPS = 200
@@ -27,6 +28,7 @@ class Entry:
     lead: str = ""  # before the mark: the low end of a ramp
     members: tuple[Points, Groups, int] | None = None  # what a click selects
     classes: Mapping[int, ClassMark] = field(default_factory=dict)  # those of its layer
+    short: str = ""  # for a legend that is short of room
 
 
 def entries_of(figure: Figure, style: Style) -> list[Entry]:
@@ -75,13 +77,14 @@ def _point_entries(layer: Points, style: Style) -> Iterator[Entry]:
     if isinstance(layer.colour, Groups) and len(present := _present(layer.colour)) > _MOST_GROUPS:
         yield Entry(f"{len(present):,} classes, whose colours repeat")
     elif isinstance(layer.colour, Groups):
-        for code, label in present:
+        shorts = without_shared_ends([label for code, label in present if code >= 0])
+        for (code, label), short in zip(present, [*shorts, ""], strict=False):
             own = style.symbol(code) if has_shapes and shape is None else "o"
             symbol = shape_symbol(code) if is_both else own
-            yield Entry(label, mark, code, symbol, members=(layer, layer.colour, code))
+            yield Entry(label, mark, code, symbol, members=(layer, layer.colour, code), short=short)
     elif isinstance(layer.colour, Shades):
         low, high = map(layer.colour.describe, finite_span(layer.colour.values))
-        yield Entry(high, "ramp", look=style.ramp_of("sequential"), lead=low)
+        yield Entry(high, "ramp", look=style.marker_ramp, lead=low)
         if np.isnan(layer.colour.values).any():
             yield Entry("missing", mark, -1)
     elif layer.name:

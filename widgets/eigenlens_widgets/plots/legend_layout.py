@@ -1,6 +1,6 @@
 """Where a legend's entries stand. In a file all of them do, in smaller letters if need be."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from PySide6.QtCore import QRectF
@@ -11,6 +11,7 @@ from eigenlens_widgets.plots.style import Style
 
 _GAP = 0.7  # in line heights
 _SMALLEST_ON_SCREEN, _SMALLEST_IN_FILES = 9, 2  # pixels
+_MOST_LINES = 3  # on screen; past them, the words that all classes share are left out
 Boxes = list[tuple[QRectF, Entry]]
 
 
@@ -39,6 +40,8 @@ class Legend:
 def fitted(entries: list[Entry], area: QRectF, style: Style, in_columns: bool = False) -> Legend:
     """From the area's top left. On screen, what does not fit in legible letters is counted in a last entry."""
     largest = style.font.pixelSize()
+    if style.on_screen and sum(entry_width(entry, style) for entry in entries) > _MOST_LINES * area.width():
+        entries = [replace(entry, text=entry.short or entry.text) for entry in entries]
     smallest = min(_SMALLEST_ON_SCREEN if style.on_screen else _SMALLEST_IN_FILES, largest)
     for pixels in range(largest, smallest - 1, -1):
         small = style.sized(pixels)

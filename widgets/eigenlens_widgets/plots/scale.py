@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Layer, Points, Values
+from eigenlens_widgets.plots.shortening import without_shared_ends
 
 Span = tuple[float, float]
 
@@ -17,6 +19,10 @@ class Scale:
     axis: Axis
     home: Span  # in view coordinates
     unit: float = 1  # Qt's transforms break down on spans such as 1e200, so those are drawn in a unit of their own
+
+    @cached_property
+    def shortened(self) -> "Scale":
+        return replace(self, axis=replace(self.axis, names=without_shared_ends(self.axis.names or ())))
 
     def to_view(self, values: Values | float) -> Floats:
         numbers = np.asarray(values, dtype=np.float64)

@@ -15,9 +15,9 @@ from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import ClassMark, Colour, Figure, Heat, Layer, Look, Points, Ramp, Shades, Strip
 from eigenlens_engine.figures.classes import MARKERS
-from eigenlens_engine.figures.marks import finite_span
+from eigenlens_engine.figures.marks import NEUTRALS, finite_span
 from eigenlens_widgets.plots.palettes import series_colour, series_of
-from eigenlens_widgets.theme import Theme
+from eigenlens_widgets.theme import DARK, Theme
 
 SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "+", "x", "h")
 MARKER_SYMBOLS: dict[str, str] = dict(zip(MARKERS, SYMBOLS, strict=True))
@@ -31,6 +31,7 @@ _N_SHADES = 64
 _RAMPS = {
     "diverging": ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b"),
     "blues": ("#f7fbff", "#6baed6", "#08306b"),
+    "bright": ("#7565cf", "#3489bd", "#22a884", "#7ad151", "#fde725"),  # viridis, without its darkest end
     "grey": ("#000000", "#ffffff"),
     "greys": ("#e8e8e8", "#000000"),
 }
@@ -64,6 +65,8 @@ class Style:
             colour = self.classes[colour].colour
         is_named = isinstance(colour, str)
         real = self.theme.colour(colour) if is_named else series_colour(int(colour), self.palette, self.theme)
+        if self.theme is DARK and colour in NEUTRALS and real.lightnessF() < 0.55:
+            real = real.lighter(150)
         if self.palette == "grey" and colour != "paper":
             real = QColor(*[qGray(real.rgb())] * 3)
         real.setAlphaF(opacity)
@@ -93,6 +96,11 @@ class Style:
 
     def ramp_of(self, palette: Ramp) -> Ramp:
         return "greys" if self.palette == "grey" and palette != "grey" else palette
+
+    @property
+    def marker_ramp(self) -> str:
+        """Unlike a heat map's cells, markers must stand out from the paper."""
+        return "bright" if self.theme is DARK and self.palette != "grey" else self.ramp_of("sequential")
 
     def sized(self, pixels: int) -> "Style":
         font = QFont(self.font)
@@ -140,7 +148,7 @@ def point_colours(layer: Points, style: Style) -> tuple[Ints, list[QColor]]:
         low, high = finite_span(layer.colour.values)
         shares = (layer.colour.values - low) / (high - low or 1)
         steps = np.where(np.isfinite(shares), shares * (_N_SHADES - 1) + 0.5, _N_SHADES).astype(np.uint8)
-        shades = ramp(style.ramp_of("sequential"), _N_SHADES)
+        shades = ramp(style.marker_ramp, _N_SHADES)
         return steps, [*(QColor(*map(int, shade)) for shade in shades), style.colour(-1)]
     return np.zeros(len(layer.x), dtype=np.uint8), [style.colour(layer.colour)]
 

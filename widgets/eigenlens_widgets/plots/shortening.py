@@ -1,0 +1,26 @@
+"""Long names made short enough, and still different from each other."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+_LEAST_SAVING = 6  # letters
+_LAST_WORD = re.compile(r"[^ _;/]*[ _;/]*[^ _;/]*$")
+_FIRST_LETTERS = re.compile(r"[^ _;/]*")
+
+
+def without_shared_ends(names: Sequence[str]) -> list[str]:
+    """“Plot of field 1 in May” and its like become “…field 1…”. Cut in the middle, they would all read the same."""
+    if len(set(names)) < 2:
+        return list(names)
+    head = _shared_start(names)
+    tail = _shared_start([name[len(head) :][::-1] for name in names])[::-1]
+    # Only whole words go, and the one before the difference stays, since it says what is counted.
+    n_head, n_tail = len(_LAST_WORD.sub("", head, count=1)), len(_FIRST_LETTERS.sub("", tail, count=1))
+    n_head, n_tail = (count if count >= _LEAST_SAVING else 0 for count in (n_head, n_tail))
+    return ["…" * bool(n_head) + name[n_head : len(name) - n_tail] + "…" * bool(n_tail) for name in names]
+
+
+def _shared_start(names: Sequence[str]) -> str:
+    pairs = zip(min(names), max(names), strict=False)
+    return "".join(first for first, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
