@@ -168,7 +168,8 @@ def with_arrows(run: Run, of: Ordination, figure: Figure) -> Figure:
     arrows = [(name, fit, way) for name, fit, way in found if way is not None and len(way) == 2][:_MOST_ARROWS]
     if not arrows or not (plane := of.plane(run)):
         return figure
-    reach = np.quantile(np.hypot(*plane[1].T), 0.95) / np.sqrt(arrows[0][1].r2 or 1)
+    # The strongest is stretched to fill the map, but not so far that a trifle looks like a trend.
+    reach = np.quantile(np.hypot(*plane[1].T), 0.95) / np.sqrt(max(arrows[0][1].r2, 0.25))
 
     def layer(is_clear: bool) -> list[Labels]:
         own = [arrow for arrow in arrows if (arrow[1].test.p <= LEVEL) == is_clear]

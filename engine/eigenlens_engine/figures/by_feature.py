@@ -12,7 +12,7 @@ from eigenlens_engine.core.axis import SpectralAxis
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Labels, Layer, Points
 from eigenlens_engine.core.notices import listed
 from eigenlens_engine.figures.marks import NEUTRALS
-from eigenlens_engine.figures.spectrum import curve_axis
+from eigenlens_engine.figures.spectrum import band_tops, curve_axis
 from eigenlens_engine.prepare.chosen import chosen_features
 from eigenlens_engine.stages import Run
 
@@ -86,11 +86,8 @@ def _peak_labels(
     features: list[str], spectrum: SpectralAxis, series: Mapping[str, Floats], named: Sequence[str]
 ) -> Labels:
     values = np.nan_to_num(np.array(list(series.values()))[:, spectrum.places])
-    sizes, places = np.abs(values).max(axis=0), {name: place for place, name in enumerate(features)}
-    tops = {} if named else {features[top]: top for top in peaks(sizes)}
-    for band in named:
-        if ends := [places[end] for end in band.split(" to ") if end in places]:
-            tops[band] = ends[0] + sizes[ends[0] : ends[-1] + 1].argmax()
+    sizes = np.abs(values).max(axis=0)
+    tops = band_tops(features, sizes, named) if named else {features[top]: top for top in peaks(sizes)}
     at = np.array(list(tops.values()), dtype=np.intp)
     return Labels(spectrum.positions[at], values[np.abs(values[:, at]).argmax(axis=0), at], list(tops))
 

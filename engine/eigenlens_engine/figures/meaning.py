@@ -1,7 +1,7 @@
 """What components are made of: the correlation circle, and the heat map beside it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,8 +51,10 @@ class Reading:
         return f"{self.names[place]} ({self.shares[place]:.1%})"
 
 
-def correlation_circle(run: Run, found: Reading, plane: tuple[int, int], others: Mapping[str, Floats]) -> Figure:
-    """`others` are the supplementary columns, with their correlations in the plane."""
+def correlation_circle(
+    run: Run, found: Reading, plane: tuple[int, int], others: Mapping[str, Floats], named: Mapping[str, int]
+) -> Figure:
+    """`others` are the supplementary columns, with their correlations in the plane. `named` are labelled first."""
     features, (x, y) = found.features, plane
     if x == y:
         series = {"": found.correlations[:, x]}
@@ -64,9 +66,10 @@ def correlation_circle(run: Run, found: Reading, plane: tuple[int, int], others:
         return f"{features[at]}\n{both}\ncos² in this plane: {across[at] ** 2 + up[at] ** 2:.2f}"
 
     is_few = len(features) <= _MOST_ARROWS
-    # The three furthest on each side of each axis are those that a headline names.
     sides = np.array([across, -across, up, -up]).clip(0)
-    longest = np.argsort(-np.hypot(across, up)) if is_few else leading(sides, 12)
+    longest = np.argsort(-np.hypot(across, up)) if is_few else leading(sides, 4 if curve_axis(run) else 8)
+    labels = {at: name for name, at in named.items()}
+    labels |= {at: features[at] for at in longest.tolist() if at not in labels}
     layers: list[Layer] = [
         Curve(np.cos(_ANGLES), np.sin(_ANGLES), "muted", width=1),
         Points(
@@ -77,7 +80,7 @@ def correlation_circle(run: Run, found: Reading, plane: tuple[int, int], others:
         tips = np.array(list(others.values()))
         layers.append(Points(tips[:, 0], tips[:, 1], SUPPLEMENTARY, size=4, name="supplementary"))
         layers.append(Labels(tips[:, 0], tips[:, 1], list(others), SUPPLEMENTARY, arrows=True))
-    layers.append(Labels(across[longest], up[longest], [features[at] for at in longest], arrows=True))
+    layers.append(Labels(across[list(labels)], up[list(labels)], list(labels.values()), arrows=True))
     axes = (Axis(f"Correlation with {found.title(place)}", limits=(-1.15, 1.15)) for place in (x, y))
     return Figure("Correlation circle", next(axes), next(axes), layers, equal_aspect=True)
 
@@ -87,7 +90,8 @@ def row_heat(measure: Measure, values: Floats, data: Dataset, components: Axis) 
     return _heat_figure(MEASURES[measure], measure, values, rows, [data.row_name(row) for row in rows], components)
 
 
-def feature_heat(run: Run, measure: Measure, found: Reading) -> Figure:
+def feature_heat(run: Run, measure: Measure, found: Reading, named: Mapping[str, int], component: int) -> Figure:
+    """On a spectrum, the `named` bands are labelled on that component's curve."""
     values = {
         "correlation": found.correlations,
         "loading": found.loadings,
@@ -99,9 +103,14 @@ def feature_heat(run: Run, measure: Measure, found: Reading) -> Figure:
         title += f" ({found.loading_kind})"
     if pictures := pixel_figure(run, title, found.features, dict(zip(found.names, values.T, strict=False))):
         return pictures
-    if run.read(lambda recipe: recipe.pca.method == "pca") and curve_axis(run):
+    if run.read(lambda recipe: recipe.pca.method == "pca") and (spectrum := curve_axis(run)):
         series = {found.title(place): curve for place, curve in enumerate(values.T[:_MOST_CURVES])}
-        return feature_figure(run, title, Axis(MEASURES[measure]), series)
+        figure = feature_figure(run, title, Axis(MEASURES[measure]), series)
+        along = dict(zip(spectrum.places.tolist(), spectrum.positions.tolist(), strict=True))
+        if component >= len(series) or not (tops := {name: at for name, at in named.items() if at in along}):
+            return figure
+        labels = Labels([along[at] for at in tops.values()], values[list(tops.values()), component], list(tops))
+        return replace(figure, layers=[labels if isinstance(layer, Labels) else layer for layer in figure.layers])
     rows = _heat_rows(values)
     if measure in _SIGNED and (least := run.read(lambda recipe: recipe.pca_view.meaning.blank_below)):
         values, title = blanked(run, values), f"{title}, blank below {least:g}"

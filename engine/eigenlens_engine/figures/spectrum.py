@@ -1,5 +1,6 @@
 """What changes when the features are a spectrum: curves for bars, bands for single features, and the scaling."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -59,3 +60,12 @@ def leaders(run: Run, weights: Floats, least: float, most: int = 3) -> list[tupl
         for at in np.argsort(-totals, kind="stable")[:most]
         if totals[at] > 0
     ]
+
+
+def band_tops(features: Sequence[str], sizes: Floats, names: Sequence[str]) -> dict[str, int]:
+    """For each of these `leaders`, the position of its largest feature."""
+    places, tops = {name: place for place, name in enumerate(features)}, {}
+    for name in names:
+        if ends := [places[name]] if name in places else [places[end] for end in name.split(" to ") if end in places]:
+            tops[name] = min(ends) + int(sizes[min(ends) : max(ends) + 1].argmax())
+    return tops

@@ -20,7 +20,7 @@ from eigenlens_engine.stages import Run, stage
 _N_COLOURS = 10
 
 
-def shifted(groups: Groups, by: int) -> Groups:
+def _shifted(groups: Groups, by: int) -> Groups:
     """The same groups in later colours of the palette."""
     return Groups(np.where(groups.codes < 0, -1, groups.codes.astype(int) + by), (*[""] * by, *groups.labels))
 
@@ -29,7 +29,7 @@ def coloured_clusters(run: Run) -> Groups:
     """While the palette lasts, no cluster has the colour of a class that it may have nothing to do with."""
     found, known = stages.clusters(run), stages.known_classes(run)
     taken = len(stages.space(run).data.groups(known[0]).labels) if known else 0
-    return shifted(found, taken if taken + len(found.labels) <= _N_COLOURS else 0)
+    return _shifted(found, taken if taken + len(found.labels) <= _N_COLOURS else 0)
 
 
 def _strokes(corners: Floats) -> Floats:

@@ -40,6 +40,8 @@ def shown(run: Run) -> Block:
     if which == "selected" and not run.read(lambda recipe: recipe.pca.features):
         text = "No features are selected. Pick some on the Feature selection tab, and press “Use these features”."
         raise DataError(text, fix=_MOST_VARIABLE)
+    if not can_square(table.values):
+        raise DataError(TOO_LARGE)
     if which == "variable":
         block = table.keep(_highest(run, table.values.var(axis=0)[None]))
     elif which == "classes":
@@ -83,8 +85,6 @@ def _cluster_contrasts(run: Run) -> Floats:
 def cells(run: Run) -> Floats:
     """Samples by features, scaled, in the table's order."""
     values, scale = shown(run).values, run.read(lambda recipe: recipe.clusters.heat_map.scale)
-    if not can_square(values):
-        raise DataError(TOO_LARGE)
     return values - values.mean(axis=0) if scale == "centre" else scaled(values, scale)
 
 

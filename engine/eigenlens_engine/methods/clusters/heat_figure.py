@@ -11,7 +11,7 @@ from eigenlens_engine.core.figure_rows import colour_column, colouring, row_desc
 from eigenlens_engine.core.names import feature_title
 from eigenlens_engine.core.notices import counted
 from eigenlens_engine.methods.clusters import heat, stages
-from eigenlens_engine.methods.clusters.figures import coloured_clusters, shifted
+from eigenlens_engine.methods.clusters.figures import coloured_clusters
 from eigenlens_engine.prepare.stages import prepared
 from eigenlens_engine.stages import Run, stage
 
@@ -83,22 +83,15 @@ def _columns(run: Run) -> list[Column]:
 
 
 def _strips(run: Run) -> list[tuple[str, Groups | Shades]]:
-    """No two share a colour while the palette lasts. The classes keep theirs, and so do the clusters."""
+    """Classes and clusters have the colours that they have in every other plot."""
     data, columns = heat.shown(run).data, _columns(run)
     strips = []
     for column in columns:
         colour = colouring(data, column)
         assert isinstance(colour, Groups | Shades)
         strips.append((feature_title(column.name, column.unit), colour))
-    n_first = int(bool(stages.known_classes(run)))
     if _shows_clusters(run) and len(stages.clusters(run).labels) > 1:
-        strips.insert(n_first, ("Cluster", coloured_clusters(run)))
-        n_first += 1
-    taken = 0
-    for place, (name, colour) in enumerate(strips):
-        if isinstance(colour, Groups):
-            groups = colour if place < n_first else shifted(colour.present(), taken)
-            strips[place], taken = (name, groups), max(taken, len(groups.labels))
+        strips.insert(int(bool(stages.known_classes(run))), ("Cluster", coloured_clusters(run)))
     return strips
 
 

@@ -13,7 +13,13 @@ from eigenlens_engine.figures.meaning import MOST_HEAT_COLUMNS, correlation_circ
 from eigenlens_engine.methods.pca.figures import component_score_figure
 from eigenlens_engine.methods.pca.meaning.bootstrap import intervals
 from eigenlens_engine.methods.pca.meaning.quality import row_quality
-from eigenlens_engine.methods.pca.meaning.reading import read_plane, reading, supplementary_correlations
+from eigenlens_engine.methods.pca.meaning.reading import (
+    named_features,
+    read_component,
+    read_plane,
+    reading,
+    supplementary_correlations,
+)
 from eigenlens_engine.methods.pca.meaning.supplementary import Supplement, annotations, supplements
 from eigenlens_engine.methods.pca.relatives.figures import feature_map
 from eigenlens_engine.methods.pca.relatives.stages import solution, solution_row_quality
@@ -24,13 +30,13 @@ from eigenlens_engine.stages import Run
 def circle_figure(run: Run) -> Figure:
     if not is_pca(run):
         return feature_map(run, read_plane(run))
-    return correlation_circle(run, reading(run), read_plane(run), supplementary_correlations(run))
+    return correlation_circle(run, reading(run), read_plane(run), supplementary_correlations(run), named_features(run))
 
 
 def measure_figure(run: Run) -> Figure:
     measure = run.read(lambda recipe: recipe.pca_view.meaning.measure)
     if measure not in ("row-cos2", "row-contribution"):
-        return feature_heat(run, measure, reading(run))
+        return feature_heat(run, measure, reading(run), named_features(run), read_component(run))
     quality = (
         row_quality(run, kept_positions(run)[:MOST_HEAT_COLUMNS])
         if is_pca(run)

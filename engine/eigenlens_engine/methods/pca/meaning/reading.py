@@ -9,7 +9,7 @@ from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import listed
 from eigenlens_engine.figures.meaning import Reading
-from eigenlens_engine.figures.spectrum import leaders
+from eigenlens_engine.figures.spectrum import band_tops, leaders
 from eigenlens_engine.methods.pca.meaning.quality import feature_contributions, feature_correlations
 from eigenlens_engine.methods.pca.meaning.supplementary import supplements
 from eigenlens_engine.methods.pca.meaning.varimax import rotated, rotated_scores
@@ -85,15 +85,24 @@ def supplementary_correlations(run: Run) -> dict[str, Floats]:
     return found if rotation is None else {name: both @ rotation[:, plane] for name, both in found.items()}
 
 
+def _trends(run: Run) -> dict[str, list[str]]:
+    correlations = reading(run).correlations[:, read_component(run)]
+    least = max(_LEAST_TELLING_CORRELATION, 0.6 * np.abs(correlations).max())
+    signs = {"rises": correlations, "falls": -correlations}
+    return {verb: [name for name, _ in leaders(run, signed.clip(0), least)] for verb, signed in signs.items()}
+
+
+def named_features(run: Run) -> dict[str, int]:
+    """The features or bands that `meaning_sentence` names, each with the position of its strongest feature."""
+    if not is_pca(run):
+        return {}
+    found, names = reading(run), [name for names in _trends(run).values() for name in names]
+    return band_tops(found.features, np.abs(found.correlations[:, read_component(run)]), names)
+
+
 def meaning_sentence(run: Run) -> str:
     found, place = reading(run), read_component(run)
     if not is_pca(run):
         return dimension_sentence(run, place)
-    correlations = found.correlations[:, place]
-    least = max(_LEAST_TELLING_CORRELATION, 0.6 * np.abs(correlations).max())
-    trends = [
-        f"{verb} with {listed(names)}"
-        for verb, signed in (("rises", correlations), ("falls", -correlations))
-        if (names := [name for name, _ in leaders(run, signed.clip(0), least)])
-    ]
+    trends = [f"{verb} with {listed(names)}" for verb, names in _trends(run).items() if names]
     return f"{found.title(place)} {', and '.join(trends) or 'follows no single feature closely'}."

@@ -84,7 +84,7 @@ def feature_map(run: Run, plane: tuple[int, int]) -> Figure:
         return bar_figure(f"{what}s on {reading.title(plane[0])}", Axis(what), reading.features, {"": values}, 25, None)
     if method == "famd":
         numbers = {item.name: item.values[axes] for item in supplementary_items(run) if item.kind == "number"}
-        return correlation_circle(run, reading, plane, numbers)
+        return correlation_circle(run, reading, plane, numbers, {})
     n_named = _MOST_NAMED if method == "factor" else run.read(lambda recipe: recipe.pca_view.named)
     layers = [*_CROSS, *_feature_layers(run, np.arange(len(reading.features)), plane, n_named)]
     # The centre of a category is a score, which has no place among loadings.

@@ -32,12 +32,13 @@ def suggested_method(run: Run) -> Suggestion | None:
     if open_source(run).kind != "table" or not data.features:
         return None
     numeric = [column for column in data.features if not column.is_categorical]
-    n_features, n_aside = len(data.features) - len(numeric), len(set_aside(run, data))
-    n_categorical = n_features + n_aside
+    n_features, aside = len(data.features) - len(numeric), set_aside(run, data)
+    n_categorical = n_features + len(aside)
     if n_categorical >= max(2, 4 * len(numeric)):
         return Suggestion("mca", "The columns hold categories.")
-    # One or two labels beside the measurements are there to colour them.
-    if numeric and (n_features or n_aside >= max(3, len(numeric) / 2)):
+    # A target and one or two labels beside the measurements are there to colour them.
+    n_labels = sum(column.role != "target" for column in aside)
+    if numeric and (n_features or n_labels >= max(3, len(numeric) / 2)):
         return Suggestion("famd", "There are numbers and categories.")
     if len(numeric) < 3 or any(column.unit or column.name.lower().startswith("pixel") for column in numeric):
         return None

@@ -6,6 +6,7 @@ from eigenlens_engine.components import pca_kept
 from eigenlens_engine.components.resampling import FEWEST_ROWS
 from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.figure import Axis, Bars, Colour, Curve, Figure, Guide, Layer
+from eigenlens_engine.figures.marks import NEUTRALS
 from eigenlens_engine.methods.pca.retention.stages import retention
 from eigenlens_engine.stages import Run
 
@@ -32,7 +33,7 @@ def rules_figure(run: Run) -> Figure:
         return f"PC{place + 1}: variance {fit.spectrum[place]:.4g}, {shares[place]:.1%}"
 
     layers: list[Layer] = [
-        Bars(shares, numbers, [0 if number <= n_kept else "line" for number in numbers], describe=describe),
+        Bars(shares, numbers, [NEUTRALS[0] if number <= n_kept else "line" for number in numbers], describe=describe),
         curve(advice.stick, 2, f"broken stick keeps {counts['broken_stick']}", dashed=True),
         curve(np.full(n_shown, advice.average), 3, f"Kaiser keeps {counts['kaiser']}", dashed=True),
         curve(parallel.threshold, 5, f"parallel analysis keeps {parallel.count}"),
@@ -40,7 +41,7 @@ def rules_figure(run: Run) -> Figure:
         cut(counts["variance"] + 0.42, "muted", f"variance target keeps {counts['variance']}"),
     ]
     if parallel.notices:
-        layers.append(curve(parallel.observed, 4, "what it tested"))
+        layers.append(curve(parallel.observed, 4, "shares in the parallel analysis"))
     if advice.cellwise:
         layers.append(cut(advice.cellwise.count + 0.58, 6, f"cross-validation keeps {advice.cellwise.count}"))
     across = Axis("Component", limits=(0.3, n_shown + 0.7), whole=True)

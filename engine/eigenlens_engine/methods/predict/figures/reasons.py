@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
-from eigenlens_engine.core.figure import Axis, Figure, Guide, Labels, Layer, Points
+from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Labels, Layer, Points
 from eigenlens_engine.core.figure_rows import sample_points
 from eigenlens_engine.core.notices import listed
 from eigenlens_engine.figures.by_feature import bar_figure, curve_figure, leading, peaks
@@ -17,6 +17,7 @@ from eigenlens_engine.methods.predict.validation import validation
 from eigenlens_engine.stages import Run
 
 _MOST_BARS = 12
+_MOST_SERIES = 8
 
 
 def _by_feature(run: Run, title: str, label: str, series: Mapping[str, Floats]) -> Figure:
@@ -45,8 +46,18 @@ def coefficients_figure(run: Run) -> Figure | None:
     if (terms := explaining.linear_terms(run)) is None or (weights := _weights(run)) is None:
         return None
     is_raw = validation(run).spec.scale == "none"
-    series = dict(zip(explaining.term_names(run)[:8], terms[1].T if is_raw else weights, strict=False))
-    return _by_feature(run, "Coefficients", "Coefficient" if is_raw else "Change for one standard deviation", series)
+    names = explaining.term_names(run)
+    series = dict(zip(names[:_MOST_SERIES], terms[1].T if is_raw else weights, strict=False))
+    title = "Coefficients" + f" of the first {len(series)}" * (len(series) < len(names))
+    figure = _by_feature(run, title, "Coefficient" if is_raw else "Change for one standard deviation", series)
+    if len(series) == 1 or not task_of(run).target.is_class:
+        return figure
+    # Each series is a class here, and so has that class's colour.
+    layers = [
+        replace(one, colour=names.index(one.name)) if isinstance(one, Bars | Curve) and one.name in series else one
+        for one in figure.layers
+    ]
+    return replace(figure, layers=layers)
 
 
 def loadings_figure(run: Run) -> Figure | None:
