@@ -44,6 +44,16 @@ COMMANDS = [
     "faces",
 ]
 
+# Further rounds of the same code would meet nothing new.
+FEW_ROUNDS = {
+    "selection.validation.permutations": 2,
+    "selection.validation.repeats": 1,
+    "predict.permutations": 2,
+    "predict.repeats": 1,
+    "maps.permutations": 19,
+    "dimension.distances.samples": 20,
+}
+
 
 def saved_table(folder, name):
     path = folder / f"{name}.csv"
@@ -52,12 +62,14 @@ def saved_table(folder, name):
     return saved(path, NOISE[:24], NAMES, kind=[NAMES[row % 3] for row in range(24)])
 
 
-def test_every_page_draws_or_says_why_not(window, tmp_path):
+def test_every_page_draws_or_says_why_not(window, tmp_path, monkeypatch):
+    for trees in ("N_TREES", "_TREES_AT_ONCE"):
+        monkeypatch.setattr(f"eigenlens_engine.methods.predict.models.fitting.{trees}", 2)
     session, faults = window.session, []
     for name in TABLES:
         open_data(session, saved_table(tmp_path, name))
         changes = {"roles": (("kind", "target"),), "pca.new_data": session.recipe.source, "pca_view.biplot": True}
-        session.edit("Use every page", changes)
+        session.edit("Use every page", changes | FEW_ROUNDS)
         for title, page in every_page(window):
             found, depth = faults_on(page), session.history.index()
             for button in offered_buttons(page)[:1]:

@@ -31,6 +31,7 @@ class StepList(QListWidget):
         super().__init__()
         self.setObjectName("steps")
         self.setAccessibleName("Steps")
+        self.setToolTip("Done from the top down. Click a step to change it, or drag it to another place.")
         self.setItemDelegate(_Rows(self))
         self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)

@@ -51,8 +51,10 @@ class ClassList(QWidget):
         self._session, self._contents = session, _Contents([])
         self.column = Choice({})
         self.column.setAccessibleName("Column of classes")
+        self.column.setToolTip("The column whose classes are listed below.")
         self.table = QTableWidget(0, 3)
         self.table.setWordWrap(False)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideLeft)  # long names mostly differ towards their ends
         self.table.setShowGrid(False)
         self.table.setTabKeyNavigation(False)
         self.table.setAccessibleName("Classes")
