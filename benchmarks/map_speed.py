@@ -1,4 +1,4 @@
-"""PERMANOVA beside scikit-bio's, and NMDS beside scikit-learn's. It needs `pip install scikit-bio`."""
+"""PERMANOVA beside scikit-bio's, and NMDS beside scikit-learn's."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Cross-validated PLS beside scikit-learn, and beside ikpls if it is installed (`pip install ikpls`)."""
+"""Cross-validated PLS beside scikit-learn and ikpls."""
 
 import importlib.util
 import warnings

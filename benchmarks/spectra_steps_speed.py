@@ -1,6 +1,6 @@
 """The spectral steps beside scipy, pybaselines and chemotools, and an edit in the real window.
 
-It needs chemotools, and a display or QT_QPA_PLATFORM=offscreen. `--window` or `--steps` runs only that half.
+It needs a display or QT_QPA_PLATFORM=offscreen. `--window` or `--steps` runs only that half.
 """
 
 import sys

@@ -1,7 +1,4 @@
-"""The omics and composition steps against their peers, and at four times the rows.
-
-Needs: pip install scikit-bio
-"""
+"""The omics and composition steps against their peers, and at four times the rows."""
 
 import time
 from dataclasses import replace
