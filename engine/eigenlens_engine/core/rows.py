@@ -13,6 +13,7 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Bools, Ints
 from eigenlens_engine.core.dataset import Dataset
+from eigenlens_engine.core.errors import LimitError
 from eigenlens_engine.core.progress import Progress, silent
 
 
@@ -74,6 +75,10 @@ class Rows(Generic[Chunk]):
     def solve(self, *, at_once: Callable[[], Sum], by_sums: Callable[[], Sum]) -> Sum:
         """One result by either of two algorithms: the first needs all rows in `sample`, the second only passes."""
         return at_once() if self.is_one_chunk else by_sums()
+
+    def require_memory(self) -> None:
+        if not self.is_one_chunk:
+            raise LimitError("It needs all rows in memory, and these are read from disk. Raise the memory limit.")
 
     def count(self, progress: Progress = silent) -> int:
         return self.known_count or self.sum(_length, progress, "Counting all rows")

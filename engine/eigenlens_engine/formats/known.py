@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
 from eigenlens_engine.formats.decoding import decoded
 
@@ -30,6 +32,11 @@ class FileFormat:
     def holds_spectra(self) -> bool:
         """Its reader then returns a list of `Spectrum`, not cells."""
         return self.read.startswith("spectra.")
+
+    @property
+    def reader(self) -> Any:
+        module, _, function = self.read.partition(":")
+        return getattr(import_module(f"{__package__}.{module}"), function)
 
     def fits(self, start: bytes, text: str) -> bool:
         if isinstance(self.signature, str):

@@ -92,3 +92,9 @@ def means_and_deviations(values: Floats) -> tuple[Floats, Floats]:
     mean = total / np.maximum(count, 1)
     variance = np.maximum(squares - total * mean, 0) / np.maximum(count - 1, 1)
     return middle + mean * reach, np.sqrt(variance) * reach
+
+
+def by_first_row(labels: Ints) -> tuple[Ints, Ints]:
+    """Renumbered from 0 in the order in which they first appear, as R's `cutree` does, and the first row of each."""
+    _, firsts, codes = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[codes], np.sort(firsts)

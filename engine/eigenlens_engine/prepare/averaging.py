@@ -14,6 +14,7 @@ from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.notices import Fix, Notice, counted
 from eigenlens_engine.core.rows import Rows
 from eigenlens_engine.edits import excluding
+from eigenlens_engine.maths.columns import by_first_row
 from eigenlens_engine.prepare.refusals import refuse_rows
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.stages import Run
@@ -22,8 +23,7 @@ from eigenlens_engine.stages import Run
 def sets_of(data: Dataset, name: str) -> tuple[Ints, Ints]:
     """The first row of each set, ascending, and each row's set. A row with no value is a set of its own."""
     codes = data.groups(data.column(name)).codes
-    _, firsts, sets = np.unique(np.where(codes < 0, -1 - np.arange(len(codes)), codes), True, True)
-    return np.sort(firsts), np.argsort(np.argsort(firsts))[sets]
+    return by_first_row(np.where(codes < 0, -1 - np.arange(len(codes)), codes))[::-1]
 
 
 def set_means(values: Floats, sets: Ints) -> Floats:

@@ -49,6 +49,13 @@ def fitted_reading(run: Run) -> ResolvedReading:
     return replace(read, columns=tuple(columns), naming=naming_of(run))
 
 
+@stage
+def read_alike(run: Run, source: Source, needed: tuple[str, ...]) -> Dataset:
+    """A second table, read as the open one was."""
+    derived, sheet = run.read(lambda recipe: (recipe.derived, recipe.study.samples))
+    return take_in(source, fitted_reading(run), needed, derived, run.progress, sheet)
+
+
 def take_in(
     source: Source,
     fitted: ResolvedReading,

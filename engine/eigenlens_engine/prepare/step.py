@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenlens_engine.core.arrays import Bools, Floats
-from eigenlens_engine.core.errors import DataError, LimitError
+from eigenlens_engine.core.errors import DataError
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
 from eigenlens_engine.core.options import options_of
 from eigenlens_engine.core.progress import Progress
@@ -132,10 +132,6 @@ class Training:
         text = f"The step “{self.steps[self.place].kind}” was learnt from the sample, then applied to all rows."
         self.notices.append(Notice(code, text, "warning", instead))
         return np.vstack([self.rows.sample.values, self.profile.mean])
-
-    def require_memory(self) -> None:
-        if not self.rows.is_one_chunk:
-            raise LimitError("It needs all rows in memory, and these are read from disk. Raise the memory limit.")
 
     def leave_out(self, faulty: Bools, why: str) -> State:
         """A filter's state, and what it has to say."""

@@ -4,7 +4,6 @@ import gzip
 import io
 import zipfile
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -99,8 +98,7 @@ def test_a_file_cut_short_is_refused_by_name_or_has_fewer_cells(tmp_path, listed
 
 @pytest.mark.parametrize("listed", LISTED, ids=lambda each: each.key)
 def test_a_format_is_declared_whole_and_documented(listed):
-    module, _, function = listed.read.partition(":")
-    assert callable(getattr(import_module(f"eigenlens_engine.formats.{module}"), function))
+    assert callable(listed.reader)
     assert set(listed.choices) <= set(LAYOUT)
     assert set(listed.suffixes) <= set(SUFFIXES)
     docs = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")

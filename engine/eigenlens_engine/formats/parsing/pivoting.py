@@ -14,6 +14,7 @@ from eigenlens_engine.formats.parsing.cells import Cells, Words
 from eigenlens_engine.formats.parsing.names import is_unit, unique_names
 from eigenlens_engine.formats.parsing.spellings import Cell, sort_words
 from eigenlens_engine.formats.reading import Reading, option_fix, quoted
+from eigenlens_engine.maths.columns import by_first_row
 from eigenlens_engine.settings.reading import PIVOT, ReadOptions
 
 _CLOSE = 1.0
@@ -101,8 +102,8 @@ def _pivoted(cells: Cells, words: Words, fields: list[Field], long: Long, readin
             f"{counted(n_repeats, 'row repeats', 'rows repeat')} a sample's variable, so such a sample has further "
             "rows. If another column tells them apart, add it to --rows-from.",
         )
-    rows, firsts = _as_they_come(crossed(samples, repeats))
-    columns, name_rows = _as_they_come(long.names.codes)
+    rows, firsts = by_first_row(crossed(samples, repeats))
+    columns, name_rows = by_first_row(long.names.codes)
     for what, codes in (("sample", samples), ("variable", columns)):
         sizes = np.bincount(codes)
         if np.median(sizes) > 4 and len(lone := np.flatnonzero(sizes[codes] == 1)):
@@ -169,12 +170,6 @@ def _occurrences(codes: Ints) -> Ints:
     counts = np.empty_like(codes)
     counts[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
     return counts
-
-
-def _as_they_come(codes: Ints) -> tuple[Ints, Ints]:
-    """The codes renumbered in order of appearance, and the first row of each."""
-    firsts = np.unique(codes, return_index=True)[1]
-    return np.argsort(np.argsort(firsts))[codes], np.sort(firsts)
 
 
 def _texts(cells: Cells, words: Words, column: int, rows: Ints) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats, Ints
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.inputs import as_matrix
+from eigenlens_engine.maths.columns import by_first_row
 from eigenlens_engine.maths.distances import can_square, check_rows, coordinates, row_distances, scaled
 from eigenlens_engine.maths.sampling import sample_notices
 from eigenlens_engine.methods.clusters import partition
@@ -54,4 +55,4 @@ def cluster(
     else:
         tree = Dendrogram.of(row_distances(points, distance), method)
         labels, heights = tree.cut(k), tree.heights
-    return ClusterResult(partition.by_first_row(labels) + 1, heights, tuple(map(str, notices)))
+    return ClusterResult(by_first_row(labels)[0] + 1, heights, tuple(map(str, notices)))

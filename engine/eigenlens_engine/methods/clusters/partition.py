@@ -48,12 +48,6 @@ def k_means(points: Floats, k: int, seed: int, progress: Progress = silent, n_st
     return np.asarray(min(fits, key=lambda fit: fit.inertia_).predict(points))
 
 
-def by_first_row(labels: Ints) -> Ints:
-    """Renumbered from 0 in the order in which they first appear, as R's `cutree` does."""
-    _, firsts, codes = np.unique(labels, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts))[codes]
-
-
 def silhouettes(pairs: Floats, labels: Ints, progress: Progress = silent) -> Floats:
     """Of each row, straight from the condensed distances, whose square would double the memory."""
     sizes, rows = np.bincount(labels), np.arange(len(labels))

@@ -9,6 +9,7 @@ from eigenlens_engine.core.dataset import Column, Dataset, Groups
 from eigenlens_engine.core.errors import DataError, SettingsError
 from eigenlens_engine.core.figure_rows import colour_column
 from eigenlens_engine.core.notices import Fix, Notice, counted, listed
+from eigenlens_engine.maths.columns import by_first_row
 from eigenlens_engine.maths.distances import (
     TOO_LARGE,
     can_square,
@@ -137,7 +138,7 @@ def clusters(run: Run) -> Groups:
         n_fitted = min(partition.MOST_FITTED_ROWS, n_rows)
         run.note(*sample_notices("k-means", n_fitted, n_rows, ", and gives every row its nearest centre"))
         labels = partition.k_means(coordinates(found.points, found.distance), k, seed, run.progress)
-    codes = partition.by_first_row(labels)
+    codes = by_first_row(labels)[0]
     if (made := int(codes.max()) + 1) < k:
         run.note(Notice("fewer-clusters", f"There are only {made} different rows, and so not {k} clusters."))
     is_stray = np.bincount(codes) < counting.SMALLEST_CLUSTER
@@ -185,7 +186,7 @@ def stability(run: Run) -> Floats:
         return np.array([np.nan])
     rows, pairs = _sample(run, _RESAMPLED_ROWS, "Stability")
     units = space(run).data.group_codes() if kept_together(run) else None
-    units = np.arange(len(rows)) if units is None else partition.by_first_row(units[rows])
+    units = np.arange(len(rows)) if units is None else by_first_row(units[rows])[0]
     method, seed = run.read(lambda recipe: (recipe.clusters.method, recipe.clusters.seed))
     square = squareform(pairs) if is_tree(run) else _resampled_points(run)
     return partition.stability(square, found.codes[rows], len(found.labels), units, method, seed, run.progress)

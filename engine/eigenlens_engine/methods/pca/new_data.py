@@ -2,7 +2,6 @@
 
 from eigenlens_engine.components import pca_fit, pca_kept
 from eigenlens_engine.core.arrays import Floats
-from eigenlens_engine.core.dataset import Dataset
 from eigenlens_engine.core.errors import DataError, EigenlensError
 from eigenlens_engine.core.names import component_names
 from eigenlens_engine.core.notices import Fix, counted
@@ -12,9 +11,8 @@ from eigenlens_engine.methods.pca.limits import new_row_limits
 from eigenlens_engine.methods.pca.outliers import distance_columns, judging_model
 from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.chosen import chosen_features
-from eigenlens_engine.prepare.intake import fitted_reading, take_in
+from eigenlens_engine.prepare.intake import read_alike
 from eigenlens_engine.prepare.stages import prepared
-from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run, stage
 
 _REMOVE = Fix("Remove the new rows", (("pca.new_data", None),))
@@ -25,19 +23,13 @@ def has_new_rows(run: Run) -> bool:
 
 
 @stage
-def _new_table(run: Run, source: Source, needed: tuple[str, ...]) -> Dataset:
-    derived, sheet = run.read(lambda recipe: (recipe.derived, recipe.study.samples))
-    return take_in(source, fitted_reading(run), needed, derived, run.progress, sheet)
-
-
-@stage
 def new_rows(run: Run) -> Block:
     """Prepared with what was learnt from the fitted rows, and nothing from these."""
     preparer = prepared(run).preparer.only(chosen_features(run).features)
     if (source := run.read(lambda recipe: recipe.pca.new_data)) is None:
         raise DataError("Open a second table with the same columns, to see where its rows fall on these components.")
     try:
-        return preparer.apply(_new_table(run, source, preparer.columns), run.progress)
+        return preparer.apply(read_alike(run, source, preparer.columns), run.progress)
     except EigenlensError as error:
         raise DataError(f"The new rows cannot be projected. {error}", fix=_REMOVE) from error
 

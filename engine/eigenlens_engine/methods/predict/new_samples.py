@@ -8,7 +8,7 @@ from eigenlens_engine.methods.predict.predictor import SavedPredictor
 from eigenlens_engine.methods.predict.sentences import score_sentence
 from eigenlens_engine.methods.predict.setting_up import task_of
 from eigenlens_engine.methods.predict.validation import validation
-from eigenlens_engine.prepare.intake import fitted_reading
+from eigenlens_engine.prepare.intake import fitted_reading, read_alike
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.saved.intake import intake_of
 from eigenlens_engine.saved.model import Applied
@@ -46,7 +46,7 @@ def new_samples(run: Run) -> Applied:
         raise DataError("Open a file or a folder of new samples, or paste a row, to have them predicted.")
     model = saved_predictor(run)
     try:
-        return model.applied(preparer.apply(stages.read_rows(run, source, preparer.columns)), run.progress)
+        return model.applied(preparer.apply(read_alike(run, source, preparer.columns)), run.progress)
     except EigenlensError as error:
         raise DataError(f"The new samples cannot be predicted. {error}", _REMOVE) from error
 

@@ -26,10 +26,9 @@ from eigenlens_engine.methods.predict.setting_up import (
 from eigenlens_engine.methods.predict.task import responses_of
 from eigenlens_engine.methods.predict.validation import n_permutations, refitted_permutations, validation
 from eigenlens_engine.prepare.block import Block
-from eigenlens_engine.prepare.intake import fitted_reading, take_in
+from eigenlens_engine.prepare.intake import read_alike
 from eigenlens_engine.prepare.preparer import Preparer
 from eigenlens_engine.prepare.stages import table
-from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run, stage
 from eigenlens_engine.validate.chance import LUCKY_ERRORS, PermutationTest, chance, shuffles
 from eigenlens_engine.validate.crossing import held_out
@@ -79,18 +78,12 @@ def has_test_set(run: Run) -> bool:
 
 
 @stage
-def read_rows(run: Run, source: Source, needed: tuple[str, ...]) -> Dataset:
-    derived, sheet = run.read(lambda recipe: (recipe.derived, recipe.study.samples))
-    return take_in(source, fitted_reading(run), needed, derived, run.progress, sheet)
-
-
-@stage
 def test_block(run: Run) -> Block:
     task, preparer = task_of(run), final(run).preparer
     source = run.read(lambda recipe: recipe.predict.test_file)
     try:
         if source:
-            data = read_rows(run, source, (*preparer.columns, *task.names))
+            data = read_alike(run, source, (*preparer.columns, *task.names))
         else:
             data = table(run).take(np.flatnonzero(is_tested(run)))
         block = preparer.apply(data, run.progress)

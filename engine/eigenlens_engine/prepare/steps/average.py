@@ -23,7 +23,7 @@ class Average(Step):
     ]
 
     def fit(self, training: Training) -> State:
-        training.require_memory()
+        training.rows.require_memory()
         data = training.rows.sample.data
         training.did = f"{counted(data.n_samples, 'row')} averaged into {len(sets_of(data, self.by)[0]):,}"
         training.notices.append(Notice("averaged", f"{training.did}, by “{self.by}”."))

@@ -92,7 +92,7 @@ class Combat(Step):
             training.notices.append(Notice("labels-withheld", text, rank="headline"))
         if not (self.keep and training.may_fit_labels):
             return np.empty((data.n_samples, 0))
-        training.require_memory()
+        training.rows.require_memory()
         column = data.column(self.keep)
         values = data.values(column)
         refuse_rows(data, np.isnan(values), f"no “{self.keep}”", "Fill that in")

@@ -4,9 +4,8 @@ import io
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
-from importlib import import_module
-from typing import BinaryIO, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -156,16 +155,10 @@ def _read_spectra(content: bytes, reading: Reading) -> list[Spectrum]:
     found = found or next((each for each in _SPECTRAL if each.fits(b"", text)), BY_KEY["text"])
     reading.format = found.key
     if found.holds_spectra:
-        return _reader(found.read)(io.BytesIO(content), reading)
+        return found.reader(io.BytesIO(content), reading)
     if (xy := xy_text(text, reading)) is None or not xy.signals or not xy.runs_one_way:
         raise ReadError(f"{reading.name} holds no spectrum, or is cut short.")
     return spectra_of(xy, reading)
-
-
-@cache
-def _reader(name: str) -> Callable[[BinaryIO, Reading], list[Spectrum]]:
-    module, _, function = name.partition(":")
-    return getattr(import_module(f"eigenlens_engine.formats.{module}"), function)
 
 
 def _odd_spectra(contents: dict[Part, list[Spectrum]]) -> Faults:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
@@ -148,6 +147,4 @@ def _read_by_content(file: BinaryIO, reading: Reading) -> Cells:
     if (content := unpacked(file)) is not file and not found.is_text:
         check_unpacked_size(file, reading, limits.MOST_WORKBOOK_BYTES)
         file = io.BytesIO(content.read(limits.MOST_WORKBOOK_BYTES))
-    module, _, function = found.read.partition(":")
-    cells: Cells = getattr(import_module(f"eigenlens_engine.formats.{module}"), function)(file, reading)
-    return cells
+    return found.reader(file, reading)

@@ -6,7 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton
 
-from eigenlens_engine.core.figure import Figure
+from eigenlens_engine.core.arrays import Ints
+from eigenlens_engine.core.figure import Figure, Heat
 from eigenlens_engine.methods.predict.offers import Offers, offers
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.predict import MOST_COMPONENTS
@@ -121,6 +122,11 @@ class PredictPage(Page):
         plot.hide()
         self.watch(figure, draw, plot)
         return plot
+
+    def select_confused(self, row_ids: Callable[..., Ints], heat: Heat, cell: int) -> None:
+        """The rows in a cell of a confusion matrix."""
+        true, named = divmod(cell, len(heat.values))
+        self.session.perform(partial(row_ids, true=true, named=named), self.session.selection.select)
 
     def _automatic(self, label: str, name: str, most: int, tip: str) -> Integer:
         field = self.form.add(Integer(0, most), label, tip)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from eigenlens_engine.core.figure import Figure, Heat
+from eigenlens_engine.core.figure import Figure
 from eigenlens_engine.maths.lda import LdaModel
 from eigenlens_engine.methods.predict.fisher import figures, outputs, sentences
 from eigenlens_engine.methods.predict.fisher.line import line_figure
@@ -67,7 +67,7 @@ class DiscriminantPage(PredictPage):
         self.watch(line_figure, self._show_line, self.line)
         self.fisher, self.pca = self.plot(figures.lda_figure), self.plot(figures.pca_figure)
         self.coefficients, self.confusion = self.plot(figures.coefficients_figure), self.plot(figures.confusion_figure)
-        self.confusion.clicked.connect(self._select_cell)
+        self.confusion.clicked.connect(partial(self.select_confused, confused_row_ids))
         top = beside(self.line, self.fisher, self.pca, shares=(4, 3, 3))
         self.set_content(stacked(top, beside(self.coefficients, self.confusion), shares=(4, 3)))
         self.line.hide()
@@ -88,7 +88,3 @@ class DiscriminantPage(PredictPage):
         self.line.setVisible(figure is not None)
         if figure:
             self.line.draw(figure)
-
-    def _select_cell(self, heat: Heat, cell: int) -> None:
-        true, named = divmod(cell, len(heat.values))
-        self.session.perform(partial(confused_row_ids, true=true, named=named), self.session.selection.select)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from eigenlens_engine.core.figure import Figure, Heat
+from eigenlens_engine.core.figure import Figure
 from eigenlens_engine.methods.predict import outputs, sentences
 from eigenlens_engine.methods.predict.figures import quality
 from eigenlens_engine.methods.predict.offers import Offers
@@ -63,7 +63,7 @@ class HowWellPage(_ScoredPage):
         self.watch(quality.permutation_figure, self._show_chance, self.chance)
         self.tuning.guide_moved.connect(self._move_components)
         self.threshold.guide_moved.connect(self._move_threshold)
-        self.confusion.clicked.connect(self._select_cell)
+        self.confusion.clicked.connect(partial(self.select_confused, outputs.confused_row_ids))
         top = beside(self.predicted, self.residuals, self.roc, self.threshold)
         self.set_content(stacked(top, beside(self.confusion, self.tuning, self.chance), shares=(5, 4)))
 
@@ -79,10 +79,6 @@ class HowWellPage(_ScoredPage):
 
     def _move_threshold(self, place: float) -> None:
         self.session.edit("Move the threshold", {"predict.threshold": round(place, 2)}, gesture=True)
-
-    def _select_cell(self, heat: Heat, cell: int) -> None:
-        true, named = divmod(cell, len(heat.values))
-        self.session.perform(partial(outputs.confused_row_ids, true=true, named=named), self.session.selection.select)
 
 
 class EachSamplePage(_ScoredPage):
