@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from eigenlens_resources import resource_path
 
-LAPS = (100, 72, 114, 54, 86)  # past the last colour they come again, darker or lighter
+_LAPS = (100, 72, 114, 54, 86)  # past the last colour they come again, darker or lighter
+_LAPS_IN_THE_DARK = (100, 135, 80, 165, 90)  # much darker ones would sink into the paper
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,10 @@ class Theme:
         if colour < 0:
             return QColor(self.muted).lighter(140)
         lap, place = divmod(int(colour), len(self.series))
-        return QColor(self.series[place]).lighter(LAPS[lap % len(LAPS)])
+        return self.in_lap(QColor(self.series[place]), lap)
+
+    def in_lap(self, colour: QColor, lap: int) -> QColor:
+        return colour.lighter((_LAPS_IN_THE_DARK if self.name == "dark" else _LAPS)[lap % len(_LAPS)])
 
 
 # fmt: off

@@ -86,3 +86,12 @@ def test_a_box_selects_rows_that_can_then_be_excluded(page, session):
     session.exclude_selected()
     settle(session)
     assert legend(page.scores) == ["species:", "versicolor", "virginica"]
+
+
+def test_both_plotted_components_are_saved_when_one_is_advised(page, session, tmp_path, answer_file_dialogs):
+    session.edit("As advised", {"pca.keeps_advised": True, "pca.n_components": None})
+    answer_file_dialogs(tmp_path / "loadings.csv")
+    click(page.save_loadings)
+    settle(session)
+    assert page.sentence.text().startswith("1 component ")
+    assert list(pd.read_csv(tmp_path / "loadings.csv")) == ["feature", "PC1", "PC2"]

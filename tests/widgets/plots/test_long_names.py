@@ -5,9 +5,11 @@ from PySide6.QtGui import QFont, QFontMetricsF
 
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Axis, Figure, Heat, Points, Shades
+from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.figures.marks import NEUTRALS
+from eigenlens_widgets.controls.result_view import ResultView
+from eigenlens_widgets.controls.shortening import without_shared_ends
 from eigenlens_widgets.plots.plot import Plot
-from eigenlens_widgets.plots.shortening import without_shared_ends
 from eigenlens_widgets.plots.style import Style, point_colours
 from eigenlens_widgets.plots.titles import cut_to_fit
 from eigenlens_widgets.theme import DARK
@@ -51,6 +53,13 @@ def test_the_legend_on_screen_lists_forty_long_names(show):
     assert [entry.text for _, entry in plot.canvas.frame.legend.boxes] == [f"…number {n}…" for n in range(1, 41)]
 
 
+def test_a_table_shows_what_differs_and_gives_the_rest_as_a_tooltip(show):
+    view = show(ResultView("Sites"))
+    view.show_table(ResultTable("", [("site", NAMES), ("size", np.arange(40))]))
+    cell = view.model().index(11, 0)
+    assert cell.data() == "…number 12…" and NAMES[11] in cell.data(Qt.ItemDataRole.ToolTipRole)
+
+
 def test_a_title_past_its_box_is_shortened_and_not_clipped(desktop):
     metrics = QFontMetricsF(desktop.font())
     box = QRectF(0, 0, 120, 2 * metrics.lineSpacing())
@@ -66,3 +75,4 @@ def test_curves_and_shaded_markers_stand_out_from_dark_paper(desktop):
     style, values = Style(DARK, QFont()), np.arange(9.0)
     shades = point_colours(Points(values, values, Shades(values, str)), style)[1][:-1]
     assert min(map(luminance, [*shades, *map(style.colour, NEUTRALS)])) > 3 * luminance(DARK.colour("paper"))
+    assert min(luminance(style.colour(code)) for code in range(50)) > 2 * luminance(DARK.colour("paper"))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableV
 from eigenlens_engine.core.arrays import Ints
 from eigenlens_engine.core.tables import ResultTable, inert
 from eigenlens_widgets.controls.labels import plain_tip
+from eigenlens_widgets.controls.shortening import without_shared_ends
 from eigenlens_widgets.theme import current_theme
 
 Index = QModelIndex | QPersistentModelIndex
@@ -27,11 +28,12 @@ class ResultModel(QAbstractTableModel):
         self.table = ResultTable("", [])
         self.order: Ints = np.arange(0)  # the table's row in each place
         self._longest_bars: dict[int, float] = {}
+        self.short_texts: dict[int, dict[str, str]] = {}  # for the columns whose texts are too wide
 
     def show_table(self, table: ResultTable, bars: Collection[str]) -> None:
         self.beginResetModel()
         self.table, self.order = table, np.arange(table.n_rows)
-        self._longest_bars = {}
+        self._longest_bars, self.short_texts = {}, {}
         for place, (name, cells) in enumerate(table.columns):
             if name in bars:
                 sizes = np.abs(np.asarray(cells, dtype=float))
@@ -63,6 +65,8 @@ class ResultModel(QAbstractTableModel):
         cell = self.cell(index) if answer or role == _BAR else None
         if cell is None:
             return None
+        if role == Qt.ItemDataRole.DisplayRole and cell in self.short_texts.get(index.column(), ()):
+            return self.short_texts[index.column()][cell]
         if answer:
             return answer(cell)
         longest = self._longest_bars.get(index.column())
@@ -112,7 +116,6 @@ class ResultView(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__(wordWrap=False)
         self.setTabKeyNavigation(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.result = ResultModel(self)
         self.setAccessibleName(name)
         self.setModel(self.result)
@@ -142,7 +145,12 @@ class ResultView(QTableView):
         # Measuring through the delegate costs a dozen calls into Python a cell.
         measure = self.fontMetrics().horizontalAdvance
         for place, (name, cells) in enumerate(table.columns[:_MOST_FITTED_COLUMNS]):
-            widest = max([measure(name) + 12, *(measure(_shown(cell)) for cell in cells[:30])])
+            shown = [_shown(cell) for cell in cells[:30]]
+            if max(map(measure, shown), default=0) + 20 > _WIDEST_COLUMN:
+                texts = [cell for cell in set(cells) if isinstance(cell, str) and cell]
+                short = self.result.short_texts[place] = dict(zip(texts, without_shared_ends(texts), strict=True))
+                shown = [short.get(text, text) for text in shown]
+            widest = max([measure(name) + 12, *map(measure, shown)])
             self.setColumnWidth(place, min(widest + 20, _WIDEST_COLUMN))
 
     def chosen_rows(self) -> list[int]:

@@ -9,8 +9,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.figure import Colour, Curve, Figure, Guide, Labels, Points, Values
+from eigenlens_widgets.controls.shortening import without_shared_ends
 from eigenlens_widgets.plots.placing import MOST_LED, Ink, Room, Wanted, leader_ends, place
-from eigenlens_widgets.plots.shortening import without_shared_ends
 from eigenlens_widgets.plots.style import Style
 
 OnScreen = Callable[[Values, Values], Floats]

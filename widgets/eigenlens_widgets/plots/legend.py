@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QTransform
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Bars, ClassMark, Colour, Curve, Figure, Heat, Layer, Points, Shades, Strip
 from eigenlens_engine.figures.marks import RASTER_FROM, finite_span
-from eigenlens_widgets.plots.shortening import without_shared_ends
+from eigenlens_widgets.controls.shortening import without_shared_ends
 from eigenlens_widgets.plots.style import SYMBOL_SCALES, Style, heat_limits, ramp, shape_symbol
 
 _MOST_GROUPS = 200

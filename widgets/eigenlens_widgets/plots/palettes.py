@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor
 
-from eigenlens_widgets.theme import DARK, LAPS, Theme
+from eigenlens_widgets.theme import DARK, Theme
 
 TITLES = {
     "standard": "Okabe–Ito (colour-blind safe)",
@@ -30,4 +30,4 @@ def series_colour(number: int, palette: str, theme: Theme) -> QColor:
     colour = QColor(_SERIES[palette][place])
     if palette == "grey":
         return QColor(*[265 - colour.red()] * 3) if theme is DARK else colour
-    return colour.lighter(150 if theme is DARK and colour.lightness() < 95 else 100).lighter(LAPS[lap % len(LAPS)])
+    return theme.in_lap(colour.lighter(150 if theme is DARK and colour.lightness() < 95 else 100), lap)

@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.figure import Axis, Bars, Curve, Figure, Guide, Heat, Labels, Layer, Points, Values
-from eigenlens_widgets.plots.shortening import without_shared_ends
+from eigenlens_widgets.controls.shortening import without_shared_ends
 
 Span = tuple[float, float]
 

@@ -112,7 +112,9 @@ class Style:
         return 0 if isinstance(own, str) else int(own)
 
     def elided(self, text: str, width: float) -> str:
-        return self.metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, width)
+        # A name that has lost both of its shared ends differs from the others in its last word.
+        mode = Qt.TextElideMode.ElideLeft if text[:1] == text[-1:] == "…" else Qt.TextElideMode.ElideMiddle
+        return self.metrics.elidedText(" ".join(text.split()), mode, width)
 
 
 @cache

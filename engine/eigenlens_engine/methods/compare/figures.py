@@ -5,6 +5,7 @@ import numpy as np
 from eigenlens_engine.core.arrays import Floats
 from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.figure import Axis, Curve, Figure, Guide, Labels, Layer, Points
+from eigenlens_engine.core.names import feature_title
 from eigenlens_engine.methods.compare.sides import classes, measured
 from eigenlens_engine.methods.compare.stages import Comparison, comparison
 from eigenlens_engine.picking.filters.significance import LEVEL
@@ -74,7 +75,7 @@ def box_figure(run: Run, name: str | None = None) -> Figure:
         layers.append(Points(filled, values, "muted", name="filled in", row_ids=ids, describe=describe, hollow=True))
     names = Axis(names=[groups.labels[code] for code in shown], limits=(-0.6, len(shown) - 0.4))
     title, unit = result.names[place], block.units[place]
-    return Figure(_summary(result, place), names, Axis(f"{title} ({unit})" if unit else title, prepared=True), layers)
+    return Figure(_summary(result, place), names, Axis(feature_title(title, unit), prepared=True), layers)
 
 
 def _coloured(run: Run) -> Groups:

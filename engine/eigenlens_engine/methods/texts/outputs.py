@@ -21,6 +21,8 @@ def lengths_sentence(run: Run) -> str:
     medians = sorted((pair for pair in medians if not np.isnan(pair[0])), reverse=True)
     if not medians:
         return f"{size}, all without words."
+    if len(medians) > _MOST_NAMED and medians[0][0] == medians[-1][0]:
+        return f"{size}. The median {measure} is {round(medians[0][0], 2):,g} in each."
     shown = medians if len(medians) <= _MOST_NAMED else [medians[0], medians[-1]]
     parts = [f"{round(value, 2):,g}{f' in {name}' if len(classes) > 1 else ''}" for value, name in shown]
     found = f"is {', '.join(parts)}" if shown is medians else f"runs from {parts[1]} to {parts[0]}"

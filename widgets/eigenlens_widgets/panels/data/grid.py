@@ -12,6 +12,7 @@ from eigenlens_engine.core.dataset import Column, Dataset
 from eigenlens_engine.core.names import feature_title
 from eigenlens_engine.prepare.stages import RowState
 from eigenlens_widgets.controls.labels import plain_tip
+from eigenlens_widgets.controls.shortening import without_shared_ends
 from eigenlens_widgets.panels.data.cells import DISPLAY, LEFT, NO_PARENT, RIGHT, TIP, Index, UniformTable, draw_text
 from eigenlens_widgets.row_selection import RowSelection
 from eigenlens_widgets.theme import current_theme
@@ -34,6 +35,7 @@ class GridModel(QAbstractTableModel):
         self.table: Dataset | None = None
         self.rows: Ints = np.arange(0)  # the table's row in each place
         self.columns: list[Column] = []
+        self.short_titles: dict[str, str] = {}  # of features whose names are too wide
         self.states: Ints = np.arange(0)
         self.is_selected: Bools = np.zeros(0, dtype=bool)  # like `states`, for each row of the table
 
@@ -58,7 +60,8 @@ class GridModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Horizontal and section < len(self.columns):
             column = self.columns[section]
             title = feature_title(column.name, column.unit)
-            return title if role == DISPLAY else plain_tip(f"{column.described(title)}\n{column.role}")
+            shown = self.short_titles.get(title, title)
+            return shown if role == DISPLAY else plain_tip(f"{column.described(title)}\n{column.role}")
         return None
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
@@ -125,13 +128,22 @@ class Grid(UniformTable):
         if is_reshaped:
             self._anchor = 0
             model.endResetModel()
+        if is_renamed or is_reshaped:
+            model.short_titles = self._short_titles(columns)
         for place, column in enumerate(fitted) if is_renamed else ():
             texts = (model.text(row, column)[:60] for row in range(min(table.n_samples, 12)))
             title = feature_title(column.name, column.unit)
+            title = model.short_titles.get(title, title)
             self.setColumnWidth(place, min(self.width_for(f"{title}    ", "000000", *texts), _WIDEST_COLUMN))
         self.verticalHeader().setFixedWidth(self.width_for(str(table.row_ids.max(initial=0) + 1)) + 6)
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
+
+    def _short_titles(self, columns: list[Column]) -> dict[str, str]:
+        titles = [feature_title(column.name, column.unit) for column in columns if column.role == "feature"]
+        if self.width_for("", *titles[:_MOST_FITTED_COLUMNS]) <= _WIDEST_COLUMN:
+            return {}
+        return dict(zip(titles, without_shared_ends(titles), strict=True))
 
     def reveal_selection(self) -> None:
         """Scroll to the first selected row, unless one is in view."""

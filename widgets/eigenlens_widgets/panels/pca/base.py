@@ -6,10 +6,12 @@ from typing import ClassVar, get_args
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from eigenlens_engine.core.tables import ResultTable
 from eigenlens_engine.methods.pca.relatives import outputs
-from eigenlens_engine.methods.pca.stages import component_counts
+from eigenlens_engine.methods.pca.stages import component_counts, shown_plane
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.pca import Relative
+from eigenlens_engine.stages import Run
 from eigenlens_widgets.controls.fields import Choice, Integer, Number, Slider
 from eigenlens_widgets.controls.scaling import add_scaling
 from eigenlens_widgets.page import Page
@@ -36,6 +38,14 @@ _RELATIVES_TABLES = (
     ("Factor loadings", outputs.loadings_table, "With each item's communality and KMO.", IS_FACTOR),
     ("Supplementary items", outputs.supplementary_table, "Annotations and excluded rows on the axes.", IS_RELATIVE),
 )
+
+
+def with_plotted(table: Callable[[Run], ResultTable], run: Run) -> ResultTable:
+    """With one component advised the plot still shows two, and so does its table, unless the user chose how many."""
+    recipe, n_plotted = run.read(lambda recipe: recipe), max(shown_plane(run)) + 1
+    if IS_PCA(recipe) and recipe.pca.n_components is None and n_plotted > component_counts(run)[0]:
+        run = Run(recipe.changed({"pca.n_components": n_plotted}), run.cache, run.progress)
+    return table(run)
 
 
 class PcaPage(Page):

@@ -1,11 +1,13 @@
 """The first screen of PCA: scores, scree plot and loadings."""
 
+from functools import partial
+
 from eigenlens_engine.figures.spectrum import advise_on_scaling
 from eigenlens_engine.methods.pca import outputs
 from eigenlens_engine.methods.pca.figures import loadings_figure, score_figure, scree_figure
 from eigenlens_engine.settings.pca import METHODS
 from eigenlens_widgets.page import beside, stacked
-from eigenlens_widgets.panels.pca.base import IS_PCA, PcaPage
+from eigenlens_widgets.panels.pca.base import IS_PCA, PcaPage, with_plotted
 from eigenlens_widgets.plots.plot import Plot
 from eigenlens_widgets.session import Session
 
@@ -22,8 +24,11 @@ class OverviewPage(PcaPage):
         self.colour = self.add_colour()
         self.save_scores, self.save_loadings = self.add_saving(
             {
-                "Scores": (outputs.scores_table, "Each row on the kept components."),
-                "Loadings": (outputs.loadings_table, "The eigenvectors: each feature's weight in the kept components."),
+                "Scores": (partial(with_plotted, outputs.scores_table), "Each row on the kept and plotted components."),
+                "Loadings": (
+                    partial(with_plotted, outputs.loadings_table),
+                    "The eigenvectors: each feature's weight in the kept and plotted components.",
+                ),
             }
         ).values()
         self.form.show_when(IS_PCA, self.save_scores, self.save_loadings)

@@ -1,11 +1,13 @@
 """The score plot with everything that can be laid over it."""
 
+from functools import partial
+
 from eigenlens_engine.core.dataset import Column
 from eigenlens_engine.methods.pca import outputs
 from eigenlens_engine.methods.pca.figures import full_score_figure
 from eigenlens_engine.methods.pca.meaning.outputs import row_quality_table
 from eigenlens_engine.settings.pca import METHODS
-from eigenlens_widgets.panels.pca.base import HAS_INERTIA, IS_PCA, IS_RELATIVE, PcaPage
+from eigenlens_widgets.panels.pca.base import HAS_INERTIA, IS_PCA, IS_RELATIVE, PcaPage, with_plotted
 from eigenlens_widgets.session import Session
 
 _NOTHING = {"": "Nothing"}
@@ -53,7 +55,7 @@ class ScoresPage(PcaPage):
         form.show_when(lambda recipe: IS_RELATIVE(recipe) and bool(recipe.excluded_rows), self.excluded)
         self.saving = self.add_saving(
             {
-                "Scores": (outputs.scores_table, "Each row on the kept components."),
+                "Scores": (partial(with_plotted, outputs.scores_table), "Each row on the kept and plotted components."),
                 "Row quality": (row_quality_table, "Each row's cos² and contribution."),
             }
         )

@@ -48,7 +48,8 @@ def coefficients_figure(run: Run) -> Figure | None:
     is_raw = validation(run).spec.scale == "none"
     names = explaining.term_names(run)
     series = dict(zip(names[:_MOST_SERIES], terms[1].T if is_raw else weights, strict=False))
-    title = "Coefficients" + f" of the first {len(series)}" * (len(series) < len(names))
+    noun = "classes" if task_of(run).target.is_class else "targets"
+    title = "Coefficients" + f" for {len(series)} of {len(names)} {noun}" * (len(series) < len(names))
     figure = _by_feature(run, title, "Coefficient" if is_raw else "Change for one standard deviation", series)
     if len(series) == 1 or not task_of(run).target.is_class:
         return figure
