@@ -28,7 +28,8 @@ class StepList:
 
     @property
     def changes(self) -> dict[str, object]:
-        return {"preparation.steps": self.steps, "pca.scale": self.scale, "clusters.scale": self.scale}
+        scalings = dict.fromkeys(("pca.scale", "clusters.scale", "predict.scale"), self.scale)
+        return {"preparation.steps": self.steps, **scalings}
 
 
 def write_steps(steps: StepList, path: Path) -> None:

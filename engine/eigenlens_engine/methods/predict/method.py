@@ -1,6 +1,7 @@
 """The predictors, as the catalogue lists them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table, is_table
 from eigenlens_engine.methods.predict import comparison, outputs, sentences
@@ -21,7 +22,9 @@ def _has_target(run: Run) -> bool:
 
 
 def _is_wanted(run: Run) -> bool:
-    return run.read(lambda recipe: recipe.predict != PredictSettings()) or run.has_computed(validation)
+    """The scaling alone says nothing, since a preset sets it."""
+    own = run.read(lambda recipe: replace(recipe.predict, scale="auto"))
+    return own != PredictSettings() or run.has_computed(validation)
 
 
 def _scored(caption: str) -> Callable[[Run], str]:
