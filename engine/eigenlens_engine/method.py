@@ -97,6 +97,7 @@ class Method:
     references: Mapping[str, str] = field(default_factory=dict)  # such as {"Horn, 1965": "Horn JL (1965). A …"}
     saving: Saving | None = None
     stored: Sequence[Callable[..., object]] = ()  # slow stages, whose results a project keeps; none may copy the data
+    stored_for: Sequence[object] = ()  # their arguments that are part of the program, such as an `Ordination`
 
     def outputs_of(self, kind: type[Kind]) -> list[Kind]:
         return [output for part in self.parts for output in part.outputs if isinstance(output, kind)]

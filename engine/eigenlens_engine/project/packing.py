@@ -5,7 +5,7 @@ A text only ever supplies values. The classes that it may name are those in the 
 
 import json
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -32,8 +32,11 @@ class Packing:
     twin among `notices`.
     """
 
-    def __init__(self, *hints: object, table: Dataset | None = None, notices: Iterable[Notice] = ()) -> None:
-        self._table, self._notices = table, {notice.text: notice for notice in notices}
+    def __init__(
+        self, *hints: object, table: Dataset | None = None, notices: Iterable[Notice] = (), fixed: Sequence[object] = ()
+    ) -> None:
+        """What is `fixed` is part of the program, and is referred to by its place."""
+        self._table, self._notices, self._fixed = table, {notice.text: notice for notice in notices}, fixed
         self._classes: dict[str, Any] = {}
         for hint in hints:
             self._allow(hint)
@@ -70,6 +73,9 @@ class Packing:
             return ["set", *map(self._packed, sorted(value))]
         if isinstance(value, Mapping):
             return ["dict", *map(self._packed, value.items())]
+        for place, known in enumerate(self._fixed):
+            if value is known:
+                return ["fixed", place]
         if value is self._table:
             return ["table"]
         if isinstance(value, Dataset):
@@ -104,6 +110,8 @@ class Packing:
                 return frozenset(map(self._unpacked, items))
             case ["dict", *pairs]:
                 return dict(map(self._unpacked, pairs))
+            case ["fixed", int(place)]:
+                return self._fixed[place]
             case ["table"] if self._table is not None:
                 return self._table
             case ["rows", rows] if self._table is not None:

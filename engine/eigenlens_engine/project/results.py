@@ -10,6 +10,7 @@ from eigenlens_engine.cache import Outcome, Reads
 from eigenlens_engine.catalogue import all_methods
 from eigenlens_engine.core.errors import EigenlensError
 from eigenlens_engine.core.notices import Notice
+from eigenlens_engine.method import is_table
 from eigenlens_engine.prepare.stages import prepared, table
 from eigenlens_engine.project.contents import Done, Results, Stored
 from eigenlens_engine.project.dependence import paths_read
@@ -31,14 +32,14 @@ def results_of(run: Run) -> Results:
         if len(result.packed) <= room:
             stored.append(result)
             room -= len(result.packed)
-    return Results(done, tuple(stored), table(run).n_samples if stored else 0)
+    return Results(done, tuple(stored), _n_rows(run) if stored else 0)
 
 
 def _packed(run: Run, recipe: Recipe) -> Iterator[Stored]:
     for name, function in _stored_stages().items():
         for arguments, outcome in run.cache.outcomes_of(function, recipe):
             with suppress(PackingError, EigenlensError):
-                packing = Packing(Notice, *get_type_hints(function).values(), table=table(run))
+                packing = _packing(run, function)
                 text = packing.text_of((arguments, outcome.value, outcome.notices))
                 yield Stored(name, paths_read(outcome.reads, recipe), text)
 
@@ -50,17 +51,28 @@ def restore_results(results: Results, run: Run) -> None:
         with suppress(AttributeError):
             run.cache.note_done(work.name, _reads(work.paths, recipe))
     with suppress(EigenlensError):  # whoever asks for a result will be told
-        if not results.stored or table(run).n_samples != results.n_rows:
+        if not results.stored or _n_rows(run) != results.n_rows:
             return
-        stages, data = _stored_stages(), table(run)
+        stages = _stored_stages()
         with suppress(EigenlensError):
-            prepared(run)  # for its notices
+            if is_table(run):
+                prepared(run)  # for its notices
         for result in results.stored:
             with suppress(PackingError, LookupError, AttributeError, TypeError, ValueError):
                 function = stages[result.stage]
-                packing = Packing(Notice, *get_type_hints(function).values(), table=data, notices=run.notices)
-                arguments, value, notices = packing.value_of(result.packed)
+                arguments, value, notices = _packing(run, function).value_of(result.packed)
                 run.cache.put((function, *arguments), Outcome(value, notices, _reads(result.paths, recipe)))
+
+
+def _n_rows(run: Run) -> int:
+    """Pictures are not made into a table just for this."""
+    return table(run).n_samples if is_table(run) else 0
+
+
+def _packing(run: Run, function: Callable[..., Any]) -> Packing:
+    fixed = [each for method in all_methods() for each in method.stored_for]
+    data = table(run) if is_table(run) else None
+    return Packing(Notice, *get_type_hints(function).values(), table=data, notices=run.notices, fixed=fixed)
 
 
 def _stored_stages() -> dict[str, Callable[..., Any]]:

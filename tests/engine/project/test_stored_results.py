@@ -4,11 +4,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
+from eigenlens_engine.associations.stages import column_test, fitted_annotations
 from eigenlens_engine.cache import StageCache
 from eigenlens_engine.catalogue import all_methods
 from eigenlens_engine.core.notices import Fix, Notice
 from eigenlens_engine.export.gathering import gather, section_titles
 from eigenlens_engine.methods.clusters import stages as clusters
+from eigenlens_engine.methods.faces.evaluation import evaluation, held_out_neighbours
+from eigenlens_engine.methods.maps import stages as maps
+from eigenlens_engine.methods.pca import group_tests
 from eigenlens_engine.methods.predict.validation import validated, validation
 from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.dependence import paths_read
@@ -19,6 +23,8 @@ from eigenlens_engine.project.saving import save_project, with_reading
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.sources.identify import source_for
 from eigenlens_engine.stages import Run, work_name
+from support.cli import json_of
+from support.faces import face_files, face_run, write_files
 from support.projects import NAMES, write_table
 
 
@@ -149,3 +155,36 @@ def test_packing_keeps_values_exactly_and_only_a_fix_of_a_methods_settings():
 def test_a_text_cannot_name_what_is_not_expected(text):
     with pytest.raises(PackingError):
         Packing(Plain).value_of(text)
+
+
+def test_permanova_is_stored_for_maps_and_for_pca(saved):
+    first, path = saved
+    run = first.under(recipe_of(first).changed({"pca_tests.test": "kind", "maps.arrows": True}))
+    ordinations = (maps.ORDINATION, group_tests.ORDINATION)
+    before = [column_test(run, each).location for each in ordinations]
+    fitted_annotations(run, maps.ORDINATION)
+    save_project(with_reading(Project(recipe_of(run)), run), path)
+    run = reopened(path)
+    assert len(run.cache.outcomes_of(column_test.__wrapped__, recipe_of(run))) == 2
+    assert is_at_hand(run, fitted_annotations) and not is_at_hand(run, column_test, excluded_rows=(3,))
+    after = [column_test(run, each).location for each in ordinations]
+    assert [(each.r2, each.test.p) for each in after] == [(each.r2, each.test.p) for each in before]
+
+
+def test_the_recognition_of_faces_is_stored(tmp_path):
+    write_files(tmp_path / "faces", face_files(3, 6))
+    run = face_run(tmp_path / "faces")
+    before = evaluation(run)
+    save_project(with_reading(Project(recipe_of(run)), run), tmp_path / "p.eigenlens")
+    run = reopened(tmp_path / "p.eigenlens")
+    assert is_at_hand(run, held_out_neighbours) and not is_at_hand(run, held_out_neighbours, excluded_rows=(3,))
+    assert evaluation(run).named.tolist() == before.named.tolist()
+
+
+@pytest.mark.parametrize(
+    ("command", "title"),
+    [("compare", "Groups compared"), ("cluster", "Clusters"), ("map", "Map"), ("predict", "Prediction")],
+)
+def test_a_commands_project_has_its_section_though_no_setting_was_changed(saved, command, title):
+    json_of(command, saved[1].with_name("table.csv"), "--target", "kind", "--save-project", saved[1])
+    assert title in section_titles(reopened(saved[1]))

@@ -72,7 +72,7 @@ def evaluation(run: Run, from_curves: bool = False) -> Evaluation:
     note_fisher_limit(run, metric, people[plan[0][0]])
     duplicates(run)
     shared = _curve_trials(run) if from_curves or run.has_computed(curves) else ()
-    found = _neighbours(run, shared if trial in shared else (trial,))[trial][plan.tested]
+    found = held_out_neighbours(run, shared if trial in shared else (trial,))[trial][plan.tested]
     return Evaluation(metric, plan.description, plan.tested, people[plan.tested], people[found], found)
 
 
@@ -82,7 +82,7 @@ def curves(run: Run) -> list[MethodCurve]:
     chosen, people = evaluation(run, from_curves=True), gallery(run).people.codes
     accuracies = {
         trial: float(np.mean(people[found[chosen.tested]] == chosen.truth))
-        for trial, found in _neighbours(run, _curve_trials(run)).items()
+        for trial, found in held_out_neighbours(run, _curve_trials(run)).items()
     }
     accuracies[chosen.metric.method, chosen.metric.count] = chosen.accuracy
     found = []
@@ -131,7 +131,7 @@ def _fold_fits(run: Run, count: int) -> list[Fit]:
 
 
 @stage
-def _neighbours(run: Run, trials: tuple[Trial, ...]) -> dict[Trial, Ints]:
+def held_out_neighbours(run: Run, trials: tuple[Trial, ...]) -> dict[Trial, Ints]:
     """For each tested picture, the nearest training picture of the person who was named."""
     plan, space, people = splits(run), gallery_space(run), gallery(run).people.codes
     if len(people) > MOST_SVM_PICTURES and any(method == "svm" for method, _ in trials):

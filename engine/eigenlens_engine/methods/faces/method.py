@@ -3,7 +3,7 @@
 from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table, never
 from eigenlens_engine.methods.faces import figures, inspection, outputs, sentences
 from eigenlens_engine.methods.faces.duplicates import duplicates
-from eigenlens_engine.methods.faces.evaluation import evaluation
+from eigenlens_engine.methods.faces.evaluation import evaluation, held_out_neighbours
 from eigenlens_engine.methods.faces.misalignment import looks_unaligned
 from eigenlens_engine.methods.faces.recognition import recognised
 from eigenlens_engine.methods.faces.saved import SAVING
@@ -121,4 +121,5 @@ METHOD = Method(
         "Neuroscience 3, 71–86.",
     },
     saving=SAVING,
+    stored=(held_out_neighbours,),
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from eigenlens_engine.associations import outputs as associations
+from eigenlens_engine.associations.stages import column_test, fitted_annotations
 from eigenlens_engine.core.tables import ResultTable, row_columns
 from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table
 from eigenlens_engine.methods.maps import figures, sentences, stages
@@ -75,6 +76,7 @@ METHOD = Method(
     [Part("Map", _OUTPUTS, reported=_has_map)],
     settings="maps",
     validates=True,
-    stored=(stages.nmds_fit, stages.tsne_places),
+    stored=(stages.nmds_fit, stages.tsne_places, column_test, fitted_annotations),
+    stored_for=(stages.ORDINATION,),
     references=sentences.REFERENCES | associations.REFERENCES,
 )

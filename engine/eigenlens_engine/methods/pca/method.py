@@ -187,5 +187,6 @@ METHOD = Method(
     validates=True,
     saving=SAVING,
     stored=(intervals, parallel_count, cellwise_count, new_row_limits),
+    stored_for=(group_tests.ORDINATION,),
     references=sentences.REFERENCES | RELATIVES_REFERENCES | associations.REFERENCES,
 )
