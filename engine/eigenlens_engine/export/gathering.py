@@ -9,7 +9,7 @@ from eigenlens_engine.export.account import library_versions, source_facts
 from eigenlens_engine.export.charts import drawing_of
 from eigenlens_engine.export.composing import composite_of
 from eigenlens_engine.export.contents import Exhibit, Report, Section
-from eigenlens_engine.method import Chart, Details, Excerpt, Finding, Method, Output, Part, Sentence, Table
+from eigenlens_engine.method import Chart, Details, Excerpt, Finding, Method, Output, Part, Sentence, Table, always
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.sources.current import open_source
 from eigenlens_engine.stages import Run
@@ -33,7 +33,7 @@ def gather(run: Run, with_figures: bool = True) -> Report:
     left_out = set(run.read(lambda recipe: recipe.paper.left_out)) - set(ALWAYS)
     sections: list[Section] = []
     told: set[str] = set()
-    for title, parts in _by_title(methods).items():
+    for title, parts in _by_title(run, methods).items():
         if title in left_out:
             continue
         section = _section(run, title, parts, with_figures)
@@ -53,22 +53,27 @@ def gather(run: Run, with_figures: bool = True) -> Report:
 
 def section_titles(run: Run) -> list[str]:
     """Those that the report can have of what has been computed, whether or not they are left out."""
-
-    def is_reported(part: Part) -> bool:
-        try:
-            return part.applies(run) and part.reported(run)
-        except EigenlensError:
-            return True  # it will say why it could not be computed
-
-    by_title = _by_title([method for method in all_methods() if method.applies(run)])
+    by_title = _by_title(run, [method for method in all_methods() if method.applies(run)])
     has_panels = any(figure.panels for figure in run.read(lambda recipe: recipe.paper.figures))
-    return [title for title, parts in by_title.items() if any(map(is_reported, parts))] + [_COMPOSED] * has_panels
+    titles = [title for title, parts in by_title.items() if any(_is_reported(run, part) for part in parts)]
+    return titles + [_COMPOSED] * has_panels
 
 
-def _by_title(methods: list[Method]) -> dict[str, list[Part]]:
+def _is_reported(run: Run, part: Part) -> bool:
+    try:
+        return part.applies(run) and part.reported(run)
+    except EigenlensError:
+        return True  # it will say why it could not be computed
+
+
+def _by_title(run: Run, methods: list[Method]) -> dict[str, list[Part]]:
+    """Whoever made a map or a prediction wants the methods text of that, and not of pages that they never opened."""
+    further = (method.parts[0] for method in methods if method.parts[0].reported is not always)
+    has_further = any(_is_reported(run, part) for part in further)
     by_title: dict[str, list[Part]] = {}
     for part in (_SOURCE, *(part for method in methods for part in method.parts)):
-        by_title.setdefault(part.title, []).append(part)
+        if not has_further or not part.looked_at or run.has_computed(part.looked_at):
+            by_title.setdefault(part.title, []).append(part)
     return by_title
 
 

@@ -13,6 +13,7 @@ from eigenlens_engine.methods.clusters import stages as clusters
 from eigenlens_engine.methods.faces.evaluation import evaluation, held_out_neighbours
 from eigenlens_engine.methods.maps import stages as maps
 from eigenlens_engine.methods.pca import group_tests
+from eigenlens_engine.methods.predict.fisher.stages import lda_fit
 from eigenlens_engine.methods.predict.validation import validated, validation
 from eigenlens_engine.project.contents import Project
 from eigenlens_engine.project.dependence import paths_read
@@ -188,3 +189,12 @@ def test_the_recognition_of_faces_is_stored(tmp_path):
 def test_a_commands_project_has_its_section_though_no_setting_was_changed(saved, command, title):
     json_of(command, saved[1].with_name("table.csv"), "--target", "kind", "--save-project", saved[1])
     assert title in section_titles(reopened(saved[1]))
+
+
+def test_pages_that_were_never_opened_leave_the_report_once_another_analysis_is_made(saved):
+    unasked = {"Fisher's discriminant", "Feature selection", "Validation of the selection"}
+    assert unasked <= set(section_titles(Run(recipe_of(saved[0]))))
+    run = reopened(saved[1])
+    assert not unasked & set(section_titles(run)) and "Fisher" not in gather(run, with_figures=False).methods
+    lda_fit(run)
+    assert unasked & set(section_titles(run)) == {"Fisher's discriminant"}

@@ -77,7 +77,7 @@ METHOD = Method(
     "select",
     "Pick the few features that matter for a target, and score the choice honestly.",
     (
-        Part("Feature selection", _PICKS, _has_target),
+        Part("Feature selection", _PICKS, _has_target, looked_at=choice),
         _on_request(
             "Feature selection",
             "check",
@@ -85,7 +85,7 @@ METHOD = Method(
             Finding("selection.check", lambda run: sentences.opinion_sentence(second_opinion(run))),
             Facts("selection.check", lambda run: {"mrmr_selection": second_opinion(run).theirs}),
         ),
-        Part(_VALIDATED, _VALIDATION, _has_target, ("validate", "permutations", "compare")),
+        Part(_VALIDATED, _VALIDATION, _has_target, ("validate", "permutations", "compare"), looked_at=validated),
         _on_request(
             _VALIDATED,
             "permutations",

@@ -1,7 +1,7 @@
 """Fisher's discriminant, as the catalogue lists it."""
 
 from eigenlens_engine.method import Chart, Facts, Finding, Method, Part, Sentence, Table, is_table
-from eigenlens_engine.methods.predict.fisher import figures, outputs, sentences
+from eigenlens_engine.methods.predict.fisher import figures, outputs, sentences, stages
 from eigenlens_engine.prepare.stages import full_table
 from eigenlens_engine.stages import Run
 
@@ -30,7 +30,7 @@ _OUTPUTS = (
 METHOD = Method(
     "lda",
     "Find the directions that best separate the classes of a table (Fisher's discriminant).",
-    [Part("Fisher's discriminant", _OUTPUTS)],
+    [Part("Fisher's discriminant", _OUTPUTS, looked_at=stages.lda_fit)],
     applies=_has_classes,
     settings="lda",
     validates=True,
