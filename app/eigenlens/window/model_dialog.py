@@ -29,8 +29,8 @@ class ModelDialog(QDialog):
         self._applied: Applied | None = None
         takes_pictures = model.takes_pictures
         self._kinds = "All files (*)" if takes_pictures else TABLES
-        hint = "Choose the pictures to recognise." if takes_pictures else "Choose a table with the same columns."
-        self.sentence = plain_label(hint, role="sentence")
+        wanted = "the pictures to recognise" if takes_pictures else "the new samples: a table, or a file for each"
+        self.sentence = plain_label(f"Choose {wanted}.", role="sentence")
         self.notices, self.table, self.plot = NoticeBar(session.apply), ResultView("New data"), Plot()
         self._results = QSplitter()
         self._results.addWidget(self.table)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from eigenlens_engine.prepare.block import Block
 from eigenlens_engine.prepare.order import order_notices
 from eigenlens_engine.prepare.step import Filter, Step, Training, no_controls
 from eigenlens_engine.prepare.steps import step_of
+from eigenlens_engine.prepare.steps.crop import Crop
 from eigenlens_engine.prepare.steps.fill import Fill
 from eigenlens_engine.prepare.steps.filter_missing import FilterMissing
 from eigenlens_engine.prepare.tallies import Profile
@@ -178,4 +180,6 @@ def _filling_place(steps: list[Step]) -> int:
     latest = next((at for at, step in enumerate(steps) if step.gaps == "refuses"), len(steps))
     if any(isinstance(step, Fill) for step in steps):
         return latest
-    return max((at + 1 for at, step in enumerate(steps[:latest]) if step.gaps == "judges"), default=0)
+    # Gaps that are cropped away at the start need no filling, and no word of it.
+    n_crops = len(list(takewhile(lambda step: isinstance(step, Crop), steps)))
+    return max((at + 1 for at, step in enumerate(steps[:latest]) if step.gaps == "judges"), default=n_crops)

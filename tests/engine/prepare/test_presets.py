@@ -4,7 +4,8 @@ import pytest
 from eigenlens_engine.export.gathering import section_titles
 from eigenlens_engine.prepare.presets import LC_MS, MID_IR, NIR, NMR, PROTEOMICS, RAMAN, RNA_SEQ, suggested_preset
 from eigenlens_engine.prepare.stages import prepared
-from eigenlens_engine.prepare.steps import step_of
+from eigenlens_engine.prepare.steps import parse_step, step_of
+from eigenlens_engine.prepare.steps.crop import Crop
 from eigenlens_engine.recipe import Recipe
 from eigenlens_engine.settings.source import Source
 from eigenlens_engine.stages import Run
@@ -73,3 +74,13 @@ def test_a_preset_scales_for_every_method_and_adds_none_to_the_report(tmp_path):
     recipe = plain.changed(NMR.fitted_to(Run(plain)).changes)
     assert recipe.pca.scale == recipe.clusters.scale == recipe.predict.scale == "pareto"
     assert section_titles(Run(recipe)) == section_titles(Run(plain))
+
+
+def test_gaps_that_are_cropped_away_are_not_said_to_be_filled(tmp_path):
+    positions = np.arange(1000, 1400, 2)
+    values = bands(positions)
+    values[:3, -1] = np.nan
+    columns = dict(zip([f"{at} nm" for at in positions], values.T, strict=True))
+    for end, is_filled in ((1390, False), (1398, True)):
+        run = Run(recipe_of(tmp_path, columns, preparation__steps=(Crop(1000, end).use, parse_step("snv"))))
+        assert any("filled" in sentence for sentence in prepared(run).preparer.sentences) is is_filled
