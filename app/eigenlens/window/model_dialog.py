@@ -29,8 +29,8 @@ class ModelDialog(QDialog):
         self._applied: Applied | None = None
         takes_pictures = model.takes_pictures
         self._kinds = "All files (*)" if takes_pictures else TABLES
-        wanted = "the pictures to recognise" if takes_pictures else "the new samples: a table, or a file for each"
-        self.sentence = plain_label(f"Choose {wanted}.", role="sentence")
+        hint = f"Choose the {'pictures to recognise' if takes_pictures else 'new samples, as a table or as spectra'}."
+        self.sentence = plain_label(hint, role="sentence")
         self.notices, self.table, self.plot = NoticeBar(session.apply), ResultView("New data"), Plot()
         self._results = QSplitter()
         self._results.addWidget(self.table)
