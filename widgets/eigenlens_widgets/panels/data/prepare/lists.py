@@ -34,8 +34,9 @@ class Lists:
         menu.addAction("Save this list…", self._save)
         menu.addAction("Remove all steps", lambda: session.edit("Remove all steps", {"preparation.steps": ()}))
         self.reason = form.note("")
+        tip = "Adds the usual steps for such data. Each can be changed afterwards."
         self.suggestion = form.button(
-            "", lambda: self._use(self._suggested) if self._suggested else None, "", "primary"
+            "", lambda: self._use(self._suggested) if self._suggested else None, tip, "primary"
         )
         self._suggest(None)
         Watch(session, form, _suggestion, self._suggest)
