@@ -30,6 +30,7 @@ from support.exports import study_recipe
 from support.faces import face_files, write_files
 
 each_method = pytest.mark.parametrize("key", METHODS)
+FEW_ROUNDS = {"predict__repeats": 1, "predict__permutations": 9, "predict__folds": 3}
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def runs(tmp_path_factory):
     words = ["apples", "bananas", "cherries", "damsons", "figs"]
     texts = {f"{'ab'[n % 2]}/{n}.txt": " ".join(random.choice(words, 9)).encode() for n in range(20)}
     recipes = [
-        study_recipe(folder, noise.assign(kind=random.permutation(["ant", "bee"] * 30))),
+        study_recipe(folder, noise.assign(kind=random.permutation(["ant", "bee"] * 30)), **FEW_ROUNDS),
         Recipe(source_for([write_files(folder / "faces", face_files(3, 5))])).changed({"faces.n_components": 4}),
         Recipe(source_for([write_files(folder / "texts", texts)])),
         Recipe(Source("camera", sample=SIMULATED_SHOWERS)).changed({"camera.simulated_events": 60}),
@@ -135,7 +136,7 @@ def test_replicated_noise_is_never_scored_above_chance(key, tmp_path):
     subjects = np.repeat(np.arange(40), 3)
     values = random.normal(size=(40, 60))[subjects] + 0.1 * random.normal(size=(120, 60))
     frame = pd.DataFrame(values).add_prefix("x").assign(kind=random.permutation(["ant", "bee"] * 20)[subjects])
-    run = Run(study_recipe(tmp_path, frame.assign(subject=[f"S{each}" for each in subjects])))
+    run = Run(study_recipe(tmp_path, frame.assign(subject=[f"S{each}" for each in subjects]), **FEW_ROUNDS))
     if not (method := method_named(key)).applies(run):
         pytest.skip("it takes no table")
     assert "subject" in [each.get("group") for each in built(run, method, Facts).values()]

@@ -47,7 +47,7 @@ def linked_in_steps(pairs: Floats, method: Linkage, progress: Progress) -> Float
         pairs[places[:kept]], pairs[places[kept + 1 :]] = joined[:kept], joined[kept + 1 :]
         merges.append((rows[gone], rows[kept], height))
         sizes[kept] += n_gone
-        rows, starts, sizes = (np.concatenate([each[:gone], each[gone + 1 :]]) for each in (rows, starts, sizes))
+        rows, starts, sizes = np.delete(rows, gone), np.delete(starts, gone), np.delete(sizes, gone)
     return _numbered(sorted(merges, key=lambda merge: merge[2]))
 
 
