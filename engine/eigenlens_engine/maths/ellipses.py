@@ -9,7 +9,7 @@ from eigenlens_engine.core.dataset import Groups
 from eigenlens_engine.core.notices import Notice, listed
 
 MOST_ELLIPSES = 60
-_FEWEST_ROWS = 4  # three would need a radius of 33 standard deviations
+FEWEST_ROWS = 4  # three would need a radius of 33 standard deviations
 _ANGLES = np.linspace(0, 2 * np.pi, 121)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -18,6 +18,12 @@ _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 class Ellipses:
     outlines: dict[int, Floats]  # by group code: the x and y of a closed curve
     notices: tuple[Notice, ...]
+
+
+def centred_ellipse(variances: Floats, n: int) -> Floats:
+    """By Hotelling's limit for a new row, in closed form: a few rows give only a rough mean and covariance."""
+    radius = float(np.sqrt((n - 1 / n) * (0.05 ** (-2 / (n - 2)) - 1)))
+    return radius * _CIRCLE * np.sqrt(variances)
 
 
 def class_ellipses(x: Floats, y: Floats, groups: Groups, replicates: Ints | None = None) -> Ellipses:
@@ -30,7 +36,7 @@ def class_ellipses(x: Floats, y: Floats, groups: Groups, replicates: Ints | None
     extent = np.array([np.ptp(x) or 1, np.ptp(y) or 1])
     for code in np.flatnonzero(counts).tolist():
         n = counts[code] if replicates is None else len(np.unique(replicates[groups.codes == code]))
-        if n < _FEWEST_ROWS:
+        if n < FEWEST_ROWS:
             small.append(groups.labels[code])
             continue
         points = np.column_stack([x[groups.codes == code], y[groups.codes == code]])
@@ -38,9 +44,7 @@ def class_ellipses(x: Floats, y: Floats, groups: Groups, replicates: Ints | None
         if variances[0] <= max(1e-12 * variances[1], 1e-24):
             flat.append(groups.labels[code])
             continue
-        # Hotelling's limit for a new row, in closed form: a few rows give only a rough mean and covariance.
-        radius = np.sqrt((n - 1 / n) * (0.05 ** (-2 / (n - 2)) - 1))
-        outlines[code] = points.mean(axis=0) + radius * (_CIRCLE * np.sqrt(variances)) @ axes.T * extent
+        outlines[code] = points.mean(axis=0) + centred_ellipse(variances, n) @ axes.T * extent
     reasons = (("fewer than four independent rows", small), ("the rows lie on a line", flat))
     notices = (Notice("ellipses-omitted", f"No ellipse for {listed(names)}: {why}.") for why, names in reasons if names)
     return Ellipses(outlines, tuple(notices))

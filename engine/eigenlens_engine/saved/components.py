@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from eigenlens_engine.core.arrays import Floats
-from eigenlens_engine.core.figure import Axis, Figure, Points
+from eigenlens_engine.core.figure import Axis, Curve, Figure, Layer, Points
 from eigenlens_engine.core.tables import ResultTable
+from eigenlens_engine.maths.ellipses import FEWEST_ROWS, centred_ellipse
 from eigenlens_engine.maths.pca import PcaModel
 from eigenlens_engine.saved.model import require
 
@@ -29,4 +30,9 @@ def scores_figure(model: PcaModel, table: ResultTable, scores: Floats, behind: S
     if len(axes) == 1:
         axes, values = [Axis("Position in the table", whole=True), *axes], [np.arange(1.0, len(labels) + 1), *values]
     points = Points(values[0], values[1], name=table.title, describe=lambda index: f"{name} {labels[index]}")
-    return Figure("Scores on the saved components", axes[0], axes[1], [*behind, points])
+    layers: list[Layer] = [*behind, points]
+    # A lone new row would have nothing to be seen against.
+    if not behind and len(shares) == 2 and model.n_samples >= FEWEST_ROWS:
+        x, y = centred_ellipse(model.explained_variance[:2], model.n_samples).T
+        layers.append(Curve(x, y, "muted", "95% of rows like the fitted ones", dashed=True, width=1.3))
+    return Figure("Scores on the saved components", axes[0], axes[1], layers)

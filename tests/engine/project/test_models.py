@@ -39,6 +39,16 @@ def test_a_saved_pca_gives_scikit_learns_scores_without_its_data(tmp_path):
     assert len((tmp_path / "out" / "new_rows.csv").read_text("utf-8").splitlines()) == 4
 
 
+def test_a_lone_new_row_is_drawn_with_the_region_of_the_fitted_ones(tmp_path):
+    from scipy.stats import f
+
+    fitted, _ = write_table(tmp_path / "fit.csv"), write_table(tmp_path / "new.csv", seed=1, n_rows=1)
+    json_of("pca", tmp_path / "fit.csv", "--scale", "none", "--components", 2, "--save-model", tmp_path / "m")
+    _, outline = open_model(tmp_path / "m").apply([tmp_path / "new.csv"], silent).figure.layers
+    t2 = np.column_stack([outline.x, outline.y]) ** 2 @ (1 / PCA(2).fit(fitted).explained_variance_)
+    np.testing.assert_allclose(t2, 2 * 19 * 21 / (20 * 18) * f.ppf(0.95, 2, 18))
+
+
 @pytest.mark.parametrize("missing", ["mean", "neighbours", "pca"])
 def test_every_preparation_step_travels_with_the_model(missing, tmp_path):
     write_table(tmp_path / "fit.csv")
