@@ -24,7 +24,7 @@ from eigenlens_engine.picking.filters.significance import LEVEL
 from eigenlens_engine.picking.plans import Plan, pick
 from eigenlens_engine.settings.preparation import Preparation
 from eigenlens_engine.settings.selection import Estimator
-from eigenlens_engine.validate.chance import PermutationTest, chance, shuffles
+from eigenlens_engine.validate.chance import LUCKY_ERRORS, PermutationTest, chance, shuffles
 from eigenlens_engine.validate.crossing import held_out
 from eigenlens_engine.validate.folds import Folds, Target
 from eigenlens_engine.validate.scores import auc, score
@@ -109,9 +109,10 @@ class Validation:
 
     def beats_chance(self, k: int, tried: int = 1) -> bool:
         """The best of several `tried` scores has to be further out, since each had its own chance."""
-        z = NormalDist().inv_cdf(1 - LEVEL / 2 / tried) + 0.1  # the folds share rows, and so some of their luck
-        # R² is about the square of a correlation, whose variance is the guesser's error.
-        luck = self.chance_error * (z**2 if self.found is None else z)
+        z, single = (NormalDist().inv_cdf(1 - LEVEL / 2 / count) for count in (tried, 1))
+        # The folds share rows, and so some of their luck. R² is about the square of a correlation, whose variance is
+        # the guesser's error.
+        luck = self.chance_error * ((z + 0.1) ** 2 if self.found is None else z * LUCKY_ERRORS / single)
         return bool(self.honest.scores[k - 1] - self.baseline > max(2 * self.standard_errors[k - 1], luck))
 
     @property
