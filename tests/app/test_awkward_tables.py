@@ -9,7 +9,7 @@ import pytest
 
 from support.audit import NOT_A_NUMBER, every_page, faults_on, markup_on, offered_buttons
 from support.cli import run_command
-from support.components import NOISE, saved, saved_awkward
+from support.components import AWKWARD, saved, saved_awkward
 from support.ui import click, open_data, settle
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -21,9 +21,8 @@ TABLES = [
     "40 classes",
     "all constant",
     "mostly missing",
-    "infinities",
     "huge",
-    "odd names",
+    "odd names and infinities",
 ]
 COMMANDS = [
     "inspect",
@@ -50,16 +49,21 @@ FEW_ROUNDS = {
     "selection.validation.repeats": 1,
     "predict.permutations": 2,
     "predict.repeats": 1,
+    "predict.folds": 2,
+    "selection.validation.folds": 2,
     "maps.permutations": 19,
     "dimension.distances.samples": 20,
 }
 
+# These meet the PCA tab in its own test, with every overlay on.
+SEEN_BY_PCA = ("two rows", "one feature", "40 classes")
+
 
 def saved_table(folder, name):
     path = folder / f"{name}.csv"
-    if name != "odd names":
+    if name != "odd names and infinities":
         return saved_awkward(path, name)
-    return saved(path, NOISE[:24], NAMES, kind=[NAMES[row % 3] for row in range(24)])
+    return saved(path, AWKWARD["infinities"][0][:40], NAMES, kind=[NAMES[row % 3] for row in range(40)])
 
 
 def test_every_page_draws_or_says_why_not(window, tmp_path, monkeypatch):
@@ -70,7 +74,9 @@ def test_every_page_draws_or_says_why_not(window, tmp_path, monkeypatch):
         open_data(session, saved_table(tmp_path, name))
         changes = {"roles": (("kind", "target"),), "pca.new_data": session.recipe.source, "pca_view.biplot": True}
         session.edit("Use every page", changes | FEW_ROUNDS)
-        for title, page in every_page(window):
+        # Eigenfaces turns every such table away for not being pictures, whatever its values.
+        skipping = ["PCA"] * (name in SEEN_BY_PCA) + ["Eigenfaces"] * (name not in ("one feature", TABLES[-1]))
+        for title, page in every_page(window, skipping=skipping):
             found, depth = faults_on(page), session.history.index()
             for button in offered_buttons(page)[:1]:
                 click(button)

@@ -20,10 +20,10 @@ def visible(parent, kind):
     return [child for child in parent.findChildren(kind) if child.isVisible()]
 
 
-def every_page(window, only_tab=""):
-    """Show each page in turn, with its results."""
+def every_page(window, only_tab="", skipping=()):
+    """Show each page in turn, with its results. `skipping` names tabs."""
     for title, tab in window.tabs.by_title.items():
-        for page in tab.page_titles if only_tab in ("", title) else ():
+        for page in tab.page_titles if only_tab in ("", title) and title not in skipping else ():
             window.tabs.show_page(title, page)
             settle(window.session)
             yield f"{title} / {page}", tab.page

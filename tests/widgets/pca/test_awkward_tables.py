@@ -5,7 +5,7 @@ import pytest
 
 from eigenlens_widgets.panels.pca import PAGES
 from eigenlens_widgets.tab import Tab
-from support.audit import offered_buttons
+from support.audit import faults_on, offered_buttons
 from support.components import AWKWARD, saved_awkward
 from support.ui import click, open_data, settle
 
@@ -31,6 +31,7 @@ def test_every_page_draws_or_says_why_not(session, show, tmp_path, name):
         tab.show_page(title)
         settle(session)
         tab.grab()
+        assert not faults_on(tab.page), title
         if tab.page.pane.message_text:
             refusals[title] = tab.page.pane.message_text
         else:
