@@ -128,7 +128,8 @@ class Pipeline:
         self.learns |= bool(state) and not training.is_same_in_folds
         if not is_idle:
             self.notices += training.notices
-            cited = f"{step.sentence().removesuffix('.')} ({step.reference})." if step.reference else step.sentence()
+            sentence = training.sentence or step.sentence()
+            cited = f"{sentence.removesuffix('.')} ({step.reference})." if step.reference else sentence
             self.sentences += [cited, *training.sentences]
 
     def _applied(self, fitted: Fitted, training: Training) -> Block:

@@ -110,6 +110,7 @@ class Training:
     labelled_values: Floats | None = None  # if so, what a step makes of these very rows, given their labels
     did: str = ""  # in a line, for the list of steps
     notices: list[Notice] = field(default_factory=list)
+    sentence: str = ""  # in place of the step's own, where only the data can complete that, as with a unit
     sentences: list[str] = field(default_factory=list)  # for the methods text, after the step's own
     is_same_in_folds: bool = False  # a step sets it if any part of these rows would teach it to treat them alike
 

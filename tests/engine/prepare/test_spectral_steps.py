@@ -157,3 +157,8 @@ def test_what_is_doubtful_is_said():
     assert codes("savgol", "msc") == []
     with pytest.raises(EigenlensError, match="named by rising or falling positions"):
         through("crop:from=1", **words)
+
+
+def test_the_methods_text_gives_a_range_its_unit():
+    cropped, cut = through("crop:from=950,to=1150", "cut:from=1000,to=1050")[1].sentences
+    assert cropped.endswith("950 to 1150 nm.") and cut.endswith("1000 to 1050 nm.")

@@ -18,6 +18,7 @@ class Crop(Filter):
     kind = "crop"
     title = "Crop to a range"
     keeps_inside: ClassVar[bool] = True
+    wording: ClassVar[str] = "The spectra were cropped to the range {}."
 
     from_: Annotated[
         float, Meta(ge=-_OPEN, le=_OPEN, title="From", description="One end of the range, in the axis's unit.")
@@ -41,11 +42,11 @@ class Crop(Filter):
             raise DataError(f"No point lies in the range {where}. The spectrum runs from {span(axis)}.")
         side = "outside" if self.keeps_inside else "in"
         training.did = f"{n_gone:,} of {counted(len(goes), 'point')} left out: {side} the range {where}"
-        training.is_same_in_folds = True
+        training.sentence, training.is_same_in_folds = self.wording.format(where), True
         return {"kept": np.delete(np.arange(len(training.features)), axis.places[goes])}
 
     def sentence(self) -> str:
-        return f"The spectra were cropped to the range {self._range}."
+        return self.wording.format(self._range)
 
     @property
     def _range(self) -> str:
@@ -60,6 +61,4 @@ class Cut(Crop):
     kind = "cut"
     title = "Cut out a range"
     keeps_inside = False
-
-    def sentence(self) -> str:
-        return f"The range {self._range} was cut out of the spectra."
+    wording = "The spectra were used without the range {}."
