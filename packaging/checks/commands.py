@@ -16,7 +16,7 @@ ANALYSES = (
     "inspect table.csv",
     "pca table.csv --components 2 --diagnostics --save-project table.eigenlens --out pca",
     "pca parts/*.csv",
-    "pca parts --memory-limit 1MB",
+    "pca tall.csv --memory-limit 1MB",
     "pca pictures",
     "prepare spectra --step baseline --step savgol --out prepared",
     "pca spectra --step baseline --components 2",

@@ -21,6 +21,7 @@ def write_samples(folder: Path) -> None:
     table.write_csv(folder / "table.csv")
     # Classes that Windows forbids as file names, or takes for one.
     table.with_columns(kind=pl.Series(["CON", "con", "a:b?", "nul."] * 15)).write_csv(folder / "names.csv")
+    pl.concat([table] * 500).write_csv(folder / "tall.csv")  # to be streamed
     (folder / "parts").mkdir()
     for number, part in enumerate(table.iter_slices(20)):
         part.write_csv(folder / "parts" / f"{number}.csv")
