@@ -31,8 +31,6 @@ CARRIED_LIBRARIES = (
 )
 # Windows 10 has these. The build would take conda's copies, or the stand-ins that Wine was given.
 PARTS_OF_WINDOWS = r"(api-ms-win-.*|ucrtbase|bcryptprimitives|mscms|icu(uc|dt)\d*)\.dll"
-# Of scikit-image's data only the face cascade is used.
-SAMPLE_PICTURES = (".png", ".jpg", ".gif", ".tif", ".npy", ".npz")
 
 
 def own_modules():
@@ -58,8 +56,6 @@ def is_wanted(entry):
     place = Path(source if kind == "SYMLINK" else name).as_posix()
     if "PySide6" in place:
         return not any(piece in place for piece in UNUSED_QT)
-    if place.startswith("skimage/data/"):
-        return not place.endswith(SAMPLE_PICTURES)
     if re.fullmatch(PARTS_OF_WINDOWS, Path(place).name, re.IGNORECASE):
         return False
     return kind != "BINARY" or not is_from_system(source) or Path(name).name.startswith(CARRIED_LIBRARIES)
@@ -68,7 +64,11 @@ def is_wanted(entry):
 analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     hiddenimports=[name for name in own_modules() if not name.endswith("__main__")],
-    datas=[*(file for package in OWN_PACKAGES for file in collect_data_files(package)), *library_versions()],
+    datas=[
+        *(file for package in OWN_PACKAGES for file in collect_data_files(package)),
+        *collect_data_files("skimage.data", includes=["lbpcascade_*.xml"]),
+        *library_versions(),
+    ],
     excludes=UNUSED_MODULES,
 )
 binaries, datas = (list(filter(is_wanted, entries)) for entries in (analysis.binaries, analysis.datas))
