@@ -17,7 +17,7 @@ ANALYSES = (
     "pca table.csv --components 2 --diagnostics --save-project table.eigenlens --out pca",
     "pca parts/*.csv",
     "pca tall.csv --memory-limit 1MB",
-    "pca pictures",
+    "pca pictures --components 2",
     "prepare spectra --step baseline --step savgol --out prepared",
     "pca spectra --step baseline --components 2",
     "lda names.csv --target kind --save-project names.eigenlens --out lda",

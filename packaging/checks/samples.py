@@ -31,9 +31,9 @@ def write_samples(folder: Path) -> None:
     with zipfile.ZipFile(folder / "faces.zip", "w") as archive:
         for name, grey in drawn_faces():
             archive.writestr(name, png_bytes(grey))
-    for suffix in ("jpg", "tif", "bmp", "pgm", "webp"):
-        (folder / "pictures").mkdir(exist_ok=True)
-        Image.fromarray(faces.face(0, len(suffix))).save(folder / "pictures" / f"{suffix}.{suffix}")
+    (folder / "pictures").mkdir()
+    for person, suffix in enumerate(("jpg", "tif", "bmp", "pgm", "webp")):
+        Image.fromarray(faces.face(person, 0)).save(folder / "pictures" / f"{suffix}.{suffix}")
     words = {"acid": "The acid burns the glass", "salt": "A salt melts in water"}
     texts = {f"{kind}/{n}.txt": f"{text} on day {n}.".encode() for kind, text in words.items() for n in range(6)}
     spectra.write(folder / "texts", texts)

@@ -1,6 +1,7 @@
 """Installs under Wine over an older version, uses the program, and removes it. scripts/package-windows runs it."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -101,14 +102,18 @@ def check_scaling(program: Program) -> None:
 
 
 def check_double_click(program: Program, setup: Path) -> None:
-    process = program.start([WINE, "start", "/wait", "table.eigenlens"])
+    """Wine's shell ignores the file types of a single user, so the registered command is looked up here."""
+    kind = _default_value(r"HKCU\Software\Classes\.eigenlens")
+    command = _default_value(rf"HKCU\Software\Classes\{kind}\shell\open\command")
+    words = [word.strip('"').replace("%1", "table.eigenlens") for word in shlex.split(command, posix=False)]
+    process = program.start([WINE, *words])
     window = window_showing("table.eigenlens", process)
     before = set(program.installed.rglob("*"))
     refused = wine(setup, "/S").returncode == 2
     expect(refused and set(program.installed.rglob("*")) == before, "the installer touched a running program.")
     press("ctrl+q", window)
     program.finish(process)
-    passed("a project opens by its suffix, and the installer leaves the running program alone")
+    passed("the registered command opens a project, and the installer leaves the running program alone")
 
 
 def check_removal(program: Program, user: Path) -> None:
@@ -123,6 +128,10 @@ def check_removal(program: Program, user: Path) -> None:
     for key in (".eigenlens", "Eigenlens.Project"):
         expect(wine("reg", "query", rf"HKCU\Software\Classes\{key}").returncode, f"{key} is still registered.")
     passed("uninstalling leaves the user's files, and nothing else")
+
+
+def _default_value(key: str) -> str:
+    return wine("reg", "query", key, "/ve").stdout.decode().partition("REG_SZ")[2].strip()
 
 
 def _wait_for(condition: Callable[[], object], failure: str) -> None:
