@@ -14,7 +14,7 @@ from calibration.tables import REPLICATED, TINY
 from eigenlens_engine.methods.predict.fisher.stages import lda_validation
 from eigenlens_engine.settings.replicates import Replicates
 
-FEWEST_TRIALS = 3
+FEWEST_TRIALS, MOST_ROUNDS = 3, 60
 SLOW = ("svm", "forest", "logistic", "lasso", "clearly behind", "long table")
 CASES = [
     pytest.param(claim, id=f"{area}: {claim.what}")
@@ -24,9 +24,9 @@ CASES = [
 ]
 
 
-def pooled_rate(claim):
+def pooled_rate(claim, most_rounds=MOST_ROUNDS):
     rates = []
-    for number in range(5 * claim.trials):
+    for number in range(most_rounds):
         rates += [claim.rate(shape, number) for shape in claim.shapes]
         if len(rates) >= FEWEST_TRIALS and claim.allows(np.mean(rates)):
             break
@@ -52,5 +52,5 @@ def test_a_leak_between_replicates_is_caught():
         found = lda_validation(shape.draw(rng).run({"replicates": Replicates("none")}))
         return found.balanced_accuracy > found.luck
 
-    claim = Claim("Replicates are split", 0.05, beats_chance, (REPLICATED,), trials=2)
-    assert not claim.allows(pooled_rate(claim))
+    claim = Claim("Replicates are split", 0.05, beats_chance, (REPLICATED,))
+    assert pooled_rate(claim, most_rounds=6) > 0.5
