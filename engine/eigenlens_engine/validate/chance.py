@@ -50,9 +50,9 @@ def _guessing_error(target: Target, units: Ints) -> float:
 def shuffles(target: Target, folds: Folds, count: int, seed: int = 0, batches: Ints | None = None) -> Iterator[Ints]:
     """For each shuffle, the row from which each row takes its target: `target.take(shuffle)`.
 
-    They keep what the design fixes. Groups with one target each swap it; other groups are shuffled within; and rows
-    with no groups stay in their stratified fold, which so keeps its class shares. `batches` hold whole groups, and
-    are treated as groups are.
+    They keep what the design fixes. Groups with one target each swap it, and other groups are shuffled within. Rows
+    and whole groups swap inside their stratified fold, which so keeps its class shares. `batches` hold whole groups,
+    and are treated as groups are.
     """
     random, values = np.random.default_rng(seed), target.values
     units = firsts = np.arange(len(values))
@@ -64,9 +64,11 @@ def shuffles(target: Target, folds: Folds, count: int, seed: int = 0, batches: I
             blocks = members[firsts]
             break
         units, firsts, blocks = members, group_firsts, blocks[: len(group_firsts)]
-    if not levels and target.is_class and folds.repeats == 1 and len(folds.splits) < len(values):
+    is_stratified = target.is_class and folds.repeats == 1 and len(folds.splits) < len(firsts)
+    if is_stratified and batches is None and not blocks.any():
+        # Shuffled across the folds, the classes would lose their balance, and the shuffles would score too low.
         for number, (_, test) in enumerate(folds.splits):
-            blocks[test] = number
+            blocks[units[test]] = number
     in_order = np.argsort(blocks, kind="stable")
     for _ in range(count):
         sources = np.empty_like(in_order)

@@ -79,3 +79,11 @@ def test_each_repeat_tests_every_row_in_other_company(target, groups):
     tests = [tuple(test) for _, test in make_folds(target, 4, groups, repeats=3).splits]
     assert np.bincount(np.concatenate(tests)).tolist() == [3] * 60
     assert len(set(tests)) == 12
+
+
+def test_shuffled_groups_leave_each_fold_its_class_sizes():
+    folds = make_folds(BY_SUBJECT, 5, SUBJECTS)
+    drawn = [BY_SUBJECT.take(shuffle) for shuffle in shuffles(BY_SUBJECT, folds, 10)]
+    assert any((target.values != BY_SUBJECT.values).any() for target in drawn)
+    for _, test in folds.splits:
+        assert {tuple(target.take(test).class_sizes) for target in drawn} == {tuple(BY_SUBJECT.take(test).class_sizes)}
