@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from eigenlens_engine.core.errors import ReadError
+from eigenlens_engine.core.progress import Cancelled
 from eigenlens_engine.formats.collection import members
 from eigenlens_engine.prepare.stages import table
 from eigenlens_engine.recipe import Recipe
@@ -210,3 +211,17 @@ def test_a_sheet_that_cannot_be_joined_gets_the_true_cause(tmp_path):
     assert "unpack the archive" in notice(read_files(tmp_path / "all.zip"), "other-files").text
     write(tmp_path, {"table.csv": b"id,a,b\nk,1,2\nl,3,5\n", "sheet.csv": b"id,group\n"})
     assert "no rows of data" in refusal_of("inspect", tmp_path / "table.csv", tmp_path / "sheet.csv")
+
+
+def test_a_folder_reports_its_progress_and_can_be_cancelled_half_way(tmp_path):
+    write(tmp_path, {f"s{number}.csv": text(GRID, curve(number)) for number in range(60)})
+    shares = []
+
+    def progress(share, activity):
+        shares.append(share or 0)
+        if 0.4 < shares[-1] < 0.9:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        table(Run(Recipe(source_for([tmp_path])), progress=progress))
+    assert len(set(shares)) > 10
